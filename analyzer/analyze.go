@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 	"time"
 
@@ -71,19 +70,19 @@ func (a *Analyzer) Analyze(ctx context.Context, address string, options Options)
 
 	began := time.Now()
 	facts := &gathered{url: u, options: options, bot: a.Bot()}
-	if err := cmp.Or(a.gather(ctx, visit, request, facts), ctx.Err()); err != nil {
+	limited, cancel := context.WithTimeout(ctx, cmp.Or(options.Timeout, DefaultTimeout))
+	defer cancel()
+	if err := cmp.Or(a.gather(limited, visit, request, facts), ctx.Err()); err != nil {
 		return nil, err
 	}
 	facts.robots = visit.KnownRobots()
-	result := judge(facts)
+	result := judge(limited, facts)
 	result.AnalyzedAt, result.DurationMS = began.UTC().Truncate(time.Second), time.Since(began).Milliseconds()
 	return result, nil
 }
 
-// gather does all the I/O of an analysis, within its time limit.
+// gather does all the I/O of an analysis.
 func (a *Analyzer) gather(ctx context.Context, visit *fetch.Visit, request fetch.Request, facts *gathered) error {
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(facts.options.Timeout, DefaultTimeout))
-	defer cancel()
 
 	if err := a.gatherPage(ctx, visit, visit, request, facts); err != nil {
 		return err
@@ -106,7 +105,7 @@ func (a *Analyzer) gatherPage(ctx context.Context, visit *fetch.Visit, transport
 		return err
 	}
 	if tab == nil {
-		facts.readRaw()
+		facts.raw, facts.parseErr = facts.readRaw(ctx)
 		return nil
 	}
 	return facts.renderAndRead(ctx, transport, tab)
@@ -134,13 +133,12 @@ func (g *gathered) fetch(ctx context.Context, visit *fetch.Visit, request fetch.
 // renderAndRead reads the raw side while Chromium works. HTML that is refused ends the render, which could give no score.
 func (g *gathered) renderAndRead(ctx context.Context, transport http.RoundTripper, tab *render.Tab) error {
 	g.options.announce(Step{Doing: "Rendering"})
-	declared := g.page.Header.Get("Content-Type")
 	var rendering sync.WaitGroup
 	defer rendering.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	rendering.Go(func() { g.render(ctx, transport, tab) })
-	raw, err := page.ReadServed(g.page.Body, declared, g.page.URL)
+	raw, err := g.readRaw(ctx)
 	if err != nil {
 		stop()
 	}
@@ -155,9 +153,7 @@ func (g *gathered) renderAndRead(ctx context.Context, transport http.RoundTrippe
 	case turnedAway != "":
 		g.outcome, g.reason = report.Blocked, turnedAway
 	default:
-		if g.raw = raw; !page.SameEncoding(g.page.Body, declared, g.contentType()) {
-			g.readRaw()
-		}
+		g.raw = raw
 		g.readRendered()
 	}
 	return nil
@@ -171,8 +167,8 @@ func (g *gathered) render(ctx context.Context, transport http.RoundTripper, tab 
 	})
 }
 
-func (g *gathered) readRaw() {
-	g.raw, g.parseErr = page.ReadServed(g.page.Body, g.contentType(), g.page.URL)
+func (g *gathered) readRaw(ctx context.Context) (*page.Document, error) {
+	return page.ReadServed(ctx, g.page.Body, g.page.Header.Get("Content-Type"), g.page.URL)
 }
 
 func (g *gathered) readRendered() {
@@ -186,14 +182,6 @@ func (g *gathered) readRendered() {
 	g.rendered = page.Read(g.snapshot.Root, at, page.Rendered(g.snapshot, g.page.URL))
 }
 
-// contentType names the encoding that Chromium settled on, if it has seen the page, so that both sides read the same text.
-func (g *gathered) contentType() string {
-	if g.snapshot != nil && g.snapshot.Encoding != "" && !g.moved() {
-		return cmp.Or(outcome.MediaType(g.page.Header), "text/html") + "; charset=" + strings.ToLower(g.snapshot.Encoding)
-	}
-	return g.page.Header.Get("Content-Type")
-}
-
 // headerForBrowser adds the cookies that a visitor would have been given on the way to the page.
 func headerForBrowser(resp *fetch.Response) http.Header {
 	header := resp.Header.Clone()
@@ -204,8 +192,8 @@ func headerForBrowser(resp *fetch.Response) http.Header {
 		}
 	}
 	header["Set-Cookie"] = append(cookies, header["Set-Cookie"]...)
-	if header.Get("Content-Type") == "" {
-		header.Set("Content-Type", "text/html") // left to guess, Chromium may take it for plain text
-	}
+	// Left to guess, Chromium may take the page for plain text, or read other text than we do.
+	encoding := page.EncodingOf(resp.Body, header.Get("Content-Type"))
+	header.Set("Content-Type", cmp.Or(outcome.MediaType(header), "text/html")+"; charset="+encoding)
 	return header
 }

@@ -4,6 +4,7 @@ package analyzer
 import (
 	"cmp"
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/netip"
@@ -79,7 +80,7 @@ type Analyzer struct {
 func New(config Config) (*Analyzer, error) {
 	client := &fetch.Client{AllowNets: config.AllowNets, Proxy: config.Proxy, RootCAs: config.RootCAs}
 	if p := config.Proxy; p != nil && (p.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5"}, p.Scheme)) {
-		return nil, fmt.Errorf("the proxy %q is not an http, https or socks5 URL", p.Redacted())
+		return nil, errors.New("the proxy is not an http, https or socks5 URL")
 	}
 	if err := identify(client, config); err != nil {
 		return nil, err
@@ -178,7 +179,7 @@ func httpsURL(what, typed string) (string, error) {
 		return "", fmt.Errorf("%s: %w", what, err)
 	}
 	if u.Scheme != "https" || u.RawQuery != "" || u.Fragment != "" {
-		return "", fmt.Errorf("%s must be an https URL without a query, not %s", what, u)
+		return "", fmt.Errorf("%s must be an https URL without a query", what)
 	}
 	return strings.TrimSuffix(u.String(), "/"), nil
 }

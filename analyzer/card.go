@@ -67,10 +67,10 @@ func (a *Analyzer) Card(ctx context.Context, address string, options CardOptions
 		found, err := card.Visit(ctx, t, homes, result)
 		result.Identity = reportIdentity(found)
 		card.Keep(options.Previous, result)
+		lookups.Wait()
 		if lookUp && result.Icon == nil {
 			a.services.FillIcon(ctx, result)
 		}
-		lookups.Wait()
 		return cmp.Or(err, context.Cause(ctx))
 	})
 	if err != nil {

@@ -27,6 +27,7 @@ const (
 // CrawlOptions adjust a crawl. The zero value works. Screenshot and Expect do not apply.
 type CrawlOptions struct {
 	Options
+	// MaxPages 0 means all of URLs or of From, and else [DefaultMaxPages].
 	MaxPages int
 	// Delay is the least pause between two pages. Crawl-delay makes it longer, as does a server that slows.
 	Delay time.Duration
@@ -44,10 +45,20 @@ func (a *Analyzer) Crawl(ctx context.Context, address string, options CrawlOptio
 	}
 	if address == "" && options.From == "" && len(options.URLs) > 0 {
 		address = options.URLs[0]
+		if err := options.checkWhoseSite(); err != nil {
+			return nil, err
+		}
 	}
-	conduct := tour.Conduct{MaxPages: cmp.Or(options.MaxPages, DefaultMaxPages), Pause: cmp.Or(options.Delay, DefaultDelay), SlowsDown: true}
-	conduct.Limit = time.Duration(min(conduct.MaxPages, 1_000_000)+20) * (min(conduct.Pause, time.Hour) + DefaultTimeout)
-
+	maxPages := options.MaxPages
+	switch {
+	case maxPages > 0:
+	case len(options.URLs) > 0 || options.From != "":
+		maxPages = crawl.MaxAddresses
+	default:
+		maxPages = DefaultMaxPages
+	}
+	conduct := tour.Conduct{MaxPages: maxPages, Pause: cmp.Or(options.Delay, DefaultDelay), SlowsDown: true}
+	conduct.Limit = time.Duration(min(maxPages, 1_000_000)+20) * (min(conduct.Pause, time.Hour) + DefaultTimeout)
 	result := &report.Crawl{Kind: "crawl"}
 	err := a.audit(ctx, &result.Audit, address, options.Options, conduct, func(ctx context.Context, t *tour.Tour) error {
 		assets := crawl.NewAssets(t.Visit)
@@ -55,6 +66,9 @@ func (a *Analyzer) Crawl(ctx context.Context, address string, options CrawlOptio
 		plan := crawl.Plan{Analyze: func(ctx context.Context, u *url.URL, request fetch.Request) (crawl.Analysis, error) {
 			return a.analyzeInCrawl(ctx, t.Visit, assets, u, request, options)
 		}}
+		if options.MaxPages == 0 && options.From != "" {
+			plan.MaxBeyondFiles = 1000
+		}
 		for _, typed := range options.URLs {
 			u, err := locateOn(t.Start, typed)
 			if err != nil {
@@ -68,6 +82,24 @@ func (a *Analyzer) Crawl(ctx context.Context, address string, options CrawlOptio
 		return nil, err
 	}
 	return result, nil
+}
+
+// checkWhoseSite keeps what is meant for the user's own site from the one that a list happens to begin with.
+func (o CrawlOptions) checkWhoseSite() error {
+	origins, sites := map[string]bool{}, map[string]bool{}
+	for _, typed := range o.URLs {
+		if u, err := weburl.Parse(typed); err == nil {
+			origins[weburl.Origin(u)], sites[weburl.Site(u)] = true, true
+		}
+	}
+	const remedy = "give your own site's URL as the command's argument"
+	switch {
+	case len(o.Header) > 0 && len(origins) > 1:
+		return errors.New("the list has several origins, so it does not say which may get --header; " + remedy)
+	case o.Owner && len(sites) > 1:
+		return errors.New("the list has several sites, so it does not say which --owner means; " + remedy)
+	}
+	return nil
 }
 
 func locateOn(site *url.URL, typed string) (*url.URL, error) {
@@ -85,7 +117,7 @@ func (a *Analyzer) analyzeInCrawl(ctx context.Context, visit *fetch.Visit, asset
 		return crawl.Analysis{}, err
 	}
 	facts.robots = visit.KnownRobots()
-	analysis := crawl.Analysis{Report: judge(facts), Response: facts.page, FetchErr: facts.fetchErr, Took: facts.fetchTook, Raw: facts.raw, Rendered: facts.rendered}
+	analysis := crawl.Analysis{Report: judge(limited, facts), Response: facts.page, FetchErr: facts.fetchErr, Took: facts.fetchTook, Raw: facts.raw, Rendered: facts.rendered}
 	if options.BothDevices && facts.rendered != nil {
 		analysis.Desktop = a.renderForDesktop(ctx, assets, *facts)
 	}

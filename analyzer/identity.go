@@ -3,6 +3,8 @@ package analyzer
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/identity"
 	"github.com/unscripted-project/unscripted/analyzer/internal/markup"
@@ -35,7 +37,9 @@ func judgeIdentity(facts *gathered, seen *observed.Page) {
 func reportIdentity(found identity.Identity) report.Identity {
 	convert := func(facts []identity.Fact) (converted []report.Fact) {
 		for _, fact := range facts {
-			converted = append(converted, report.Fact(fact))
+			if !strings.ContainsRune(fact.Value, utf8.RuneError) {
+				converted = append(converted, report.Fact(fact))
+			}
 		}
 		return converted
 	}

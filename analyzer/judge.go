@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"context"
 	"fmt"
 
 	"golang.org/x/net/html"
@@ -9,13 +10,16 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/engine"
 	"github.com/unscripted-project/unscripted/analyzer/internal/observed"
 	"github.com/unscripted-project/unscripted/analyzer/internal/platform"
+	"github.com/unscripted-project/unscripted/analyzer/internal/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render"
 )
 
 // judge turns what was gathered into a report. It does no I/O.
-func judge(facts *gathered) *report.Page {
+func judge(ctx context.Context, facts *gathered) *report.Page {
+	ctx, cancel := tour.WithGrace(ctx)
+	defer cancel()
 	result := &report.Page{
 		SchemaVersion: report.SchemaVersion, Version: Version(), Kind: "page", Bot: facts.bot,
 		URL: facts.url.String(), FinalURL: facts.page.URL.String(), From: facts.options.From,
@@ -37,7 +41,7 @@ func judge(facts *gathered) *report.Page {
 		result.Render, result.Survival.Reason = report.Render{Status: report.Skipped, Reason: reason}, reason
 	}
 
-	assessments := engine.Assess(seen)
+	assessments := engine.Assess(ctx, seen)
 	for _, assessment := range assessments {
 		result.Engines = append(result.Engines, assessment.Engine)
 	}
@@ -77,7 +81,7 @@ func judgeContent(facts *gathered, seen *observed.Page) {
 		result.Survival.Reason = facts.parseErr.Error()
 		return
 	}
-	seen.Raw, seen.ContentType = &observed.Side{Document: facts.raw}, facts.contentType()
+	seen.Raw = &observed.Side{Document: facts.raw}
 	result.Raw = fieldsOf(facts.raw, facts.page.Header)
 	if facts.rendered != nil {
 		seen.Rendered, seen.Exchanges = &observed.Side{Document: facts.rendered}, facts.snapshot.Exchanges

@@ -54,9 +54,9 @@ func BenchmarkJudge(b *testing.B) {
 			b.SetBytes(int64(len(facts.page.Body)))
 			b.ReportAllocs()
 			for b.Loop() {
-				facts.readRaw()
+				facts.raw, _ = facts.readRaw(b.Context())
 				facts.readRendered()
-				judge(facts)
+				judge(b.Context(), facts)
 			}
 		})
 	}

@@ -3,6 +3,7 @@ package analyzer
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"slices"
@@ -41,6 +42,8 @@ type Options struct {
 	// From is a build folder or a saved page that is served as the URL. Nothing is sent to the network.
 	From string
 
+	// FileRead, if set, is told of each file of From that is served. It may be called from several goroutines.
+	FileRead func(fs.FileInfo)
 	// Progress, if set, is told of each step as it begins.
 	Progress func(Step)
 
@@ -113,13 +116,15 @@ func (o Options) access(u *url.URL) (fetch.Access, error) {
 	if o.actsForOwner {
 		access.ActsFor = u
 	}
-	var err error
-	if o.From != "" {
-		if access.Folder, err = fetch.OpenFolder(o.From, u); err != nil {
-			err = fmt.Errorf("--from: %w", err)
-		}
+	if o.From == "" {
+		return access, nil
 	}
-	return access, err
+	folder, err := fetch.OpenFolder(o.From, u)
+	if err != nil {
+		return access, fmt.Errorf("--from: %w", err)
+	}
+	folder.Opened, access.Folder = o.FileRead, folder
+	return access, nil
 }
 
 func (o Options) announce(step Step) {

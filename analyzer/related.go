@@ -100,15 +100,20 @@ func (r *relatedPage) fetch(ctx context.Context, visit *fetch.Visit, u *url.URL,
 	case result != report.Analyzed:
 		r.Reason = reason
 	default:
-		r.read(resp)
+		r.read(ctx, resp)
 	}
 }
 
-func (r *relatedPage) read(resp *fetch.Response) {
-	var err error
-	if r.document, err = page.ReadServed(resp.Body, resp.Header.Get("Content-Type"), resp.URL); err != nil {
+func (r *relatedPage) read(ctx context.Context, resp *fetch.Response) {
+	document, err := page.ReadServed(ctx, resp.Body, resp.Header.Get("Content-Type"), resp.URL)
+	switch {
+	case err != nil:
 		r.Reason = err.Error()
-	} else if r.Status = report.RelatedRead; r.document.IsShell() {
-		r.Status, r.Reason = report.RelatedShell, "its served HTML has scripts and next to no text"
+	case document.Garbling().MayHideFacts():
+		r.document, r.Reason = document, document.WhyGarbled()
+	case document.IsShell():
+		r.document, r.Status, r.Reason = document, report.RelatedShell, "its served HTML has scripts and next to no text"
+	default:
+		r.document, r.Status = document, report.RelatedRead
 	}
 }

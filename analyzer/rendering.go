@@ -16,6 +16,9 @@ import (
 
 // judgeRender says whether the browser saw all that a visitor would.
 func judgeRender(facts *gathered) report.Render {
+	if facts.parseErr != nil && facts.options.NoRender {
+		return report.Render{Status: report.Failed, Reason: facts.parseErr.Error()}
+	}
 	if facts.options.NoRender {
 		return report.Render{Status: report.Skipped, Reason: "the page was not rendered, because of --no-render"}
 	}

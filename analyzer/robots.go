@@ -90,9 +90,12 @@ func (r *Robots) Crawlers(target string) ([]report.Crawler, error) {
 	return engine.Crawlers(r.file, u), nil
 }
 
+var errRulesNotShown = errors.New("the rules are unknown")
+
 var crawlerName = regexp.MustCompile(`^(\*|[\w.-]+(/\S*)?)$`)
 
 // Check judges a target, which is a URL or a path, for the crawler with the given product token.
+// It fails if the site turned our bot away from its robots.txt.
 func (r *Robots) Check(agent, target string) (RobotsVerdict, error) {
 	if !crawlerName.MatchString(agent) {
 		return RobotsVerdict{}, fmt.Errorf("the agent %q must be a crawler's name alone, such as GPTBot", agent)
@@ -103,6 +106,9 @@ func (r *Robots) Check(agent, target string) (RobotsVerdict, error) {
 	}
 	if r.unavailable != "" {
 		return RobotsVerdict{Reason: r.unavailable}, nil
+	}
+	if r.blocked != "" {
+		return RobotsVerdict{}, fmt.Errorf("%w: %s", errRulesNotShown, r.blocked)
 	}
 	verdict := r.file.For(agent).Check(u)
 	reason := verdict.Rule
@@ -133,9 +139,9 @@ func (r *Robots) locate(target string) (*url.URL, error) {
 	return u, err
 }
 
-// IsSiteFailure reports whether an error of [Analyzer.FetchRobots] means that the site could not
-// be reached, as opposed to a fault in the arguments or the set-up.
+// IsSiteFailure reports whether an error of [Analyzer.FetchRobots] or [Robots.Check] means that the
+// site could not be read, as opposed to a fault in the arguments or the set-up.
 func IsSiteFailure(err error) bool {
 	kind := fetch.KindOf(err)
-	return kind == fetch.Unreachable || kind == fetch.AddressRefused
+	return kind == fetch.Unreachable || kind == fetch.AddressRefused || errors.Is(err, errRulesNotShown)
 }

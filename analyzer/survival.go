@@ -33,9 +33,9 @@ func judgeSurvival(facts *gathered, seen *observed.Page) {
 	}
 	score := &result.Survival
 	score.ServedChars, score.MainChars = survival.Tally(seen.Matches)
-	switch _, unreadable := facts.raw.Garbled(); {
-	case unreadable:
-		score.Reason = "the text is garbled, because the page's bytes do not match its encoding"
+	switch {
+	case facts.raw.Garbling().IsUnreadable():
+		score.Reason = "the page is garbled: " + facts.raw.WhyGarbled()
 	case score.MainChars == 0:
 		score.Reason = "the rendered page has no main text to compare"
 	default:

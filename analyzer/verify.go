@@ -19,7 +19,7 @@ type VerifyOptions struct {
 	DNS netip.AddrPort
 	// Ranges maps a crawler's token to a URL or a file that replaces its vendor's list of addresses.
 	Ranges map[string]string
-	// Proxies are the site's own CDN or load balancers. Private addresses and Cloudflare's are known already.
+	// Proxies are the site's own CDN or load balancers. Private addresses, Cloudflare's and Fastly's are known already.
 	Proxies []netip.Prefix
 	// Timeout is for all lookups together, 10 minutes by default. What is left by then is unknown.
 	Timeout time.Duration

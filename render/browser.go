@@ -103,7 +103,8 @@ func (p *Pool) prepare(b *browser) {
 		err = errNoAnswer
 	}
 	if err != nil {
-		b.launchErr = p.launchError(err)
+		b.stop()
+		b.launchErr = p.launchError(cmp.Or(string(b.output.text), err.Error()))
 	}
 }
 

@@ -37,7 +37,7 @@ func findChromium(given string) (string, error) {
 	home, _ := os.UserHomeDir()
 	for _, name := range chromiumNames {
 		if path, err := exec.LookPath(strings.Replace(name, "~", home, 1)); err == nil {
-			return path, nil
+			return filepath.Abs(path)
 		}
 	}
 	return "", errNoChromium

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"os"
 	"sync"
+
+	"github.com/unscripted-project/unscripted/render/internal/confine"
 )
 
 // pagesPerProcess bounds what a browser can leak.
@@ -17,6 +19,7 @@ type Config struct {
 	// Chromium is the browser's path. When it is empty, PATH and the usual places are searched.
 	Chromium string
 	// NoSandbox turns Chromium's sandbox off. It is always off for root, whom it refuses.
+	// On Linux the browser is then confined, and the calling process can no longer be traced or dump core.
 	NoSandbox bool
 	Clock     Clock
 	// Size is how many browsers are kept warm between pages. With none, each page has a process of its own.
@@ -28,6 +31,8 @@ type Config struct {
 type Pool struct {
 	chromium string
 	sandbox  bool
+	// jail takes the sandbox's place. It is nil with the sandbox, and where the system has none.
+	jail *confine.Jail
 	// paces are tried in order, until one does not stall.
 	paces []pace
 	size  int
@@ -45,6 +50,9 @@ func New(config Config) (*Pool, error) {
 		return nil, err
 	}
 	p := &Pool{size: config.Size, chromium: chromium, sandbox: !config.NoSandbox && os.Geteuid() != 0, paces: []pace{skipping, unhurried}}
+	if !p.sandbox && confine.Supported {
+		p.jail = confine.New(chromium)
+	}
 	switch config.Clock {
 	case RealClock:
 	case AutoClock, "":

@@ -2,10 +2,12 @@ package render
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -16,42 +18,6 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-var commonFlags = []string{
-	"--headless", "--no-first-run", "--hide-scrollbars", "--mute-audio", "--lang=en-US",
-
-	// No way out but the protocol pipe.
-	"--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-quic",
-	"--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-	"--block-new-web-contents",
-
-	// Nothing of the browser's own.
-	"--disable-background-networking", "--disable-component-update", "--disable-default-apps", "--disable-extensions",
-	"--disable-sync", "--disable-breakpad", "--password-store=basic", "--use-mock-keychain",
-
-	// A tab that nobody looks at must still run at full speed.
-	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
-	"--disable-hang-monitor",
-
-	// Frames share the page's process, so that one snapshot holds them all. The browser
-	// holds one page and no secret, which leaves site isolation nothing to protect.
-	"--disable-site-isolation-trials",
-	"--disable-features=" + strings.Join([]string{
-		"IsolateSandboxedIframes", "BackForwardCache", "SpareRendererForSitePerProcess",
-		"RenderDocument",           // the page takes over the blank tab's frame, which is ready
-		"LocalNetworkAccessChecks", // the caller's transport decides what may be reached
-		"WebRtcHideLocalIpsWithMdns", "MediaRouter", "Translate", "OptimizationHints", "HttpsUpgrades",
-	}, ","),
-	// One process fewer to start. It has no network to speak to, and on Linux no sandbox to lose.
-	"--enable-features=NetworkServiceInProcess2",
-
-	"--disable-gpu", "--disable-dev-shm-usage", "--js-flags=--max-old-space-size=1024",
-}
-
-var drivenFlags = []string{
-	"--enable-begin-frame-control", "--run-all-compositor-stages-before-draw", "--disable-threaded-animation",
-	"--disable-threaded-scrolling", "--disable-checker-imaging", "--disable-new-content-rendering-timeout",
-}
-
 // A LaunchError means that the browser could not be started.
 type LaunchError struct{ message string }
 
@@ -59,13 +25,15 @@ func (e *LaunchError) Error() string { return e.message }
 
 // A process is a Chromium with all that it has started.
 type process struct {
-	// The first command on root starts the process, and root ends with it.
+	// root ends with the process.
 	root context.Context
-	// session is nil until then.
+	// session is nil until the first command has been sent.
 	session *chromedp.Browser
 	pages   int
 	// bloated reports that it was sent a very large body. The connection keeps buffers of that size for as long as it lasts.
 	bloated atomic.Bool
+	// output is whole once stop has returned.
+	output startOfOutput
 	// kill returns at once. stop also waits, and removes the process's files.
 	kill, stop func()
 }
@@ -75,39 +43,93 @@ func (p *Pool) startProcess(pace pace) (*process, error) {
 	if err != nil {
 		return nil, &LaunchError{fmt.Sprintf("Chromium needs a temporary folder (%v); set TMPDIR to a writable one", err)}
 	}
-	flags := slices.Clone(commonFlags)
+	started := &process{}
+	cmd := p.command(pace, dir)
+	cmd.Stdout, cmd.Stderr = &started.output, &started.output
+	connection, err := connectTo(cmd)
+	if err != nil {
+		removeAll(dir)
+		return nil, p.launchError(err.Error())
+	}
+	exited, err := p.start(cmd)
+	for _, childsEnd := range cmd.ExtraFiles {
+		childsEnd.Close()
+	}
+	if err != nil {
+		connection.Close()
+		removeAll(dir)
+		return nil, err
+	}
+
+	ctx, disconnect := chromedp.NewAllocatorContext(context.Background(), pipeAllocator{connection})
+	quiet := func(string, ...any) {}
+	// The context's own cancel would wait for ever on a browser that was sent no command.
+	started.root, _ = chromedp.NewContext(ctx, chromedp.WithLogf(quiet), chromedp.WithErrorf(quiet))
+	started.kill = sync.OnceFunc(func() {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		disconnect()
+	})
+	started.stop = sync.OnceFunc(func() {
+		started.kill()
+		<-exited
+		reapGroup(cmd.Process.Pid)
+		connection.Close()
+		removeAll(dir)
+	})
+	return started, nil
+}
+
+func (p *Pool) command(pace pace, dir string) *exec.Cmd {
+	flags := append(slices.Clone(commonFlags), "--user-data-dir="+filepath.Join(dir, "profile"))
 	if pace == driven {
 		flags = append(flags, drivenFlags...)
 	}
-	var cmd *exec.Cmd
-	ctx, kill := context.WithCancel(context.Background())
-	allocator, stopAllocator := chromedp.NewExecAllocator(ctx,
-		chromedp.ExecPath(p.chromium),
-		chromedp.UserDataDir(filepath.Join(dir, "profile")),
-		chromedp.Flag("no-sandbox", !p.sandbox),
-		// Our own environment may hold the signing key.
-		chromedp.NoInheritEnv,
-		chromedp.Env("PATH="+os.Getenv("PATH"), "HOME="+dir, "TMPDIR=.", "TZ=UTC", "LANG=en_US.UTF-8"),
-		chromedp.ModifyCmdFunc(func(c *exec.Cmd) {
-			cmd = c
-			// The last argument opens a tab that we would not use.
-			c.Args = append(append(c.Args[:len(c.Args)-1], flags...), "--no-startup-window")
-			// TMPDIR is relative to this, because the path of Chromium's socket may be 107 bytes at most.
-			c.Dir = dir
-			c.SysProcAttr = processAttributes()
-			c.Cancel = func() error { return syscall.Kill(-c.Process.Pid, syscall.SIGKILL) }
-		}))
-	quiet := func(string, ...any) {}
-	browser, stopBrowser := chromedp.NewContext(allocator, chromedp.WithLogf(quiet), chromedp.WithErrorf(quiet))
-	return &process{root: browser, kill: kill, stop: sync.OnceFunc(func() {
-		kill()
-		if cmd != nil && cmd.Process != nil {
-			_ = cmd.Cancel() // also when the first process has died and left the others
+	if !p.sandbox {
+		flags = append(flags, "--no-sandbox")
+	}
+	cmd := exec.Command(p.chromium, flags...)
+	// Our own environment may hold the signing key.
+	// TMPDIR is relative to the working directory, because the path of Chromium's socket may be 107 bytes at most.
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "TMPDIR=.", "TZ=UTC", "LANG=en_US.UTF-8"}
+	cmd.Dir = dir
+	cmd.SysProcAttr = processAttributes()
+	cmd.WaitDelay = time.Second // for a child that has left the group, and holds the output open
+	return cmd
+}
+
+// start starts the browser, in the jail if there is one. The channel is closed when the browser has exited.
+func (p *Pool) start(cmd *exec.Cmd) (<-chan struct{}, error) {
+	started, exited := make(chan error), make(chan struct{})
+	// The thread must outlast the browser, which Linux kills when the thread that started it ends.
+	run := func() {
+		if err := cmd.Start(); err != nil {
+			started <- p.launchError(err.Error())
+			return
 		}
-		stopAllocator()
-		stopBrowser()
-		removeAll(dir)
-	})}, nil
+		started <- nil
+		_ = cmd.Wait()
+	}
+	go func() {
+		defer close(exited)
+		if p.jail == nil {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			run()
+		} else if err := p.jail.Run(cmd.Dir, run); err != nil {
+			started <- cannotConfine(err)
+		}
+	}()
+	return exited, <-started
+}
+
+// reapGroup collects the browser's orphans. They are ours when we are the first process of a container.
+func reapGroup(group int) {
+	for {
+		_, err := syscall.Wait4(-group, nil, 0, nil)
+		if err != nil && !errors.Is(err, syscall.EINTR) {
+			return
+		}
+	}
 }
 
 // privateDir falls back on /dev/shm, the one writable place in a read-only container.
@@ -129,10 +151,23 @@ func removeAll(dir string) {
 	}
 }
 
-func (p *Pool) launchError(err error) *LaunchError {
-	if p.sandbox && strings.Contains(strings.ToLower(err.Error()), "sandbox") {
+func (p *Pool) launchError(cause string) *LaunchError {
+	if p.sandbox && strings.Contains(strings.ToLower(cause), "sandbox") {
 		return &LaunchError{"Chromium's sandbox cannot start here, as is usual in a container and on Ubuntu 24.04. " +
-			"Allow it user namespaces (docs/container.md), or give up its protection with --no-sandbox"}
+			"With --no-sandbox the browser is confined by other means (docs/container.md)"}
 	}
-	return &LaunchError{fmt.Sprintf("%s did not start as a browser: %s", p.chromium, strings.TrimSpace(err.Error()))}
+	message := fmt.Sprintf("%s did not start as a browser: %s", p.chromium, strings.TrimSpace(cause))
+	if p.jail != nil && strings.Contains(strings.ToLower(cause), "permission denied") {
+		message += "\nIt is confined to its own folder and the system's. If it is a script, give --chromium the browser that it starts"
+	}
+	return &LaunchError{message}
+}
+
+// startOfOutput keeps what a browser prints first, which says why it did not start.
+type startOfOutput struct{ text []byte }
+
+func (o *startOfOutput) Write(p []byte) (int, error) {
+	const most = 4096
+	o.text = append(o.text, p[:min(len(p), most-len(o.text))]...)
+	return len(p), nil
 }

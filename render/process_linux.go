@@ -2,7 +2,7 @@ package render
 
 import "syscall"
 
-// processAttributes gives the browser a process group that can be killed whole, and ends it with us.
+// processAttributes gives the browser a session of its own, which has no terminal and can be killed whole, and ends it with us.
 func processAttributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }

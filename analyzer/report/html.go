@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"embed"
 	"encoding/base64"
 	"html/template"
@@ -119,4 +120,10 @@ func (p *Page) sideBySide() (rows []comparedRow, leftOut int) {
 		rows, main = append(rows, comparedRow{Passage: main[0], From: p.causeOf(main[0])}), main[1:]
 	}
 	return rows, len(main)
+}
+
+// IsHTML reports whether a file begins as a report in [HTML] does.
+func IsHTML(file io.Reader) bool {
+	start, _ := io.ReadAll(io.LimitReader(file, 10_000))
+	return bytes.Contains(start, []byte(" · Unscripted</title>\n<style>"))
 }

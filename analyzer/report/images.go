@@ -61,6 +61,8 @@ type ImageFile struct {
 	Width  *int   `json:"width"`
 	Height *int   `json:"height"`
 	Format string `json:"format,omitempty"`
+	// Hash is "sha256:" and the file's digest, if the whole file was read.
+	Hash string `json:"hash,omitempty"`
 	// Problem says why the file was not read, or not decoded.
 	Problem string `json:"problem,omitempty"`
 }

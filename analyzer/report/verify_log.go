@@ -35,6 +35,8 @@ type LoggedCrawler struct {
 	Verified LoggedVisits `json:"verified"`
 	Impostor LoggedVisits `json:"impostor"`
 	Unknown  LoggedVisits `json:"unknown"`
+	// UnknownTurnedAway counts the unknown visits that were refused or answered 5xx, of a crawler that an engine's answers need.
+	UnknownTurnedAway int `json:"unknown_turned_away,omitzero"`
 	// Pages is how many paths the real crawler asked for. MorePages reports that counting stopped there.
 	Pages     int  `json:"pages"`
 	MorePages bool `json:"more_pages,omitzero"`
@@ -135,6 +137,8 @@ func (l *AccessLog) headline() (title, meaning string, tone Severity) {
 		return l.Findings[0].Title, meaning, l.Findings[0].Severity
 	case verified == 0:
 		return "No visit was proved to be a real crawler's", meaning, Warning
+	case slices.ContainsFunc(l.Crawlers, func(c LoggedCrawler) bool { return c.UnknownTurnedAway > 0 }):
+		return "Visits that may be a real crawler's were turned away", meaning, Warning
 	case unknown > verified:
 		return "Many visits could not be checked", meaning, Warning
 	case slices.ContainsFunc(l.Findings, func(f Finding) bool { return f.ID == "crawler-refused" }):

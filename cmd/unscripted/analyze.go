@@ -14,7 +14,7 @@ import (
 
 type analyzeCommand struct {
 	URL     string        `arg:"" optional:"" help:"The page. With --from, the URL that the files are served as."`
-	From    string        `placeholder:"PATH" help:"Read a build folder or a saved page from disk, and use no network."`
+	From    string        `input:"" placeholder:"PATH" help:"Read a build folder or a saved page from disk, and use no network."`
 	Timeout time.Duration `default:"${timeout}" help:"Time limit for the whole analysis. A report is still written."`
 
 	Screenshot bool `group:"Report" help:"Put a picture of the page in the JSON report. The HTML report always has one."`
@@ -56,7 +56,7 @@ func (c *analyzeCommand) Run(ctx context.Context, out console) error {
 		return err
 	}
 	if !c.Render.NoRender {
-		if config.Pool, err = c.Render.Browser.pool(0, out.say); err != nil {
+		if err := c.Render.Browser.attach(&config, c.Bot, 0, out.say); err != nil {
 			return err
 		}
 	}
@@ -67,7 +67,7 @@ func (c *analyzeCommand) Run(ctx context.Context, out console) error {
 	options.From, options.Timeout, options.Device, options.NoRender = c.From, c.Timeout, c.Render.Device, c.Render.NoRender
 	options.Expect, options.Screenshot = c.Gates.Expect, c.Screenshot || c.Output.format() == report.HTML && !c.Render.NoRender
 	progress := newProgress(out)
-	options.Progress = progress.show
+	options.Progress, options.FileRead = progress.show, c.Output.noteRead
 	result, err := a.Analyze(ctx, c.URL, options)
 	progress.clear()
 	if err != nil {

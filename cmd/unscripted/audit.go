@@ -26,21 +26,26 @@ type auditReport interface {
 
 // runAudit sets the analyzer up, lets adjust add to that if it is not nil, and writes what audit returns, even when interrupted.
 // Its error is the command's: it is nil only if the site was audited.
-func runAudit[R auditReport](ctx context.Context, flags auditFlags, out console, adjust func(*analyzer.Config), audit func(*analyzer.Analyzer, analyzer.Options) (R, error)) (result R, _ error) {
+func runAudit[R auditReport](ctx context.Context, flags *auditFlags, out console, adjust func(*analyzer.Config) error, audit func(*analyzer.Analyzer, analyzer.Options) (R, error)) (result R, _ error) {
 	config, configErr := configure(flags.Bot, flags.Network)
 	options, optionsErr := flags.Owner.options()
 	if err := errors.Join(flags.Output.check(), configErr, optionsErr); err != nil {
 		return result, err
 	}
 	if adjust != nil {
-		adjust(&config)
+		if err := adjust(&config); err != nil {
+			return result, err
+		}
+	}
+	if config.Pool != nil {
+		defer config.Pool.Close()
 	}
 	a, err := analyzer.New(config)
 	if err != nil {
 		return result, err
 	}
 	progress := newProgress(out)
-	options.Timeout, options.Progress = flags.Timeout, progress.show
+	options.Timeout, options.Progress, options.FileRead = flags.Timeout, progress.show, flags.Output.noteRead
 	result, err = audit(a, options)
 	if progress.clear(); err != nil {
 		return result, err

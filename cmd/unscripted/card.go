@@ -10,7 +10,7 @@ import (
 
 type cardCommand struct {
 	Domain   string      `arg:"" help:"The site. Given a URL, only its scheme and port are used."`
-	Previous string      `placeholder:"FILE" help:"An earlier card, as JSON. Its title and details are kept while the site cannot be read."`
+	Previous string      `input:"" placeholder:"FILE" help:"An earlier card, as JSON. Its title and details are kept while the site cannot be read."`
 	Lookups  lookupFlags `embed:"" group:"Lookups"`
 	Audit    auditFlags  `embed:""`
 }
@@ -39,7 +39,11 @@ func (c *cardCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return fmt.Errorf("--previous: %w", err)
 	}
-	_, err = runAudit(ctx, c.Audit, out, c.Lookups.apply, func(a *analyzer.Analyzer, shared analyzer.Options) (*report.Card, error) {
+	addLookups := func(config *analyzer.Config) error {
+		c.Lookups.apply(config)
+		return nil
+	}
+	_, err = runAudit(ctx, &c.Audit, out, addLookups, func(a *analyzer.Analyzer, shared analyzer.Options) (*report.Card, error) {
 		return a.Card(ctx, c.Domain, analyzer.CardOptions{Options: shared, NoLookups: c.Lookups.NoLookups, Previous: previous})
 	})
 	return err

@@ -10,12 +10,11 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer"
-	"github.com/unscripted-project/unscripted/render"
 	"github.com/unscripted-project/unscripted/signer"
 )
 
 type botFlags struct {
-	Key            string      `placeholder:"FILE" help:"The signing key, from keygen. $$UNSCRIPTED_KEY_JWK can hold the key itself. Without either, one is made and kept."`
+	Key            string      `input:"" placeholder:"FILE" help:"The signing key, from keygen. $$UNSCRIPTED_KEY_JWK can hold the key itself. Without either, one is made and kept."`
 	PublicURL      string      `placeholder:"URL" help:"Where you publish the key, so that sites can verify the bot. Needs a given key."`
 	BotName        string      `placeholder:"NAME" help:"The name in the user agent, instead of UnscriptedBot."`
 	SignatureForm  signer.Form `enum:"string,dictionary" default:"string" help:"The form of the Signature-Agent header: string or dictionary."`
@@ -25,8 +24,8 @@ type botFlags struct {
 type networkFlags struct {
 	AllowNet  []string `placeholder:"CIDR" help:"Allow these non-public addresses. Repeatable."`
 	Proxy     string   `placeholder:"URL" help:"Send all requests through an http, https or socks5 proxy."`
-	CACert    string   `name:"ca-cert" placeholder:"FILE" help:"Also trust the certificate authorities in this PEM file."`
-	DenySites string   `placeholder:"FILE" help:"Send nothing to the domains in this file, one on each line, or to their subdomains."`
+	CACert    string   `input:"" name:"ca-cert" placeholder:"FILE" help:"Also trust the certificate authorities in this PEM file."`
+	DenySites string   `input:"" placeholder:"FILE" help:"Send nothing to the domains in this file, one on each line, or to their subdomains."`
 }
 
 // ownerFlags are for the command line alone: no service takes them.
@@ -38,21 +37,6 @@ type ownerFlags struct {
 func (o ownerFlags) options() (analyzer.Options, error) {
 	header, err := parseHeaders(o.Header)
 	return analyzer.Options{Owner: o.Owner, Header: header}, err
-}
-
-type browserFlags struct {
-	Chromium  string       `placeholder:"PATH" help:"The browser, if it is not on PATH or in a usual place."`
-	NoSandbox bool         `help:"Turn off Chromium's sandbox, where it cannot start."`
-	Clock     render.Clock `enum:"auto,driven,real" default:"auto" help:"How the page's time passes: auto, driven or real."`
-}
-
-// pool finds the browser, of which size are to be kept warm.
-func (b browserFlags) pool(size int, say func(string)) (*render.Pool, error) {
-	pool, err := render.New(render.Config{Chromium: b.Chromium, NoSandbox: b.NoSandbox, Clock: b.Clock, Size: size})
-	if err == nil && !pool.Sandboxed() {
-		say("Chromium's sandbox is off (as root, or with --no-sandbox).")
-	}
-	return pool, err
 }
 
 // configure turns the flags that every command on the network shares into settings.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
@@ -26,42 +25,6 @@ func TestCrawlAFolderGateItAndCompareIt(t *testing.T) {
 	unscripted(t, "diff", before, after).want(t, exitGateFailed, "/about.html: Survival: 100/100 → 0/100")
 	for _, format := range []string{"text", "markdown", "html", "csv"} {
 		unscripted(t, "report", after, "--format", format).want(t, 0, "/about.html", "scripted-text")
-	}
-}
-
-func TestListsOfURLsAsPeopleSaveThem(t *testing.T) {
-	const both = "[https://example.com/a,b example.org] <nil>"
-	for content, want := range map[string]string{
-		"https://example.com/a,b\nexample.org":                                          both,
-		"\ufeffURL\r\n\r\n  https://example.com/a,b \r\n# later\r\nexample.org\r\n":     both,
-		"Title,Address,Clicks\nFirst,\"https://example.com/a,b\",3\n,,\nX,example.org,": both,
-		"Seite;Klicks\rhttps://example.com/a,b;3\rexample.org;4":                        both,
-		"https://example.com/\nnext week":                                               "line 2: there is no web address",
-		"Top pages\nsep=;\nURL;Clicks\nhttps://example.com/a,b;3\nexample.org":          both,
-		"Node.js\thttps://example.com/a,b\nindex.html\texample.org":                     both,
-		"- https://example.com/a,b  # first\n- example.org;":                            both,
-		"htp://example.com/\nexample.org":                                               "line 1: there is no web address",
-		"https://example.com/ https://example.org/":                                     "more than one address",
-		"\ufeffsep=;\r\nhttps://example.com/a,b;3\r\nexample.org":                       both,
-		"\"sep=|\"\nFirst|https://example.com/a,b\nexample.org|4":                       both,
-		"sep=,\nhttps://example.com/a;b,3\nhttps://example.org/c;d,4":                   "[https://example.com/a;b https://example.org/c;d] <nil>",
-		"URL,Note\r\n\"https://example.com/a,b\",\"One\r\n\r\nTwo\"\r\nexample.org,":    both,
-		"URL;Note\nexample.org;\"One\nTwo\"\nnext week":                                 "line 4: there is no web address",
-		"example.com/?ids=1,2\nexample.com/0,15,3.html":                                 "[example.com/?ids=1,2 example.com/0,15,3.html] <nil>",
-		"example.com/?id=1,20\nexample.org,3":                                           "[example.com/?id=1 example.org] <nil>",
-		"[Home](https://example.com/)\nexample.org":                                     "line 1: there is no web address",
-		"https://example.com/ferry Timetable":                                           "has a space",
-		`["https://example.com/",` + "\n" + `"https://example.org/"]`:                   "not a list in plain text",
-		strings.Repeat("Note\n", 101) + "example.org":                                   "first 100 lines hold no address",
-		"/about":                      "needs the site's URL",
-		"URL\n":                       "holds no address",
-		"PK\x03\x04\x00":              "save it as CSV",
-		"https://example.com/caf\xe9": "not in UTF-8",
-	} {
-		name := writeFile(t, "urls.csv", content)
-		if got := fmt.Sprint(readURLList(name, false)); !strings.Contains(got, want) {
-			t.Errorf("%q gave %s, want %s", content, got, want)
-		}
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 )
 
 type diffCommand struct {
-	Old    string      `arg:"" help:"The earlier report, as JSON."`
-	New    string      `arg:"" help:"The later one."`
+	Old    string      `input:"" arg:"" help:"The earlier report, as JSON."`
+	New    string      `input:"" arg:"" help:"The later one."`
 	Output outputFlags `embed:""`
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/public"
+	"github.com/unscripted-project/unscripted/render"
 	"github.com/unscripted-project/unscripted/signer"
 )
 
@@ -60,7 +61,7 @@ func (c *doctorCommand) Run(ctx context.Context, out console) error {
 }
 
 func (c *doctorCommand) checkBrowser(ctx context.Context, result *checkup) {
-	pool, err := c.Browser.pool(0, func(string) {})
+	pool, err := c.Browser.pool(0)
 	if err != nil {
 		result.check("browser", err, "")
 		return
@@ -68,11 +69,37 @@ func (c *doctorCommand) checkBrowser(ctx context.Context, result *checkup) {
 	ctx, cancel := context.WithTimeout(ctx, analyzer.DefaultTimeout)
 	defer cancel()
 	clock, err := pool.Check(ctx)
-	switch works := result.check("browser", err, fmt.Sprintf("%s renders a page, on the %s clock", pool.Chromium(), clock)); {
-	case !pool.Sandboxed():
-		result.line("warn", "sandbox", "off, because of --no-sandbox or because this is root")
-	case works:
+	if !result.check("browser", err, fmt.Sprintf("%s renders a page, on the %s clock", pool.Chromium(), clock)) {
+		return
+	}
+	switch pool.Protection() {
+	case render.Sandbox:
 		result.line("ok", "sandbox", "on")
+	case render.Unprotected:
+		result.line("warn", "sandbox", warnings[render.Unprotected])
+	default:
+		c.checkConfinement(pool, result)
+	}
+}
+
+func (c *doctorCommand) checkConfinement(pool *render.Pool, result *checkup) {
+	const subject = "sandbox"
+	gaps, err := pool.TryConfinement()
+	if err == nil {
+		err = errors.Join(c.Bot.keepKeyFrom(pool, &analyzer.Config{}), refuseExposed(pool, c.Face.OtherKey...))
+	}
+	switch {
+	case err != nil:
+		result.check(subject, err, "")
+	case pool.Protection() == render.ConfinedWithoutLandlock:
+		gaps = append(gaps, "open the files that every user may")
+		result.line("warn", subject, "off, and this kernel has no Landlock. The browser is confined by seccomp, with no capabilities.\n"+
+			"It cannot reach the key. It can still "+strings.Join(gaps, ", and "))
+	case len(gaps) > 0:
+		result.check(subject, errors.New("off, and the confinement does not hold: the browser can "+strings.Join(gaps, ", and ")), "")
+	default:
+		result.line("ok", subject, "off; the browser is confined instead, by Landlock and seccomp, with no capabilities.\n"+
+			"Tries to read a file, write one and open a network socket were refused")
 	}
 }
 

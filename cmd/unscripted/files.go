@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/unscripted-project/unscripted/cmd/internal/urllist"
 )
 
 // readSmallText reads a file of settings.
@@ -46,4 +48,24 @@ func namesLocalPage(argument string) bool {
 
 func linesOf(text []byte) []string {
 	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n")
+}
+
+// readURLList reads a list of addresses, and tells of each row that it leaves out.
+func readURLList(name string, options urllist.Options, out console) (urllist.List, error) {
+	text, err := readText(name, 16<<20)
+	if err != nil {
+		return urllist.List{}, err
+	}
+	list, err := urllist.Parse(string(text), options)
+	if err != nil {
+		return list, fmt.Errorf("%s: %w", name, err)
+	}
+	var notes strings.Builder
+	for _, row := range list.Skipped {
+		fmt.Fprintf(&notes, "%s, line %d is skipped: %s\n", name, row.Line, row.Reason)
+	}
+	if notes.Len() > 0 {
+		out.say(withoutSecrets(notes.String()))
+	}
+	return list, nil
 }

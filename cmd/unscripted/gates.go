@@ -12,7 +12,7 @@ import (
 
 type scoreGate struct {
 	FailUnder    *int `placeholder:"N" help:"Fail if the score is under N, if there is none, or if the render was partial."`
-	AllowPartial bool `help:"Let a partial render pass --fail-under, although its score is only an upper bound. An incomplete crawl then passes too."`
+	AllowPartial bool `help:"Let a partial render pass --fail-under, although its score is only an upper bound. A crawl that did not read every page then passes too."`
 }
 
 type gateFlags struct {
@@ -56,7 +56,7 @@ func (g gateFlags) apply(result *report.Page) (failures []string) {
 		if i >= 0 && result.Expected[i].Rendered && !result.Expected[i].Served {
 			failures = append(failures, fmt.Sprintf("%q appears only after scripts have run", text))
 		} else if i < 0 || !result.Expected[i].Served {
-			failures = append(failures, fmt.Sprintf("%q is not in the served text", text))
+			failures = append(failures, fmt.Sprintf("%q is not in the served text%s", text, whyUnread(result)))
 		}
 	}
 	for _, engine := range result.Engines {
@@ -65,6 +65,17 @@ func (g gateFlags) apply(result *report.Page) (failures []string) {
 		}
 	}
 	return append(failures, g.Findings.apply(result.Findings)...)
+}
+
+// whyUnread ends a sentence about text that was not found with the reason why it may be there all the same.
+func whyUnread(result *report.Page) string {
+	switch {
+	case result.Raw == nil:
+		return ", since " + result.Survival.Reason
+	case slices.ContainsFunc(result.Findings, func(f report.Finding) bool { return f.ID == "charset-wrong" }):
+		return ", part of which could not be decoded (see the finding charset-wrong)"
+	}
+	return ""
 }
 
 func (g scoreGate) apply(survival report.Survival, render report.RenderStatus) string {
@@ -107,4 +118,12 @@ func failGates(failures []string) error {
 		failures = append(failures[:mostNamed], fmt.Sprintf("and %d more", len(failures)-mostNamed))
 	}
 	return exit{exitGateFailed, strings.Join(failures, "\n")}
+}
+
+// toAccept turns what a gate did not see into its failures.
+func toAccept(gaps []string) (failures []string) {
+	for _, gap := range gaps {
+		failures = append(failures, gap+"; to accept that, use --allow-partial")
+	}
+	return failures
 }

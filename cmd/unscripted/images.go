@@ -11,8 +11,8 @@ import (
 type imagesCommand struct {
 	URL      string `arg:"" help:"Where to start."`
 	MaxPages int    `default:"${maxImagePages}" help:"How many pages to request at most."`
-	Licensed string `placeholder:"FOLDER" help:"Pictures that you may use. Their copies on the site are cleared."`
-	Flagged  string `placeholder:"FOLDER" help:"Pictures that you may not use. Those like them are of high risk."`
+	Licensed string `input:"" placeholder:"FOLDER" help:"Pictures that you may use. Their copies on the site are cleared."`
+	Flagged  string `input:"" placeholder:"FOLDER" help:"Pictures that you may not use. Those like them are of high risk."`
 
 	Audit auditFlags `embed:""`
 }
@@ -25,7 +25,7 @@ func (c *imagesCommand) Validate() error {
 }
 
 func (c *imagesCommand) Run(ctx context.Context, out console) error {
-	_, err := runAudit(ctx, c.Audit, out, nil, func(a *analyzer.Analyzer, shared analyzer.Options) (*report.Images, error) {
+	_, err := runAudit(ctx, &c.Audit, out, nil, func(a *analyzer.Analyzer, shared analyzer.Options) (*report.Images, error) {
 		return a.Images(ctx, c.URL, analyzer.ImagesOptions{Options: shared, MaxPages: c.MaxPages, Licensed: c.Licensed, Flagged: c.Flagged})
 	})
 	return err

@@ -55,7 +55,10 @@ func (b botFlags) loadKey() (*signer.Key, error) {
 
 func readKey(name string) (*signer.Key, error) {
 	jwk, err := readSmallText(name)
-	if err != nil {
+	if notOpened, ok := errors.AsType[*fs.PathError](err); ok {
+		// The name is left out, since it may be the key itself, or some other secret.
+		return nil, fmt.Errorf("cannot read the key: %w; give a file's name, or put the key itself in %s", notOpened.Err, keyVariable)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the key: %w", err)
 	}
 	return parseKey(name, jwk)
@@ -73,11 +76,10 @@ func parseKey(source string, jwk []byte) (*signer.Key, error) {
 // Where nothing can be written, the key lasts for this run.
 func keptKey() (*signer.Key, error) {
 	key := signer.GenerateKey()
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return key, nil //nolint:nilerr // a user without a home
+	name := keptKeyFile()
+	if name == "" {
+		return key, nil
 	}
-	name := filepath.Join(dir, "unscripted", "key.json")
 	if _, err := os.Stat(name); err != nil {
 		// The key is linked into place whole, so that a run beside this one never reads half of it.
 		draft := name + "." + key.ID()
@@ -90,4 +92,13 @@ func keptKey() (*signer.Key, error) {
 		return key, nil //nolint:nilerr // a read-only home
 	}
 	return readKey(name)
+}
+
+// keptKeyFile returns "" for a user without a home.
+func keptKeyFile() string {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "unscripted", "key.json")
 }

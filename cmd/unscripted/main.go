@@ -40,6 +40,7 @@ type commands struct {
 	Serve     serveCommand     `cmd:"" help:"Run the HTTP API and the web page, with workers."`
 	Worker    workerCommand    `cmd:"" help:"Do the work that serve has queued in a shared database."`
 	Import    importCommand    `cmd:"" help:"Add a list of domains to the service's catalogue of cards."`
+	Forget    forgetCommand    `cmd:"" help:"Delete all that the service stores for an API key that has been removed."`
 	MCP       mcpCommand       `cmd:"" name:"mcp" help:"Offer the analyzer to an AI assistant, over stdio."`
 	Directory directoryCommand `cmd:"" help:"Write the key directory and the bot's page for a static host."`
 	Doctor    doctorCommand    `cmd:"" help:"Check the browser, its sandbox, the key and the published directory."`
@@ -97,11 +98,16 @@ func run(ctx context.Context, args []string, out console) int {
 		return 0
 	}
 	if err != nil {
-		err = fmt.Errorf("%w (see --help)", err)
-	} else if err = command.Run(out); err == nil {
+		err = usageError(err)
+	} else {
+		err = refuseOverwrite(command)
+	}
+	if err == nil {
+		err = command.Run(out)
+	}
+	if err == nil {
 		return 0
 	}
-
 	end, ok := errors.AsType[exit](err)
 	if ctx.Err() != nil {
 		end = exit{exitInterrupted, "interrupted"}
@@ -109,7 +115,7 @@ func run(ctx context.Context, args []string, out console) int {
 		end = exit{exitUsage, err.Error()}
 	}
 	if end.message != "" {
-		out.say("unscripted: " + end.message)
+		out.say("unscripted: " + withoutSecrets(end.message))
 	}
 	return end.code
 }

@@ -20,7 +20,7 @@ func (c *mcpCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
-	if config.Pool, err = c.Browser.pool(1, out.say); err != nil {
+	if err := c.Browser.attach(&config, c.Bot, 1, out.say); err != nil {
 		return err
 	}
 	defer config.Pool.Close()

@@ -3,21 +3,26 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/files"
 )
 
 type outputFlags struct {
 	Format *report.Format `enum:"text,json,markdown,html,csv" placeholder:"FORMAT" help:"text, json, markdown, html or csv. The default follows the extension of --output, else text."`
 	Output string         `short:"o" placeholder:"FILE" help:"Write the report to a file instead of stdout."`
+	// wasRead reports that the file at Output has been served as part of a site.
+	wasRead atomic.Bool
 }
 
-func (o outputFlags) toStdout() bool { return o.Output == "" || o.Output == "-" }
+func (o *outputFlags) toStdout() bool { return o.Output == "" || o.Output == "-" }
 
-func (o outputFlags) format() report.Format {
+func (o *outputFlags) format() report.Format {
 	if o.Format != nil {
 		return *o.Format
 	}
@@ -30,7 +35,7 @@ func (o outputFlags) format() report.Format {
 }
 
 // check finds the usual slips before any work is done.
-func (o outputFlags) check() error {
+func (o *outputFlags) check() error {
 	if o.toStdout() {
 		return nil
 	}
@@ -43,15 +48,25 @@ func (o outputFlags) check() error {
 	return nil
 }
 
-func (o outputFlags) write(result report.Document, out console) error {
+// noteRead is told of each file that --from serves.
+func (o *outputFlags) noteRead(file fs.FileInfo) {
+	if target, err := os.Stat(o.Output); err == nil && os.SameFile(file, target) {
+		o.wasRead.Store(true)
+	}
+}
+
+func (o *outputFlags) write(result report.Document, out console) error {
 	if o.toStdout() {
 		return o.format().Write(out.stdout, result)
+	}
+	if o.wasRead.Load() {
+		return errOverwrite(o.Output)
 	}
 	var written bytes.Buffer
 	if err := o.format().Write(&written, result); err != nil {
 		return err
 	}
-	if err := os.WriteFile(o.Output, written.Bytes(), 0o666); err != nil {
+	if err := files.Replace(o.Output, written.Bytes()); err != nil {
 		return fmt.Errorf("--output: %w", err)
 	}
 	out.say("Wrote " + o.Output)
@@ -59,9 +74,16 @@ func (o outputFlags) write(result report.Document, out console) error {
 }
 
 // unlessShown returns the message, unless the user has just read it in the report.
-func (o outputFlags) unlessShown(message string) string {
+func (o *outputFlags) unlessShown(message string) string {
 	if o.toStdout() && o.format() == report.Text {
 		return ""
 	}
 	return message
+}
+
+// sayLeftOut keeps a gate from passing in silence on a report that does not cover everything.
+func (o *outputFlags) sayLeftOut(notChecked []string, out console) {
+	for _, note := range notChecked {
+		out.say(o.unlessShown("Not covered by the gate: " + note))
+	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 type reportCommand struct {
-	File   string      `arg:"" help:"A report that was saved as JSON, or - for stdin."`
+	File   string      `input:"" arg:"" help:"A report that was saved as JSON, or - for stdin."`
 	Output outputFlags `embed:""`
 }
 

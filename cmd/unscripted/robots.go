@@ -28,7 +28,9 @@ func (c *robotsCommand) Run(ctx context.Context, out console) error {
 	var outcome error
 	for _, target := range c.Targets {
 		verdict, err := file.Check(c.Agent, target)
-		if err != nil {
+		if analyzer.IsSiteFailure(err) {
+			return exit{exitNotAnalyzed, err.Error()}
+		} else if err != nil {
 			return err
 		}
 		if !verdict.Allowed {

@@ -50,9 +50,17 @@ func (c *serveCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
+	if pool := s.config.Pool; pool != nil {
+		if err := refuseExposed(pool, c.Face.OtherKey...); err != nil {
+			return err
+		}
+	}
 	bot.IsService, bot.Retention, bot.UsesModel = true, c.Service.Retention, limits.CanReview
 	handler, err := server.New(server.Config{Queue: s.queue, Metrics: s.metrics, Bot: bot, Keys: keys, Hosts: c.AllowHost, Log: s.log})
 	if err != nil {
+		return err
+	}
+	if err := s.queue.DeclareKeys(ctx, keys.Owners()); err != nil {
 		return err
 	}
 	return s.run(ctx, listener, handler)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
+	"github.com/unscripted-project/unscripted/cmd/internal/server"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
@@ -20,7 +22,8 @@ import (
 type serviceFlags struct {
 	Database  string        `default:"unscripted.db" placeholder:"FILE|URL" help:"An SQLite file, or a postgres:// URL for several processes. Default: ${default}."`
 	Workers   *int          `placeholder:"N" help:"How many pages this process analyzes at once. Default: two for each core."`
-	Retention time.Duration `default:"720h" help:"How long a report is kept; 0 for ever. Give every process the same."`
+	Retention time.Duration `placeholder:"TIME" help:"Delete reports after this long, such as 720h. Without it, none is deleted. Give every process the same."`
+	Probes    string        `placeholder:"HOST:PORT" help:"Serve /healthz, /readyz and the /metrics of all keys here, without a key."`
 	Grace     time.Duration `default:"20s" help:"How long running analyses may go on after SIGTERM, before they return to the queue."`
 	LogFormat string        `enum:"text,json" default:"text" help:"text or json."`
 	LogLevel  slog.Level    `default:"info" help:"debug, info, warn or error."`
@@ -58,6 +61,11 @@ func (f serviceFlags) open(ctx context.Context, limits jobs.Limits, out console)
 	}
 	f.Lookups.apply(&s.config)
 	s.config.Reviewer = f.Review.reviewer()
+	if f.workers() > 0 {
+		if err := f.Browser.attach(&s.config, f.Bot, f.workers(), func(message string) { s.log.Warn(message) }); err != nil {
+			return nil, err
+		}
+	}
 	db, err := store.Open(ctx, f.Database)
 	if err != nil {
 		return nil, err
@@ -72,6 +80,16 @@ func (f serviceFlags) open(ctx context.Context, limits jobs.Limits, out console)
 
 // run works, and serves if there is a listener, until ctx ends. Running analyses and requests are then let finish.
 func (s *service) run(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	if s.flags.Probes != "" {
+		probes, err := net.Listen("tcp", s.flags.Probes)
+		if err != nil {
+			return fmt.Errorf("--probes: %w", err)
+		}
+		operator := &http.Server{Handler: server.Probes(s.queue, s.metrics), ReadHeaderTimeout: 10 * time.Second}
+		defer operator.Close()
+		go func() { _ = operator.Serve(probes) }()
+		s.log.Info("probes on http://" + probes.Addr().String())
+	}
 	stopWorkers, err := s.startWorkers(ctx)
 	if err != nil {
 		return err
@@ -113,11 +131,7 @@ func (s *service) startWorkers(ctx context.Context) (stop func(), err error) {
 		return func() {}, nil
 	}
 	config := jobs.WorkerConfig{Analyzer: s.config, Pages: count, Retention: s.flags.Retention, NoLookups: s.flags.Lookups.NoLookups}
-	pool, err := s.flags.Browser.pool(count, func(message string) { s.log.Warn(message) })
-	if err != nil {
-		return nil, err
-	}
-	config.Analyzer.Pool = pool
+	pool := s.config.Pool
 	var workers *jobs.Workers
 	if _, err = pool.Check(ctx); err == nil {
 		workers, err = s.queue.StartWorkers(ctx, config, s.metrics)

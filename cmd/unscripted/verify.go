@@ -28,7 +28,7 @@ type verifyFlags struct {
 	Bot     botFlags     `embed:"" group:"Identity"`
 }
 
-func (f verifyFlags) analyzer() (*analyzer.Analyzer, error) {
+func (f *verifyFlags) analyzer() (*analyzer.Analyzer, error) {
 	config, err := configure(f.Bot, f.Network)
 	if err := errors.Join(f.Output.check(), err); err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func (f verifyFlags) analyzer() (*analyzer.Analyzer, error) {
 }
 
 // answer writes the report, and ends with the code of its answer.
-func (f verifyFlags) answer(visitor *report.Visitor, out console) error {
+func (f *verifyFlags) answer(visitor *report.Visitor, out console) error {
 	if err := f.Output.write(visitor, out); err != nil || visitor.Answer == report.Genuine {
 		return err
 	}
@@ -50,8 +50,8 @@ func (f verifyFlags) answer(visitor *report.Visitor, out console) error {
 
 type vendorFlags struct {
 	DNS     string            `name:"dns" placeholder:"IP[:PORT]" help:"The DNS server to ask, instead of the system's."`
-	Ranges  map[string]string `placeholder:"CRAWLER=URL|FILE" help:"Read a crawler's addresses here, instead of from its vendor. Repeatable."`
-	Behind  []string          `placeholder:"CIDR" help:"Your CDN or load balancer, whose visits are unknown, not impostors. Cloudflare is known already. Repeatable."`
+	Ranges  map[string]string `input:"" placeholder:"CRAWLER=URL|FILE" help:"Read a crawler's addresses here, instead of from its vendor. Repeatable."`
+	Behind  []string          `placeholder:"CIDR" help:"Your CDN or load balancer, whose visits are unknown, not impostors. Cloudflare and Fastly are known already. Repeatable."`
 	Timeout time.Duration     `placeholder:"TIME" help:"The time for all lookups, instead of 10m. What is left by then is unknown."`
 }
 
@@ -92,7 +92,7 @@ func (c *verifyAddressCommand) Run(ctx context.Context, out console) error {
 }
 
 type verifyLogCommand struct {
-	Files        []string    `arg:"" name:"file" default:"-" help:"Logs in the combined format, gzipped or not. The default is stdin."`
+	Files        []string    `input:"" arg:"" name:"file" default:"-" help:"Logs in the combined format, gzipped or not. The default is stdin."`
 	ForwardedFor bool        `help:"Where a line comes from a proxy, take the visitor from the X-Forwarded-For field after the user agent."`
 	MaxLookups   uint32      `placeholder:"N" help:"How many addresses to look up in DNS, instead of 10000."`
 	Gate         findingGate `embed:"" group:"Gate (exit code 1)"`
@@ -142,16 +142,35 @@ func (c *verifyLogCommand) gate(log *report.AccessLog) error {
 		return exit{exitNotAnalyzed, c.Shared.Output.unlessShown(log.Caveats[0])}
 	case unknown > 0 && verified+impostor == 0:
 		return exit{exitNotAnalyzed, c.Shared.Output.unlessShown("no visit could be checked")}
+	case c.Gate.FailOn == nil:
+		return nil
+	case 10*log.Unparsed > log.Lines:
+		return exit{exitNotAnalyzed, fmt.Sprintf("the gate cannot pass: %d of %d lines could not be read", log.Unparsed, log.Lines)}
+	}
+	for _, crawler := range log.Crawlers {
+		if c.wouldFailIfReal(crawler) {
+			return exit{exitNotAnalyzed, fmt.Sprintf("the gate cannot pass: %d visits as %s were turned away, and may be the real crawler's",
+				crawler.UnknownTurnedAway, crawler.Token)}
+		}
 	}
 	return nil
 }
 
+// wouldFailIfReal reports whether the gate depends on visits that could not be checked.
+func (c *verifyLogCommand) wouldFailIfReal(crawler report.LoggedCrawler) bool {
+	finding := report.Finding{ID: "crawler-refused", Severity: report.Warning}
+	if 10*crawler.UnknownTurnedAway >= crawler.Verified.Visits+crawler.UnknownTurnedAway {
+		finding.Severity = report.Critical
+	}
+	return crawler.UnknownTurnedAway > 0 && len(c.Gate.apply([]report.Finding{finding})) > 0
+}
+
 type verifyRequestCommand struct {
-	File      string      `arg:"" default:"-" help:"The request's headers, one on each line. The default is stdin."`
+	File      string      `input:"" arg:"" default:"-" help:"The request's headers, one on each line. The default is stdin."`
 	At        string      `placeholder:"TIME" help:"When the request arrived, to tell it from a later copy: as in the log, 2026-12-01T09:30:00Z, or now."`
 	Host      string      `placeholder:"HOST" help:"The host that the visitor asked for, if a proxy changed that header."`
 	SignedBy  string      `placeholder:"HOST" help:"The signer that you expect, such as chatgpt.com. Any other is an impostor."`
-	Directory string      `placeholder:"URL|FILE" help:"Read the keys here, instead of where the request says."`
+	Directory string      `input:"" placeholder:"URL|FILE" help:"Read the keys here, instead of where the request says."`
 	Shared    verifyFlags `embed:""`
 }
 

@@ -90,6 +90,8 @@ func source(d *page.Document, about topic.Topic) identity.Source {
 
 func noteLimits(p tour.Page, c *report.Card) {
 	switch {
+	case p.Document.Garbling().MayHideFacts():
+		c.Unknown.Identity = p.URL.String() + " was not read in full: " + p.Document.WhyGarbled()
 	case p.Truncated:
 		c.NotChecked = append(c.NotChecked, "only the first 1 MB of "+p.URL.String()+" was read")
 	case len(page.Find(p.Document.Root, `head > meta[http-equiv="refresh" i][content*="url" i]`).Nodes) > 0:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/fetch"
@@ -130,6 +131,13 @@ func (h homePage) describe(c *report.Card) {
 	if d := h.Document; d != nil {
 		c.Title = clip(cmp.Or(d.Title, d.Meta("og:title"), d.Meta("og:site_name")), longestTitle)
 		c.Description = clip(cmp.Or(d.Meta("description"), d.Meta("og:description")), longestDescription)
+		for _, text := range []*string{&c.Title, &c.Description} {
+			if d.IsGarbled(*text) {
+				*text = ""
+				c.NotChecked = append(c.NotChecked, "the home page's title or description is left out: "+d.WhyGarbled())
+			}
+		}
+		c.NotChecked = slices.Compact(c.NotChecked)
 		noteLimits(h.Page, c)
 	} else if h.Outcome == report.Analyzed {
 		c.NotChecked = append(c.NotChecked, h.Reason)

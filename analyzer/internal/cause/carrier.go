@@ -1,16 +1,13 @@
 package cause
 
 import (
-	"bytes"
 	"cmp"
-	"io"
 	"mime"
 	"net/http"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-	"golang.org/x/net/html/charset"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/page"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -46,12 +43,7 @@ func decode(exchange render.Exchange, pageEncoding string) string {
 		pageEncoding = "utf-8"
 	}
 	_, parameters, _ := mime.ParseMediaType(exchange.Header.Get("Content-Type"))
-	decoded, err := charset.NewReaderLabel(cmp.Or(parameters["charset"], pageEncoding), bytes.NewReader(exchange.Body))
-	if err != nil {
-		return string(exchange.Body)
-	}
-	text, _ := io.ReadAll(decoded)
-	return string(text)
+	return string(page.Decode(exchange.Body, cmp.Or(parameters["charset"], pageEncoding)))
 }
 
 // embedded returns what the served HTML holds besides its passages. Structured data and meta tags

@@ -60,7 +60,7 @@ const (
 )
 
 var authorMissing = Check{
-	ID: "author-missing", Grade: report.Advice, needs: servedHTML,
+	ID: "author-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "A long, dated page that calls itself an article names no author in its markup or in a byline. An undated one is seldom a signed text.",
 	run: func(f *facts) []report.Finding {
 		if !f.isUnmarkedArticle() || f.Fullest().Meta("article:published_time") == "" && !f.hasLine(datePattern) || f.states("author", "autor", "byline", "creator") || f.hasLine(bylinePattern) {
@@ -75,7 +75,7 @@ var authorMissing = Check{
 }
 
 var dateMissing = Check{
-	ID: "date-missing", Grade: report.Advice, needs: servedHTML,
+	ID: "date-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "A long page that calls itself an article has no date in its markup or in a short line of its text.",
 	run: func(f *facts) []report.Finding {
 		if !f.isUnmarkedArticle() || f.states("date", "time", "published") || f.hasLine(datePattern) {

@@ -22,7 +22,9 @@ type Check struct {
 	Doc string
 
 	needs need
-	run   func(*facts) []report.Finding
+	// readsText marks a check that would accuse the page of what garbling did to it.
+	readsText bool
+	run       func(*facts) []report.Finding
 }
 
 // A need is how much of the page a check must have seen.
@@ -55,7 +57,14 @@ type facts struct {
 // Run returns the findings, gravest first, and a sentence for each check that broke down.
 func Run(p *observed.Page, assessments []engine.Assessment) (findings []report.Finding, notChecked []string) {
 	f := &facts{p, assessments}
+	isGarbled := p.Raw != nil && p.Raw.Garbling().IsUnreadable()
+	if isGarbled {
+		notChecked = append(notChecked, "what the page says was not checked: "+p.Raw.WhyGarbled())
+	}
 	for _, c := range All {
+		if c.readsText && isGarbled {
+			continue
+		}
 		found, err := c.apply(f)
 		if err != nil {
 			notChecked = append(notChecked, err.Error())

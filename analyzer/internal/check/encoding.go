@@ -11,19 +11,19 @@ import (
 
 var charsetWrong = Check{
 	ID: "charset-wrong", Grade: report.Measured, needs: servedHTML,
-	Doc: "The served text has bytes that are no characters in the page's encoding. Critical, and without a score, if they are a quarter of it.",
+	Doc: "The served text has bytes that are no characters in the encoding that the page declares, or in UTF-8 if it declares none; " +
+		"or it is UTF-8 and declares another. Critical, and without a score, if they are a quarter of it.",
 	run: func(f *facts) []report.Finding {
+		garbling := f.Raw.Garbling()
+		texts, unreadable := garbling.Texts, garbling.IsUnreadable()
 		// Valid UTF-8 has replacement characters only on purpose, and a cut can fall inside a character.
-		if utf8.Valid(f.Response.Body) || f.Response.Truncated {
-			return nil
-		}
-		texts, unreadable := f.Raw.Garbled()
-		if len(texts) == 0 {
+		isExcused := utf8.Valid(f.Response.Body) && !f.Raw.IsMislabelled || f.Response.Truncated
+		if len(texts) == 0 || isExcused && !unreadable {
 			return nil
 		}
 		finding := report.Finding{
 			Severity: report.Warning, Title: "The page's bytes do not match its encoding",
-			Consequence: "Crawlers and visitors alike get \uFFFD in place of some of its characters.",
+			Consequence: "Some of the page's characters reach a crawler garbled: " + f.Raw.WhyGarbled() + ".",
 			Fix:         "Save the page as UTF-8, and name that encoding in <meta charset> and in the Content-Type header.",
 		}
 		if unreadable {
@@ -41,7 +41,7 @@ var charsetUndeclared = Check{
 	Doc: "Neither the `Content-Type` header nor the first 1,024 bytes name the encoding. A warning if the page has more than ASCII.",
 	run: func(f *facts) []report.Finding {
 		contentType := f.Response.Header.Get("Content-Type")
-		if page.DeclaresEncoding(f.Response.Body, contentType) {
+		if page.DeclaredEncoding(f.Response.Body[:min(len(f.Response.Body), 1024)], contentType) != "" {
 			return nil
 		}
 		finding := report.Finding{

@@ -37,7 +37,7 @@ var markupInvalid = Check{
 }
 
 var markupContradicts = Check{
-	ID: "markup-contradicts", Grade: report.Advice, needs: bothSides,
+	ID: "markup-contradicts", Grade: report.Advice, needs: bothSides, readsText: true,
 	Doc: "The price, rating, product name or headline in the served or the rendered markup is not the one that the rendered page shows.",
 	run: func(f *facts) []report.Finding {
 		var evidence []string

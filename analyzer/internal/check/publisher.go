@@ -63,7 +63,7 @@ var identifierInvalid = Check{
 }
 
 var publisherMissing = Check{
-	ID: "publisher-missing", Grade: report.Advice, needs: rendering,
+	ID: "publisher-missing", Grade: report.Advice, needs: rendering, readsText: true,
 	Doc: "A completely rendered page names no publisher, gives no contact details, and links to no contact, about or legal page. " +
 		"Only for the languages whose link words are known.",
 	run: func(f *facts) []report.Finding {

@@ -15,7 +15,7 @@ import (
 )
 
 var scriptedText = Check{
-	ID: "scripted-text", Grade: report.Measured, needs: bothSides,
+	ID: "scripted-text", Grade: report.Measured, needs: bothSides, readsText: true,
 	Doc: "Main text is not in the served HTML. There is one finding for each of the five largest causes, from 1% of the text (10% if next to nothing is served). " +
 		"The largest is critical when half of the text is lost in all.",
 	run: func(f *facts) (findings []report.Finding) {
@@ -93,7 +93,7 @@ func (f *facts) platformFix() string {
 }
 
 var scriptedHeadline = Check{
-	ID: "scripted-headline", Grade: report.Measured, needs: bothSides,
+	ID: "scripted-headline", Grade: report.Measured, needs: bothSides, readsText: true,
 	Doc: "The first H1 of the main text is not in the served HTML. Left out when next to nothing is served.",
 	run: func(f *facts) []report.Finding {
 		i, lost := f.LostHeadline()
@@ -122,7 +122,7 @@ func (f *facts) withCause(passage report.Passage) string {
 }
 
 var scriptedPrice = Check{
-	ID: "scripted-price", Grade: report.Measured, needs: bothSides,
+	ID: "scripted-price", Grade: report.Measured, needs: bothSides, readsText: true,
 	Doc: "A price in a short passage of the main text is nowhere in the served text. Critical if another price is served in its place.",
 	run: func(f *facts) []report.Finding {
 		prices := f.LostPrices()
@@ -168,7 +168,7 @@ var scriptRedirect = Check{
 }
 
 var noMainText = Check{
-	ID: "no-main-text", Grade: report.Measured, needs: rendering,
+	ID: "no-main-text", Grade: report.Measured, needs: rendering, readsText: true,
 	Doc: "The page loaded completely and shows no main text. Its scripts' errors are the evidence, if there are any.",
 	run: func(f *facts) []report.Finding {
 		if f.Report.Survival.MainChars > 0 || f.Report.Render.Status != report.Complete {

@@ -33,7 +33,7 @@ var titleMissing = Check{
 var starterTitles = []string{"", "untitled", "untitled document", "document", "react app", "vite app", "vite + react", "vite + react + ts", "vite + vue", "create next app"}
 
 var headlineMissing = Check{
-	ID: "headline-missing", Grade: report.Advice, needs: servedHTML,
+	ID: "headline-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "A page with main text has no H1, and no other heading that repeats its title.",
 	run: func(f *facts) []report.Finding {
 		side := f.Fullest()
@@ -82,7 +82,7 @@ var scripts = map[string][]*unicode.RangeTable{
 var twoScripts = []string{"sr", "bs", "uz", "kk", "az"}
 
 var languageWrong = Check{
-	ID: "language-wrong", Grade: report.Advice, needs: servedHTML,
+	ID: "language-wrong", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "Under a quarter of the main text's letters are in the script of the language that `lang` names. Languages that share a script are not told apart.",
 	run: func(f *facts) []report.Finding {
 		side := f.Fullest()

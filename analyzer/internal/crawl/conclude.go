@@ -1,18 +1,23 @@
 package crawl
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
+	"github.com/unscripted-project/unscripted/analyzer/internal/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
 // conclude sums up what has been read. It makes no request.
-func (c *crawler) conclude() {
+func (c *crawler) conclude(ctx context.Context) {
+	ctx, cancel := tour.WithGrace(ctx)
+	defer cancel()
 	result := c.result
 	if len(c.read) == 0 {
 		return
@@ -35,9 +40,10 @@ func (c *crawler) conclude() {
 	if slices.Sort(scores); len(scores) > 0 {
 		result.Survival = report.SiteSurvival{Median: new(scores[(len(scores)-1)/2]), Lowest: new(scores[0])}
 	}
-	result.Findings = slices.Concat(c.templates.findings(c.Start), c.onlyByScript(), c.sitemapFindings())
-	result.Unread, result.Skipped = c.frontier.waiting(), c.frontier.skipped
+	result.Findings = slices.Concat(c.templates.findings(c.Start), c.onlyByScript(), c.sitemapFindings(ctx))
+	result.Unread, result.Skipped = c.frontier.waiting()+c.unreadFiles(), c.frontier.skipped
 	result.NotChecked = append(result.NotChecked, c.leftOut()...)
+	result.Unread += c.frontier.overflow
 }
 
 // leftOut says what was found and is not among the pages.
@@ -51,12 +57,20 @@ func (c *crawler) leftOut() (notes []string) {
 		notes = append(notes, fmt.Sprintf("links into calendars, filters or other endless series that were not followed: %d", c.result.Skipped))
 	}
 	if c.frontier.overflow > 0 {
-		notes = append(notes, fmt.Sprintf("links that were not followed, because of the limit of %d addresses: %d", maxAddresses, c.frontier.overflow))
+		notes = append(notes, fmt.Sprintf("addresses that were left out, because of the limit on their number: %d", c.frontier.overflow))
+	}
+	if names := slices.DeleteFunc(c.files.ofHost, func(name string) bool { return c.files.read[name] }); len(names) > 0 {
+		notes = append(notes, "files that look like a host's error page or a proof of ownership were not read (--urls reads any page): "+
+			strings.Join(phrase.Some(names), ", "))
 	}
 	if c.refused > c.MaxPages {
 		notes = append(notes, fmt.Sprintf("further addresses that the bot may not request, which are not listed: %d", c.refused-c.MaxPages))
 	}
 	maps.DeleteFunc(c.private, func(key, _ string) bool { return c.frontier.nodes[key] != nil })
+	maps.DeleteFunc(c.private, func(_, path string) bool {
+		u, err := weburl.Resolve(c.Start, path)
+		return err == nil && c.Folder() != nil && c.files.read[c.Folder().FileAt(u)]
+	})
 	if paths := slices.Compact(slices.Sorted(maps.Values(c.private))); len(paths) > 0 {
 		notes = append(notes, "links that look like a sign-in, account, cart or search page were not followed (--urls reads any page): "+strings.Join(phrase.Some(paths), ", "))
 	}
@@ -108,7 +122,7 @@ func (c *crawler) onlyByScript() []report.Finding {
 	})
 }
 
-func (c *crawler) sitemapFindings() []report.Finding {
+func (c *crawler) sitemapFindings(ctx context.Context) []report.Finding {
 	var unreadable []string
 	for _, file := range c.result.Sitemaps {
 		if file.Broken {
@@ -139,25 +153,52 @@ func (c *crawler) sitemapFindings() []report.Finding {
 			Consequence: "Crawlers miss the pages that only they list.", Fix: "Repair the file, or stop naming it in robots.txt and in the sitemap index.",
 		}),
 		provenBy(broken, entries("sitemap-entry-broken", "Sitemap entries that answer with an error: %d", "Repair those pages, or take them out of the sitemap.")),
-		provenBy(c.disallowedEntries(), entries("sitemap-entry-disallowed", "Sitemap entries that robots.txt disallows: %d", "Allow them in robots.txt, or take them out of the sitemap.")),
+		provenBy(c.disallowedEntries(ctx), entries("sitemap-entry-disallowed", "Sitemap entries that robots.txt disallows: %d", "Allow them in robots.txt, or take them out of the sitemap.")),
 		provenBy(noindex, entries("sitemap-entry-noindex", "Sitemap entries that say noindex: %d", "Remove noindex, or take them out of the sitemap.")))
 }
 
-// disallowedEntries needs no request, so it covers the entries that were not read too.
-func (c *crawler) disallowedEntries() (evidence []string) {
-	known := c.KnownRobots()
+// disallowedEntries needs no request, so it covers the entries that were not read too. If ctx ends first, the crawl is incomplete.
+func (c *crawler) disallowedEntries(ctx context.Context) (evidence []string) {
+	rules := map[string][]binding{}
+	for origin, answer := range c.KnownRobots() {
+		rules[origin] = bindingsOf(answer.File)
+	}
 	for _, key := range slices.Sorted(maps.Keys(c.frontier.nodes)) {
 		n := c.frontier.nodes[key]
-		file := known[weburl.Origin(n.url)].File
-		if !n.inSitemap || file == nil {
+		if !n.inSitemap {
 			continue
 		}
-		for _, agent := range []string{"*", "Googlebot", "bingbot"} { // those that sitemaps are written for
-			if verdict := file.For(agent).Check(n.url); !verdict.Allowed {
-				evidence = append(evidence, fmt.Sprintf("%s: disallowed for %s on line %d (%s)", nameOf(n, c.Start), agent, verdict.Line, verdict.Rule))
+		if ctx.Err() != nil {
+			c.result.Incomplete, c.result.IncompleteReason = true, tour.ErrOutOfTime.Error()
+			c.result.NotChecked = append(c.result.NotChecked, "not all of the sitemaps' entries were checked against robots.txt")
+			break
+		}
+		for _, b := range rules[weburl.Origin(n.url)] {
+			if verdict := b.Check(n.url); !verdict.Allowed {
+				line := fmt.Sprintf("%s: disallowed for %s on line %d (%s)", nameOf(n, c.Start), b.agent, verdict.Line, verdict.Rule)
+				evidence = append(evidence, line)
 				break
 			}
 		}
 	}
 	return evidence
+}
+
+type binding struct {
+	robots.Rules
+	agent string
+}
+
+// bindingsOf returns the rules for the crawlers that sitemaps are written for, each set once.
+func bindingsOf(file *robots.File) []binding {
+	if file == nil {
+		return nil
+	}
+	bindings := []binding{{file.For("*"), "*"}}
+	for _, agent := range []string{"Googlebot", "bingbot"} {
+		if rules := file.For(agent); rules.Named {
+			bindings = append(bindings, binding{rules, agent})
+		}
+	}
+	return bindings
 }

@@ -27,6 +27,8 @@ const maxSitemaps = 20
 type Plan struct {
 	// Only, if set, are the pages to read. No link or sitemap is then followed.
 	Only []*url.URL
+	// MaxBeyondFiles, if set, is how many pages of a folder's site may be read besides one for each HTML file.
+	MaxBeyondFiles int
 	// Analyze fetches a page with the request, and analyzes it. Its error ends the crawl.
 	Analyze func(context.Context, *url.URL, fetch.Request) (Analysis, error)
 }
@@ -58,21 +60,25 @@ type crawler struct {
 	private map[string]string
 	// isFull reports that the limit on pages ended the crawl.
 	isFull bool
+	files  folderFiles
 }
 
 // Run fills in the result, also when it returns an error.
 func Run(ctx context.Context, t *tour.Tour, plan Plan, result *report.Crawl) error {
 	c := &crawler{Tour: t, plan: plan, frontier: newFrontier(t.Start), result: result, private: map[string]string{}}
-	defer c.conclude()
+	defer c.conclude(ctx)
 	for _, u := range plan.Only {
 		c.frontier.add(u, nil)
 	}
 	if plan.Only == nil {
+		if err := c.listFiles(); err != nil {
+			return err
+		}
 		if err := c.begin(ctx); err != nil {
 			return err
 		}
 	}
-	for n := c.frontier.next(); n != nil; n = c.frontier.next() {
+	for n := c.next(); n != nil; n = c.next() {
 		if c.passOver(ctx, n) {
 			n.taken = true
 		} else if err := c.visit(ctx, n); errors.Is(err, tour.ErrNoMorePages) {
@@ -87,8 +93,15 @@ func Run(ctx context.Context, t *tour.Tour, plan Plan, result *report.Crawl) err
 
 // passOver counts and leaves out a page of an endless series, and a refused one once the report has enough of those.
 func (c *crawler) passOver(ctx context.Context, n *node) bool {
+	if c.isUnreadFile(n.url) {
+		return false
+	}
 	if c.frontier.repeats.leadsNowhere(n) {
 		c.frontier.skipped++
+		return true
+	}
+	if c.plan.MaxBeyondFiles > 0 && len(c.read)-len(c.files.read) >= c.plan.MaxBeyondFiles {
+		c.frontier.overflow++
 		return true
 	}
 	if c.Permit(ctx, n.url) == nil || ctx.Err() != nil {
@@ -108,7 +121,7 @@ func (c *crawler) begin(ctx context.Context) (err error) {
 	}
 	c.Progress("Reading the sitemaps", 0, 0)
 	c.result.Sitemaps, err = c.Sitemaps(ctx, c.Start, maxSitemaps, func(u *url.URL) bool {
-		if len(c.frontier.nodes) >= maxAddresses/2 {
+		if len(c.frontier.nodes) >= MaxAddresses/2 {
 			return false
 		}
 		if !topic.IsFile(u) {
@@ -122,7 +135,7 @@ func (c *crawler) begin(ctx context.Context) (err error) {
 }
 
 func (c *crawler) visit(ctx context.Context, n *node) error {
-	c.Progress(n.url.String(), len(c.read), min(c.MaxPages, len(c.frontier.nodes)))
+	c.Progress(n.url.String(), len(c.read), min(c.MaxPages, max(len(c.frontier.nodes), len(c.files.waiting))))
 	var a Analysis
 	var analyzeErr error
 	err := c.Turn(ctx, n.url, func() (*fetch.Response, time.Duration) {
@@ -147,6 +160,7 @@ func (c *crawler) visit(ctx context.Context, n *node) error {
 		return nil
 	}
 	c.read, c.result.Pages = append(c.read, n), append(c.result.Pages, gistOf(a))
+	c.markFileRead(n.url)
 	c.templates.add(a.Report, n)
 	if lacks := mobileLacks(a); lacks != nil {
 		c.templates.addFinding(*lacks, n, 0)

@@ -28,7 +28,7 @@ func crawlInMemory(t *testing.T, maxPages int, site http.Handler) (result report
 			a.Response, a.FetchErr = visit.Get(ctx, u, request)
 			a.Report = &report.Page{URL: u.String()}
 			if a.Report.Outcome, a.Report.Reason = outcome.Of(a.Response, a.FetchErr); a.Report.Outcome == report.Analyzed {
-				a.Raw, _ = page.ReadServed(a.Response.Body, "text/html", a.Response.URL)
+				a.Raw, _ = page.ReadServed(ctx, a.Response.Body, "text/html", a.Response.URL)
 			}
 			return a, nil
 		}}, &result)

@@ -7,8 +7,8 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/address"
 )
 
-// maxAddresses bounds the memory of a crawl.
-const maxAddresses = 200_000
+// MaxAddresses bounds the memory of a crawl.
+const MaxAddresses = 200_000
 
 // A node is an address that the crawl knows of.
 type node struct {
@@ -32,7 +32,7 @@ type frontier struct {
 
 	traps   *address.Traps
 	repeats repeats
-	// skipped counts the links into traps, and overflow those past maxAddresses.
+	// skipped counts the links into traps, and overflow those past MaxAddresses.
 	skipped, overflow int
 }
 
@@ -59,7 +59,7 @@ func (f *frontier) add(u *url.URL, from *node) *node {
 		}
 		return known
 	}
-	if len(f.nodes) >= maxAddresses {
+	if len(f.nodes) >= MaxAddresses {
 		f.overflow++
 		return nil
 	}
@@ -74,7 +74,7 @@ func (f *frontier) add(u *url.URL, from *node) *node {
 	if f.sections[name] == nil {
 		f.sections[name] = &section{}
 		if address.Host(u) != f.home {
-			f.sections[name].rank = maxAddresses
+			f.sections[name].rank = MaxAddresses
 		}
 		f.order = append(f.order, f.sections[name])
 	}

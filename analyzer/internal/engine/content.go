@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"net/url"
 	"slices"
@@ -57,10 +58,10 @@ func (s *shared) lossOf(test func(report.Passage) bool) loss {
 	return l
 }
 
-func (a *assessor) checkContent() {
-	a.checkPageSize()
+func (a *assessor) checkContent(ctx context.Context) {
+	a.checkPageSize(ctx)
 	if a.runsScripts() && a.Rendered != nil {
-		a.checkResources()
+		a.checkResources(ctx)
 	}
 	switch rendering := a.Report.Render; {
 	case a.runsScripts() && rendering.Status == report.Skipped && a.Raw != nil:

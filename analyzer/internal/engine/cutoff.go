@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 
 	"golang.org/x/net/html"
@@ -12,14 +13,19 @@ import (
 	"github.com/unscripted-project/unscripted/render"
 )
 
-func (a *assessor) checkPageSize() {
+func (a *assessor) checkPageSize(ctx context.Context) {
 	limit, body := a.readsBytes(), a.Response.Body
 	if limit == 0 || len(body) <= limit || a.Raw == nil {
 		return
 	}
 	lost, known := a.cutOffs[limit]
 	if !known {
-		lost = a.lossPast(limit)
+		start, err := page.ReadServed(ctx, body[:limit], a.Response.Header.Get("Content-Type"), a.Response.URL)
+		if err != nil {
+			a.outOfTime("the start of this long page")
+			return
+		}
+		lost = a.lossPast(start)
 		a.cutOffs[limit] = lost
 	}
 	if lost.length > 0 {
@@ -28,11 +34,7 @@ func (a *assessor) checkPageSize() {
 }
 
 // lossPast returns the main text that is not in the first bytes of the page, or that needs a script or data after them.
-func (s *shared) lossPast(limit int) (l loss) {
-	start, err := page.ReadServed(s.Response.Body[:limit], s.ContentType, s.Response.URL)
-	if err != nil {
-		return l
-	}
+func (s *shared) lossPast(start *page.Document) (l loss) {
 	if s.Rendered != nil {
 		l = s.scriptedLossPast(start)
 	} else {

@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"context"
 	"net/http"
 	"slices"
 
@@ -41,8 +42,8 @@ const (
 	NeedsScripts
 )
 
-// Assess returns a verdict for each engine, whatever the outcome.
-func Assess(p *observed.Page) (assessments []Assessment) {
+// Assess returns a verdict for each engine, whatever the outcome. What is still unchecked when ctx ends is unknown.
+func Assess(ctx context.Context, p *observed.Page) (assessments []Assessment) {
 	shared := &shared{Page: p, cutOffs: map[int]loss{}}
 	shared.prices = p.LostPrices()
 	for _, vendor := range Engines() {
@@ -53,7 +54,7 @@ func Assess(p *observed.Page) (assessments []Assessment) {
 			a.checkDirectives()
 		}
 		if p.Report.Outcome == report.Analyzed {
-			a.checkContent()
+			a.checkContent(ctx)
 		}
 		assessments = append(assessments, a.conclude())
 	}
@@ -77,6 +78,10 @@ type assessor struct {
 
 func (a *assessor) add(kind Kind, verdict report.Verdict, reason string) {
 	a.obstacles = append(a.obstacles, Obstacle{kind, verdict, reason})
+}
+
+func (a *assessor) outOfTime(what string) {
+	a.add(Unseen, report.Unknown, "The time limit was reached before "+what+" could be checked.")
 }
 
 func (a *assessor) note(sentence string) { a.notes = append(a.notes, sentence) }
@@ -119,7 +124,7 @@ func (a *assessor) conclude() Assessment {
 		}
 	}
 	for _, obstacle := range a.obstacles {
-		if obstacle.Verdict == result.Verdict {
+		if obstacle.Verdict == result.Verdict && !slices.Contains(result.Reasons, obstacle.Reason) {
 			result.Reasons = append(result.Reasons, obstacle.Reason)
 		}
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -17,14 +18,14 @@ import (
 )
 
 // checkResources looks for scripts and data that a rendering crawler does not get.
-func (a *assessor) checkResources() {
-	a.checkWithheld(ResourceDenied, func(exchange render.Exchange, u *url.URL) string {
+func (a *assessor) checkResources(ctx context.Context) {
+	a.checkWithheld(ctx, ResourceDenied, func(exchange render.Exchange, u *url.URL) string {
 		if denial := a.denial(a.Search[0], u); denial != "" && a.denial(a.Search[0], a.Response.URL) == "" {
 			return fmt.Sprintf("%s for %s", denial, a.Short(exchange.URL))
 		}
 		return ""
 	})
-	a.checkWithheld(ResourceCutOff, func(exchange render.Exchange, _ *url.URL) string {
+	a.checkWithheld(ctx, ResourceCutOff, func(exchange render.Exchange, _ *url.URL) string {
 		if limit := a.readsBytes(); limit > 0 && len(exchange.Body) > limit {
 			return fmt.Sprintf("%s reads only the first %d MB of %s", a.Search[0], a.ReadsMB, a.Short(exchange.URL))
 		}
@@ -33,9 +34,13 @@ func (a *assessor) checkResources() {
 }
 
 // checkWithheld weighs the requests for which why gives a reason.
-func (a *assessor) checkWithheld(kind Kind, why func(render.Exchange, *url.URL) string) {
+func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(render.Exchange, *url.URL) string) {
 	reasons := map[string]string{}
 	for _, exchange := range a.Exchanges {
+		if ctx.Err() != nil {
+			a.outOfTime("the page's requests")
+			return
+		}
 		u, err := url.Parse(exchange.URL)
 		if err != nil || exchange.Kind == render.Stylesheet {
 			continue

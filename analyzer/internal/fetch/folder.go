@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"fmt"
+	"io/fs"
 	"mime"
 	"net/http"
 	"net/url"
@@ -19,6 +20,8 @@ type Folder struct {
 	url  *url.URL
 	// page is the file that is served as url, when one file was named instead of a directory.
 	page string
+	// Opened, if set, is told of each file that is served.
+	Opened func(fs.FileInfo)
 }
 
 // OpenFolder serves a directory as the root of u's origin, or a file as u itself with its
@@ -71,6 +74,9 @@ func (f *Folder) RoundTrip(req *http.Request) (*http.Response, error) {
 	file, err := f.root.Open(name)
 	if err != nil {
 		return nil, err
+	}
+	if info, err := file.Stat(); err == nil && f.Opened != nil {
+		f.Opened(info)
 	}
 	resp.StatusCode, resp.Body = http.StatusOK, file
 	// The charset is dropped: only the file knows its own. A saved page may have any extension.

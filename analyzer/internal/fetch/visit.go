@@ -96,6 +96,9 @@ func (c *Client) Visit(ctx context.Context, access Access) *Visit {
 	return v
 }
 
+// Folder returns what the visit reads in place of the network, or nil.
+func (v *Visit) Folder() *Folder { return v.access.Folder }
+
 // Close ends the visit and its connections.
 func (v *Visit) Close() {
 	v.cancel()

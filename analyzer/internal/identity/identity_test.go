@@ -1,6 +1,10 @@
 package identity
 
 import (
+	"bytes"
+
+	"golang.org/x/net/html"
+
 	"fmt"
 	"net/url"
 	"slices"
@@ -19,7 +23,7 @@ func source(t testing.TB, address string, about topic.Topic, language, body stri
 	if err != nil {
 		t.Fatal(err)
 	}
-	root, err := page.Parse([]byte(`<html lang="`+language+`"><body>`+body), "text/html; charset=utf-8")
+	root, err := html.ParseWithOptions(bytes.NewReader([]byte(`<html lang="`+language+`"><body>`+body)), html.ParseOptionEnableScripting(false))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -119,7 +119,7 @@ func describe(files []*file) report.Image {
 }
 
 func (f *file) describe() report.ImageFile {
-	described, size := report.ImageFile{URL: f.url.String(), Format: string(f.Format)}, f.Size
+	described, size := report.ImageFile{URL: f.url.String(), Format: string(f.Format), Hash: f.hash}, f.Size
 	if !f.inspected {
 		described.Format, size = string(f.original.Format), sizeInName(f.url)
 	}

@@ -32,14 +32,16 @@ func Replace(ctx context.Context, audit *report.Images, old, newFile, folder str
 	}
 	data, err := readLocal(newFile)
 	if err == nil {
-		_, err = picture.LookAt(ctx, data, picture.ReadHeader(data))
+		err = checkIsNew(ctx, data, replaced, audit.Images)
 	}
-	if err != nil && !errors.Is(err, picture.ErrNotDecoded) {
+	if err != nil {
 		return nil, nil, fmt.Errorf("the new picture %s: %w", newFile, err)
 	}
 	for _, f := range filesOf(replaced) {
-		if name, err := nameInFolder(site, f); err == nil && isForeign(filepath.Join(folder, name)) {
-			return nil, nil, fmt.Errorf("%s exists and is no earlier replacement; choose another folder", filepath.Join(folder, name))
+		if name, err := nameInFolder(site, f); err == nil {
+			if err := checkMayWrite(filepath.Join(folder, name), newFile); err != nil {
+				return nil, nil, err
+			}
 		}
 	}
 	for _, f := range filesOf(replaced) {
@@ -127,11 +129,40 @@ func nameInFolder(site *url.URL, f report.ImageFile) (string, error) {
 	return filepath.FromSlash(name), nil
 }
 
-// isForeign reports whether a file exists that no replacement wrote. It is kept, in case the folder is the site's only copy.
-func isForeign(name string) bool {
-	_, fileErr := os.Lstat(name)
-	_, passportErr := os.Lstat(name + passportSuffix)
-	return fileErr == nil && passportErr != nil
+// checkIsNew keeps a passport from clearing the very picture that is in doubt, or another of high risk.
+func checkIsNew(ctx context.Context, data []byte, replaced report.Image, all []report.Image) error {
+	look, err := picture.LookAt(ctx, data, picture.ReadHeader(data))
+	if err != nil && !errors.Is(err, picture.ErrNotDecoded) {
+		return err
+	}
+	hash := hashOf(data)
+	for _, old := range all {
+		isInDoubt := old.Risk == report.RiskHigh || old.Risk == report.RiskReview && old.URL == replaced.URL
+		if !isInDoubt {
+			continue
+		}
+		oldLook, _ := picture.LookAt(ctx, old.Thumbnail, picture.ReadHeader(old.Thumbnail))
+		if look.Resembles(oldLook) || slices.ContainsFunc(filesOf(old), func(f report.ImageFile) bool { return f.Hash == hash }) {
+			return fmt.Errorf("it looks like %s, whose risk is %s; choose another picture, "+
+				"or if you hold this one's licence, put it in a folder and audit with --licensed", old.URL, old.Risk)
+		}
+	}
+	return nil
+}
+
+// checkMayWrite keeps a file that no replacement wrote, in case the folder is the site's only copy, and the new picture itself.
+func checkMayWrite(name, newFile string) error {
+	if _, err := os.Lstat(name); err != nil {
+		return nil //nolint:nilerr // there is nothing to lose
+	}
+	if _, err := os.Lstat(name + passportSuffix); err != nil {
+		return fmt.Errorf("%s exists and is no earlier replacement; choose another folder", name)
+	}
+	target, _ := os.Stat(name)
+	if source, err := os.Stat(newFile); err == nil && os.SameFile(source, target) {
+		return fmt.Errorf("%s is the new picture itself, and would be written over; choose another folder", name)
+	}
+	return nil
 }
 
 func writeWithPassport(folder, name string, data []byte, passport report.Passport) error {

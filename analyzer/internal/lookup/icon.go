@@ -37,10 +37,13 @@ func IconIn(resp *fetch.Response, err error) (*report.Icon, error) {
 	return icon, nil
 }
 
-// FillIcon asks the icon service, for a card whose site gave none.
+// FillIcon asks the icon service, for a card whose site gave none. It follows [Services.Fill].
 func (s *Services) FillIcon(ctx context.Context, c *report.Card) {
-	var reason string
-	if c.Icon, reason = run(ctx, s, c.Domain, s.icon); c.Icon != nil {
+	reason := notKnownToBePublic
+	if !mayBeInternal(c) {
+		c.Icon, reason = run(ctx, s, c.Domain, s.icon)
+	}
+	if c.Icon != nil {
 		c.Unknown.Icon = ""
 	} else {
 		c.Unknown.Icon += "; from the icon service: " + reason

@@ -67,12 +67,18 @@ func expand(template, domain string) string {
 	return template + domain
 }
 
-// Fill makes the lookups for c.Domain, all at once. It writes only their own fields.
+// Fill makes the lookups for c.Domain, side by side. It writes only their own fields.
 func (s *Services) Fill(ctx context.Context, c *report.Card) {
 	var all sync.WaitGroup
 	all.Go(func() { c.Registration, c.Unknown.Registration = run(ctx, s, c.Domain, s.registration) })
-	all.Go(func() { c.Addresses, c.Unknown.Addresses = run(ctx, s, c.Domain, s.addresses) })
-	all.Go(func() { c.FirstArchived, c.Unknown.FirstArchived = run(ctx, s, c.Domain, s.firstArchived) })
+	all.Go(func() {
+		c.Addresses, c.Unknown.Addresses = run(ctx, s, c.Domain, s.addresses)
+		if mayBeInternal(c) {
+			c.Unknown.FirstArchived = notKnownToBePublic
+		} else {
+			c.FirstArchived, c.Unknown.FirstArchived = run(ctx, s, c.Domain, s.firstArchived)
+		}
+	})
 	c.Reviews, c.Unknown.Reviews = run(ctx, s, c.Domain, s.reviews)
 	all.Wait()
 }
@@ -81,6 +87,9 @@ func (s *Services) Fill(ctx context.Context, c *report.Card) {
 func run[T any](ctx context.Context, s *Services, domain string, lookUp func(context.Context, *fetch.Visit, string) (T, error)) (found T, reason string) {
 	if _, err := netip.ParseAddr(domain); err == nil || !strings.Contains(domain, ".") {
 		return found, domain + " is not a domain name"
+	}
+	if !hasPublicEnding(domain) {
+		return found, domain + " is not a public name, so no service was asked"
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()

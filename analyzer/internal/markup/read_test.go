@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"bytes"
 	"fmt"
 	"net/url"
 	"slices"
@@ -10,15 +11,13 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"github.com/unscripted-project/unscripted/analyzer/internal/page"
 )
 
 var pageURL = &url.URL{Scheme: "https", Host: "a.example", Path: "/p"}
 
 func read(t *testing.T, source string) ([]Item, []Problem) {
 	t.Helper()
-	root, err := page.Parse([]byte(source), "text/html; charset=utf-8")
+	root, err := html.ParseWithOptions(bytes.NewReader([]byte(source)), html.ParseOptionEnableScripting(false))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -186,7 +185,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(inScript("<!-- /* */ {\"a\":[1,,\"\\u12\n\",],};{&quot;"))
 	f.Add(`<p id=a itemscope itemprop=a itemref="a b"><b id=b itemprop="x y" typeof=T property=z resource=#a rel=a:b><meta name=og:title content=1>`)
 	f.Fuzz(func(t *testing.T, source string) {
-		root, err := page.Parse([]byte(source), "text/html; charset=utf-8")
+		root, err := html.ParseWithOptions(bytes.NewReader([]byte(source)), html.ParseOptionEnableScripting(false))
 		if err != nil {
 			return
 		}

@@ -24,9 +24,7 @@ type Page struct {
 
 	// Raw is nil if the page was not read, and Rendered if it was not rendered.
 	Raw, Rendered *Side
-	// ContentType is the one by which the raw side was read.
-	ContentType string
-	Exchanges   []render.Exchange
+	Exchanges     []render.Exchange
 	// CutShort reports that a limit of ours ended the render.
 	CutShort bool
 	// Matches lie behind the report's passages, one for one, if the page was rendered.

@@ -4,6 +4,7 @@ package outcome
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/page"
@@ -119,12 +121,15 @@ func ChallengeIn(header http.Header, body []byte) string {
 
 func hasLittleText(header http.Header, body []byte) bool {
 	const little = 1200
-	root, err := page.Parse(body, header.Get("Content-Type"))
+	// A challenge is small, so what takes long to read is none.
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	document, err := page.ReadServed(ctx, body, header.Get("Content-Type"), &url.URL{})
 	if err != nil {
 		return false
 	}
 	length := 0
-	for _, passage := range page.Served(root) {
+	for _, passage := range document.Passages {
 		length += len(passage.Text)
 	}
 	return length < little

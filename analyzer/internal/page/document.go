@@ -25,19 +25,14 @@ type Document struct {
 	// Metas holds the content of each meta tag, by its name in lower case.
 	Metas      map[string][]string
 	Alternates []Alternate
+
+	// Encoding is the one that a served page declares, or "". IsMislabelled reports that the page is UTF-8 all the same.
+	Encoding      string
+	IsMislabelled bool
 }
 
 // An Alternate is the page in another language.
 type Alternate struct{ Lang, URL string }
-
-// ReadServed reads HTML as it came from the server.
-func ReadServed(body []byte, contentType string, at *url.URL) (*Document, error) {
-	root, err := Parse(body, contentType)
-	if err != nil {
-		return nil, err
-	}
-	return Read(root, at, Served(root)), nil
-}
 
 // Read gathers what a document says about itself. Its passages come from [Served] or [Rendered].
 func Read(root *html.Node, at *url.URL, passages []Passage) *Document {

@@ -7,7 +7,7 @@ import (
 )
 
 func TestWhatADocumentSaysOfItself(t *testing.T) {
-	d, err := ReadServed([]byte(`<html lang="de"><base href="/de/"><body><svg><title>Icon</title></svg>
+	d, err := ReadServed(t.Context(), []byte(`<html lang="de"><base href="/de/"><body><svg><title>Icon</title></svg>
 		<template><meta name="description" content="Inert"></template>
 		<title> Fähre  zur Insel </title><meta name="Description" content="Fahrplan">
 		<link rel="Canonical" href="faehre"><link rel="alternate" hreflang="en" href="/en/ferry">

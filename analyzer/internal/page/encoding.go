@@ -2,51 +2,88 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-var metaCharset = regexp.MustCompile(`(?i)<meta\s[^>]*charset\s*=|<\?xml[^>]*encoding\s*=`)
+const defaultEncoding = "utf-8"
 
-// DeclaresEncoding reports whether a page names its encoding where a reader must look:
-// in its header, a byte order mark or its first 1,024 bytes.
-func DeclaresEncoding(body []byte, contentType string) bool {
-	_, _, certain := charset.DetermineEncoding(body, contentType)
-	return certain || metaCharset.Match(body[:min(len(body), 1024)])
+// Decode is the one place where a site's bytes become text. A byte order mark overrides the encoding, as it does in
+// browsers. Bytes that are no character in it become U+FFFD.
+func Decode(body []byte, encoding string) []byte {
+	named, _ := charset.Lookup(cmp.Or(knownEncoding(encoding), defaultEncoding))
+	text, _, _ := transform.Bytes(unicode.BOMOverride(named.NewDecoder()), body)
+	return text
 }
 
-// SameEncoding reports whether a page is read as the same text under either content type.
-func SameEncoding(body []byte, one, other string) bool {
-	_, first, _ := charset.DetermineEncoding(body, one)
-	_, second, _ := charset.DetermineEncoding(body, other)
-	return first == second
+// EncodingOf returns the encoding in which a page is read: the one that it declares, or else UTF-8.
+func EncodingOf(body []byte, contentType string) string {
+	return cmp.Or(DeclaredEncoding(body, contentType), defaultEncoding)
 }
 
-var errWideEncoding = errors.New("the HTML is in UTF-32, or in UTF-16 without a byte order mark, which browsers do not read; save it as UTF-8")
+// DeclaredEncoding returns what a byte order mark, the header or the markup says, in that order, or "".
+func DeclaredEncoding(body []byte, contentType string) string {
+	if _, name, certain := charset.DetermineEncoding(body, contentType); certain {
+		return name
+	}
+	name := cmp.Or(metaEncoding(body), encodingIn(xmlDeclaration.Find(body)))
+	if strings.HasPrefix(name, "utf-16") {
+		return defaultEncoding // the declaration itself was just read as ASCII
+	}
+	return name
+}
+
+// metaEncoding looks past the first 1,024 bytes, where the library stops and browsers do not.
+func metaEncoding(body []byte) string {
+	tokens := html.NewTokenizer(bytes.NewReader(body))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		raw := tokens.Raw()
+		if kind == html.TextToken || !metaTag.Match(raw) {
+			continue
+		}
+		meta := &html.Node{Attr: tokens.Token().Attr}
+		name := knownEncoding(Attr(meta, "charset"))
+		if name == "" && strings.EqualFold(Attr(meta, "http-equiv"), "content-type") {
+			name = encodingIn([]byte(Attr(meta, "content")))
+		}
+		if name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+var (
+	metaTag        = regexp.MustCompile(`(?i)^<meta[\s/]`)
+	xmlDeclaration = regexp.MustCompile(`^<\?xml[^>]{0,200}`)
+	encodingLabel  = regexp.MustCompile(`(?i)(?:charset|encoding)\s*=\s*["']?([\w:.-]+)`)
+)
+
+func encodingIn(declaration []byte) string {
+	if match := encodingLabel.FindSubmatch(declaration); match != nil {
+		return knownEncoding(string(match[1]))
+	}
+	return ""
+}
+
+// knownEncoding returns the standard name for a label, or "".
+func knownEncoding(label string) string {
+	_, name := charset.Lookup(label)
+	return name
+}
+
+var errWideEncoding = errors.New("the HTML is in UTF-32, or in UTF-16 without a byte order mark, " +
+	"which browsers do not read; save it as UTF-8")
 
 // isWide recognises those encodings by the zero bytes that decoding has left in the markup.
 func isWide(decoded []byte) bool {
 	start := decoded[:min(len(decoded), 1024)]
 	return 2*bytes.Count(start, []byte("<\x00")) > bytes.Count(start, []byte("<"))
-}
-
-// Garbled returns the texts in which bytes did not fit the page's encoding, and whether so many did not that the page cannot be read.
-func (d *Document) Garbled() (texts []string, unreadable bool) {
-	var bad, all int
-	for n := range d.Root.Descendants() {
-		if n.Type != html.TextNode || n.Parent.Data == "script" || n.Parent.Data == "style" {
-			continue
-		}
-		text := strings.TrimSpace(n.Data)
-		all += utf8.RuneCountInString(text)
-		if count := strings.Count(text, string(utf8.RuneError)); count > 0 {
-			texts, bad = append(texts, text), bad+count
-		}
-	}
-	return texts, 4*bad > all
 }

@@ -18,7 +18,7 @@ func TestEncodingsThatBrowsersDoNotReadAreNamed(t *testing.T) {
 		utf32.UTF32(utf32.BigEndian, utf32.UseBOM):             errWideEncoding,
 	} {
 		body, _ := saved.NewEncoder().Bytes([]byte("<p>Паром отходит от северного причала каждый час</p>"))
-		if _, err := Parse(body, "text/html"); !errors.Is(err, want) {
+		if _, err := parse(t, body, "text/html"); !errors.Is(err, want) {
 			t.Errorf("%v gave %v, want %v", saved, err, want)
 		}
 	}

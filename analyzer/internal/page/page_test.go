@@ -11,7 +11,7 @@ import (
 
 func mustParse(t *testing.T, source string) *html.Node {
 	t.Helper()
-	root, err := Parse([]byte(source), "text/html; charset=utf-8")
+	root, err := parse(t, []byte(source), "text/html; charset=utf-8")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +64,7 @@ func TestRegions(t *testing.T) {
 }
 
 func TestXHTML(t *testing.T) {
-	root, err := Parse([]byte(`<html><head><title/><script src="a.js"/></head><body><p>One<br/>line</p><textarea/><p><![CDATA[1 < 2]]></p></body></html>`),
+	root, err := parse(t, []byte(`<html><head><title/><script src="a.js"/></head><body><p>One<br/>line</p><textarea/><p><![CDATA[1 < 2]]></p></body></html>`),
 		"application/xhtml+xml; charset=utf-8")
 	if err != nil {
 		t.Fatal(err)
@@ -86,7 +86,7 @@ func TestPrices(t *testing.T) {
 }
 
 func TestNestingPastTheLimitIsAnError(t *testing.T) {
-	if _, err := Parse([]byte(strings.Repeat("<div>", 600)), ""); err == nil || !strings.Contains(err.Error(), "512") {
+	if _, err := parse(t, []byte(strings.Repeat("<div>", 600)), ""); err == nil || !strings.Contains(err.Error(), "512") {
 		t.Errorf("error = %v, want it to name the limit", err)
 	}
 }
@@ -101,4 +101,12 @@ func TestLinks(t *testing.T) {
 	if want := []string{"https://shop.example/docs/a%20b One link", "https://other.example/ Two"}; !slices.Equal(got, want) {
 		t.Errorf("links = %q, want %q", got, want)
 	}
+}
+
+func parse(t *testing.T, body []byte, contentType string) (*html.Node, error) {
+	document, err := ReadServed(t.Context(), body, contentType, &url.URL{})
+	if err != nil {
+		return nil, err
+	}
+	return document.Root, nil
 }

@@ -3,41 +3,28 @@
 package page
 
 import (
-	"bytes"
-	"errors"
+	"context"
 	"fmt"
-	"io"
+	"net/url"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
 )
 
-// Parse reads served HTML as a crawler without scripts does, so noscript holds elements.
-func Parse(body []byte, contentType string) (*html.Node, error) {
-	decoded, err := charset.NewReader(bytes.NewReader(body), contentType)
-	if errors.Is(err, io.EOF) {
-		decoded = bytes.NewReader(nil)
-	} else if err != nil {
-		return nil, err
-	}
-	text, err := io.ReadAll(decoded)
-	if err != nil {
-		return nil, fmt.Errorf("decoding the HTML: %w", err)
-	}
+// ReadServed reads HTML as a crawler without scripts does, so noscript holds elements. It gives up when ctx ends.
+func ReadServed(ctx context.Context, body []byte, contentType string, at *url.URL) (*Document, error) {
+	encoding := DeclaredEncoding(body, contentType)
+	text := Decode(body, encoding)
 	if isWide(text) {
 		return nil, errWideEncoding
 	}
 	if isXHTML(contentType) {
 		text = xhtmlToHTML(text)
 	}
-	// The parser would take a byte order mark for text, and end the head there.
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	root, err := html.ParseWithOptions(newThriftyReader(text), html.ParseOptionEnableScripting(false))
-	if err == nil && countNodes(root) > maxNodes {
-		err = errTooManyNodes
-	}
+	root, err := parseWithinLimits(ctx, text, html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return nil, fmt.Errorf("the HTML cannot be parsed: %w", err)
 	}
-	return root, nil
+	d := Read(root, at, Served(root))
+	d.Encoding, d.IsMislabelled = encoding, isMislabelled(body, encoding)
+	return d, nil
 }

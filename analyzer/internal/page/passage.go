@@ -34,7 +34,7 @@ func (p Passage) Piece(i int) string {
 	return p.Text[p.Edges[i]:]
 }
 
-// Served returns the passages of HTML from [Parse]: all that a crawler without a browser reads.
+// Served returns the passages of served HTML: all that a crawler without a browser reads.
 func Served(root *html.Node) []Passage {
 	return read((&builder{}).build(root, nil, surroundings{blind: true}))
 }

@@ -2,49 +2,94 @@ package page
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"io"
-	"runtime/metrics"
+	"reflect"
+	"time"
 
 	"golang.org/x/net/html"
 )
 
 const (
-	maxNodes = 750_000
-	// maxHeapGrowth is several times what that many nodes take, since other work grows the heap too.
-	maxHeapGrowth = 500_000_000
+	maxNodes      = 750_000
+	maxAttributes = 3_000_000
 )
 
-var errTooManyNodes = fmt.Errorf("it has more than %d elements, texts and comments", maxNodes)
+var (
+	errTooManyNodes      = fmt.Errorf("it has more than %d elements, texts and comments", maxNodes)
+	errTooManyAttributes = fmt.Errorf("it has more than %d attributes", maxAttributes)
+	errOutOfTime         = errors.New("the time limit was reached")
+)
 
-func countNodes(root *html.Node) (count int) {
-	for range root.Descendants() {
-		count++
+// parseWithinLimits measures the tree while it grows. The parser has no such limit, and the input's size
+// says little: every paragraph gets its own copy of all formatting elements that were left open.
+func parseWithinLimits(ctx context.Context, text []byte, option html.ParseOption) (*html.Node, error) {
+	input := &limitedInput{ctx: ctx, rest: text}
+	root, err := html.ParseWithOptions(input, option, exposeRoot(&input.root))
+	if err != nil {
+		return nil, err
 	}
-	return count
+	return root, checkSize(root)
 }
 
-// A thriftyReader stops a parse before it exhausts memory. The parser has no limit on nodes and shows none until it ends,
-// and the input's size says little: every paragraph gets its own copy of all formatting elements that were left open.
-type thriftyReader struct {
-	io.Reader
-	heapAtStart uint64
+// exposeRoot stores the root of the tree before the parse begins. The library would show it only at the end.
+func exposeRoot(root **html.Node) html.ParseOption {
+	return reflect.MakeFunc(reflect.TypeFor[html.ParseOption](), func(parser []reflect.Value) []reflect.Value {
+		*root = (*html.Node)(parser[0].Elem().FieldByName("doc").UnsafePointer())
+		return nil
+	}).Interface().(html.ParseOption)
 }
 
-func newThriftyReader(text []byte) thriftyReader {
-	return thriftyReader{bytes.NewReader(text), heapSize()}
-}
-
-func (r thriftyReader) Read(p []byte) (int, error) {
-	const stride = 4096
-	if heapSize() > r.heapAtStart+maxHeapGrowth {
-		return 0, errTooManyNodes
+func checkSize(root *html.Node) error {
+	var nodes, attributes int
+	for n := range root.Descendants() {
+		nodes, attributes = nodes+1, attributes+len(n.Attr)
 	}
-	return r.Reader.Read(p[:min(len(p), stride)])
+	switch {
+	case nodes > maxNodes:
+		return errTooManyNodes
+	case attributes > maxAttributes:
+		return errTooManyAttributes
+	}
+	return nil
 }
 
-func heapSize() uint64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+// A limitedInput hands the parser one tag at a time, since a few tags can cost much time and memory.
+type limitedInput struct {
+	ctx       context.Context
+	rest      []byte
+	root      *html.Node
+	nextCheck time.Time
+}
+
+func (in *limitedInput) Read(p []byte) (int, error) {
+	if len(in.rest) == 0 {
+		return 0, io.EOF
+	}
+	if err := in.check(); err != nil {
+		return 0, err
+	}
+	piece := in.rest[:min(len(in.rest), len(p))]
+	if end := bytes.IndexByte(piece, '>'); end >= 0 {
+		piece = piece[:end+1]
+	}
+	in.rest = in.rest[len(piece):]
+	return copy(p, piece), nil
+}
+
+// check spends at most a fifth of the parse's time on measuring.
+func (in *limitedInput) check() error {
+	const leastPause = 10 * time.Millisecond
+	if time.Until(in.nextCheck) > 0 {
+		return nil
+	}
+	if in.ctx.Err() != nil {
+		return errOutOfTime
+	}
+	began := time.Now()
+	err := checkSize(in.root)
+	in.nextCheck = time.Now().Add(max(leastPause, 4*time.Since(began)))
+	return err
 }

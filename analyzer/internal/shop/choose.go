@@ -190,6 +190,8 @@ func unreadPart(got tour.Page, p *chosen) string {
 	switch d := got.Document; {
 	case got.Truncated:
 		return "only its start was read, because of its size"
+	case d.Garbling().MayHideFacts():
+		return d.WhyGarbled()
 	case d.IsShell():
 		return "its text is left to scripts, which this audit does not run"
 	case p.is(topic.Notice, topic.Shipping, topic.Returns, topic.Guide) && d.MainLength() < heading &&

@@ -17,6 +17,9 @@ func (s *site) judge(result *report.Shop) {
 	why := "The home page could not be read."
 	if len(s.pages) > 0 && s.pages[0].document != nil {
 		set, why = rulesFor(s.pages), "There are rules only for shops in Japanese and in English."
+		if home := s.pages[0].document; home.Garbling().MayHideFacts() {
+			why = "The home page could not be read: " + home.WhyGarbled() + "."
+		}
 	}
 	if set == nil {
 		for _, r := range general().rules {

@@ -14,7 +14,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, file string) {
-		s, err := Parse([]byte(file))
+		s, err := Parse(t.Context(), []byte(file))
 		entries := slices.Concat(s.Pages, s.Sitemaps)
 		if len(entries) > maxEntries || slices.ContainsFunc(entries, func(e string) bool { return e == "" || e != strings.TrimSpace(e) }) {
 			t.Errorf("entries = %q", entries)
@@ -22,7 +22,7 @@ func FuzzParse(f *testing.F) {
 		if strings.HasPrefix(file, "\x1f\x8b") {
 			return // packed already
 		}
-		if packed, packedErr := Parse([]byte(zipped(file))); !slices.Equal(slices.Concat(packed.Pages, packed.Sitemaps), entries) || (err == nil) != (packedErr == nil) {
+		if packed, packedErr := Parse(t.Context(), []byte(zipped(file))); !slices.Equal(slices.Concat(packed.Pages, packed.Sitemaps), entries) || (err == nil) != (packedErr == nil) {
 			t.Errorf("%q (%v), but gzipped %q (%v)", s, err, packed, packedErr)
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -23,6 +24,12 @@ const (
 	maxEntries = 50_000
 )
 
+// Limits of our own, far past what a real file needs.
+const (
+	maxDepth      = 32
+	maxTokenBytes = 1 << 20
+)
+
 // A Sitemap holds addresses as they are written.
 type Sitemap struct {
 	Pages []string
@@ -31,7 +38,7 @@ type Sitemap struct {
 }
 
 // Parse returns the entries up to where a file breaks off or goes past a limit, with an error that says so.
-func Parse(data []byte) (s Sitemap, err error) {
+func Parse(ctx context.Context, data []byte) (s Sitemap, err error) {
 	var source io.Reader = bytes.NewReader(data)
 	if unzipped, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
 		source = unzipped
@@ -41,7 +48,7 @@ func Parse(data []byte) (s Sitemap, err error) {
 		err = fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
 	}
 	if data = bytes.TrimSpace(data); bytes.HasPrefix(data, []byte("<")) {
-		err = cmp.Or(err, s.readXML(data))
+		err = cmp.Or(err, s.readXML(ctx, data))
 	} else {
 		err = cmp.Or(err, s.readText(data))
 	}
@@ -74,8 +81,10 @@ func (s *Sitemap) readText(data []byte) error {
 	return nil
 }
 
-func (s *Sitemap) readXML(data []byte) error {
-	decoder := xml.NewDecoder(bytes.NewReader(data))
+func (s *Sitemap) readXML(ctx context.Context, data []byte) error {
+	// The limit is renewed for each token, so that no one tag can gather millions of attributes.
+	input := &io.LimitedReader{R: bytes.NewReader(data)}
+	decoder := xml.NewDecoder(input)
 	decoder.Strict = false // many sitemaps leave & unescaped
 	decoder.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
 		if strings.HasPrefix(strings.ToLower(label), "utf-16") {
@@ -85,8 +94,15 @@ func (s *Sitemap) readXML(data []byte) error {
 	}
 	var path []string
 	var text []byte
-	for {
+	for ctx.Err() == nil {
+		input.N = maxTokenBytes
 		token, err := decoder.Token()
+		if input.N == 0 {
+			return fmt.Errorf("it has a tag or a text of more than %d MiB", maxTokenBytes>>20)
+		}
+		if len(path) > maxDepth {
+			return fmt.Errorf("its elements are nested more than %d deep", maxDepth)
+		}
 		switch token := token.(type) {
 		case xml.StartElement:
 			path, text = append(path, strings.ToLower(token.Name.Local)), text[:0]
@@ -113,6 +129,7 @@ func (s *Sitemap) readXML(data []byte) error {
 			return err
 		}
 	}
+	return ctx.Err()
 }
 
 func endsWith(path []string, parent, name string) bool {

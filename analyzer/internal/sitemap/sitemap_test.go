@@ -32,17 +32,17 @@ func TestEveryForm(t *testing.T) {
 		"<!doctype html><html>": "[] [] it is no sitemap or feed, but begins with <html>",
 		"":                      "[] [] it holds no address",
 	} {
-		if s, err := Parse([]byte(file)); fmt.Sprint(s.Pages, s.Sitemaps, err) != want {
+		if s, err := Parse(t.Context(), []byte(file)); fmt.Sprint(s.Pages, s.Sitemaps, err) != want {
 			t.Errorf("%.40q gave %v %v, want %s", file, s, err, want)
 		}
 	}
 }
 
 func TestLimits(t *testing.T) {
-	if s, err := Parse([]byte(strings.Repeat("http://a\n", maxEntries+1))); len(s.Pages) != maxEntries || err == nil {
+	if s, err := Parse(t.Context(), []byte(strings.Repeat("http://a\n", maxEntries+1))); len(s.Pages) != maxEntries || err == nil {
 		t.Errorf("%d entries, error %v", len(s.Pages), err)
 	}
-	if _, err := Parse([]byte(zipped(strings.Repeat(" ", MaxBytes+1)))); err == nil || !strings.Contains(err.Error(), "larger") {
+	if _, err := Parse(t.Context(), []byte(zipped(strings.Repeat(" ", MaxBytes+1)))); err == nil || !strings.Contains(err.Error(), "larger") {
 		t.Errorf("error %v", err)
 	}
 }

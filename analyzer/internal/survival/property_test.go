@@ -1,6 +1,7 @@
 package survival
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"net/url"
@@ -86,7 +87,7 @@ func (w writer) dressed(paragraphs [][]string) string {
 func (w writer) read(markup, charset string) []page.Passage {
 	target, _ := htmlindex.Get(charset)
 	body, _ := encoding.HTMLEscapeUnsupported(target.NewEncoder()).String(markup)
-	document, err := page.ReadServed([]byte(body), "text/html; charset="+charset, &url.URL{})
+	document, err := page.ReadServed(context.Background(), []byte(body), "text/html; charset="+charset, &url.URL{})
 	if err != nil {
 		w.t.Fatal(err)
 	}

@@ -100,7 +100,10 @@ func (t *Tour) readSitemap(ctx context.Context, u *url.URL, file *report.Sitemap
 		file.Problem, file.Broken = "it answers "+resp.StatusText(), resp.Status == http.StatusNotFound || resp.Status == http.StatusGone
 		return parsed, nil
 	} else if err == nil {
-		parsed, err = sitemap.Parse(resp.Body)
+		parsed, err = sitemap.Parse(ctx, resp.Body)
+		if ctx.Err() != nil {
+			return parsed, context.Cause(ctx)
+		}
 		file.Entries, file.Broken = len(parsed.Pages)+len(parsed.Sitemaps), err != nil
 	}
 	if err != nil {

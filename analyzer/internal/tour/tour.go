@@ -194,9 +194,22 @@ func (t *Tour) Read(ctx context.Context, u *url.URL, request fetch.Request) (p P
 		return p, p.Err
 	}
 	if p.Outcome, p.Reason = outcome.Of(p.Response, p.Err); p.Outcome == report.Analyzed {
-		if p.Document, err = page.ReadServed(p.Body, p.Header.Get("Content-Type"), p.URL); err != nil {
+		const longestParse = 30 * time.Second
+		ctx, cancel := context.WithTimeout(ctx, longestParse)
+		defer cancel()
+		if p.Document, err = page.ReadServed(ctx, p.Body, p.Header.Get("Content-Type"), p.URL); err != nil {
 			p.Reason = err.Error()
 		}
 	}
 	return p, nil
+}
+
+// WithGrace returns a context that outlasts ctx by a second, in which to sum up what was gathered.
+func WithGrace(ctx context.Context) (context.Context, context.CancelFunc) {
+	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) })
+	return longer, func() {
+		stop()
+		cancel()
+	}
 }

@@ -114,3 +114,15 @@ func (e entry) forwardedFor() []string {
 	field, _, _ = untilQuote(field)
 	return strings.FieldsFunc(field, func(r rune) bool { return r == ',' || r == ' ' })
 }
+
+// wasForwarded reports that X-Forwarded-For names a visitor, and that the line's address is not among those that it names.
+func (e entry) wasForwarded() (found bool) {
+	for _, text := range e.forwardedFor() {
+		addr, ok := parseAddress(text)
+		if addr == e.addr {
+			return false
+		}
+		found = found || ok
+	}
+	return found
+}

@@ -51,6 +51,10 @@ type logReader struct {
 	// firstUnparsed says where the first such line is, and what is wrong with it.
 	firstUnparsed string
 	viaProxy      int
+	// viaUnknownProxy counts the lines that say they were forwarded, by an address that is not known as a proxy's.
+	viaUnknownProxy int
+	// forwarded counts the addresses that were taken from X-Forwarded-For.
+	forwarded int
 }
 
 // Logs reads the files, by name, as one log. When ctx ends it reports on what it has read.
@@ -156,6 +160,9 @@ func (r *logReader) take(e entry) {
 	if at.After(r.result.Last) {
 		r.result.Last = at
 	}
+	if e.wasForwarded() && r.proxyAt(e.addr) == "" {
+		r.viaUnknownProxy++
+	}
 	if c := claimedBy(e.userAgent); c != nil {
 		r.waiting = append(r.waiting, visit{claim{c, r.origin(e)}, at, e.path(), e.status})
 	}
@@ -171,6 +178,7 @@ func (r *logReader) origin(e entry) netip.Addr {
 				break
 			}
 			addr = earlier
+			r.forwarded++
 		}
 	}
 	if r.proxyAt(addr) != "" {
@@ -204,10 +212,32 @@ func (r *logReader) settle(ctx context.Context) {
 	r.waiting = r.waiting[:0]
 }
 
+// doubtOfAddresses says why the addresses that failed their check may be those of a CDN that nobody declared, or returns "".
+func (r *logReader) doubtOfAddresses() string {
+	var verified, impostor int
+	for _, t := range r.tallies {
+		verified, impostor = verified+t.visits[report.Genuine].Visits, impostor+t.visits[report.Impostor].Visits
+	}
+	isDeclared := len(r.proxies) > 0 || r.ForwardedFor && r.viaUnknownProxy == 0 && r.forwarded > 0
+	switch {
+	case impostor == 0:
+		return ""
+	case 2*r.viaUnknownProxy > r.result.Lines-r.result.Unparsed:
+		return "most lines were forwarded for another address, as by a CDN"
+	case verified == 0 && !isDeclared:
+		return "not one visit came from a crawler's own address, as happens behind a CDN"
+	}
+	return ""
+}
+
 func (r *logReader) conclude() {
 	result := &r.result
+	doubt := r.doubtOfAddresses()
 	var crowded []string
 	for _, t := range busiestFirst(r.tallies) {
+		if doubt != "" {
+			t.doubtImpostors(doubt)
+		}
 		if t.moreAddresses {
 			crowded = append(crowded, t.crawler.Token)
 		}
@@ -222,7 +252,7 @@ func (r *logReader) conclude() {
 		r.incomplete((*skipped).Error())
 	}
 	const month = 30 * 24 * time.Hour
-	verified, impostor, _ := result.Visits()
+	_, impostor, _ := result.Visits()
 	caveat := func(applies bool, format string, args ...any) {
 		if applies {
 			result.Caveats = append(result.Caveats, fmt.Sprintf(format, args...))
@@ -232,6 +262,7 @@ func (r *logReader) conclude() {
 	caveat(crowded != nil, "the busiest addresses of %s are chosen from the first %d with each answer. All visits are counted", strings.Join(crowded, ", "), maxAddresses)
 	caveat(r.viaProxy > 0, "a proxy's address hides the visitor's in %d of the visits. Have the server log the visitor's (real_ip in nginx, "+
 		"mod_remoteip in Apache), or use --forwarded-for if the lines end with X-Forwarded-For", r.viaProxy)
-	caveat(impostor > 0 && verified == 0, "not one visit is real. If the site is behind a CDN, these may be its addresses and no impostors: name them with --behind")
+	caveat(doubt != "", "nobody is called an impostor: %s. If the site is behind a CDN, name its addresses with --behind, "+
+		"and use --forwarded-for or have the server log the visitor's address", doubt)
 	caveat(impostor > 0 && time.Since(result.First) > month, "the log goes back over a month and the vendors' lists are today's, so an address that one has given up counts as an impostor's")
 }

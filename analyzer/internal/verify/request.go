@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/url"
 	"strings"
@@ -54,8 +53,14 @@ func (v *Verifier) Request(ctx context.Context, headers io.Reader, options Reque
 		}
 	}
 	visitor.Proof = v.checkSignature(ctx, s, visitor.Signature, options.ArrivedAt)
-	if visitor.Answer == report.Genuine {
-		visitor.Caveats = limitsOfProof(visitor, claimedBy(req.UserAgent()), options)
+	named := claimedBy(req.UserAgent())
+	if visitor.Answer == report.Genuine && named != nil && options.SignedBy == "" && !named.mayBeSignedBy(visitor.Claim) {
+		visitor.Proof = proof(report.Undecided, "the signature is real, but anyone can sign under a domain of their own, and %s is not known "+
+			"to be that of %s, which the user agent names; if it is, say so with --signed-by", visitor.Claim, named.Token)
+		visitor.Claim = named.Token
+	}
+	if visitor.Answer == report.Genuine && options.Directory != "" {
+		visitor.Caveats = []string{"the keys are those of --directory, so this holds only if they are the signer's"}
 	}
 	return visitor, nil
 }
@@ -87,6 +92,9 @@ func (v *Verifier) checkSignature(ctx context.Context, s *signer.Signature, abou
 		return proof(report.Undecided, "%v today; it may have been retired since, or never have been there", err)
 	case err != nil:
 		return proof(report.Undecided, "%v", err)
+	case arrived.IsZero() && about.Expired:
+		return proof(report.Undecided, "the signature matches a key in the directory, but has expired, so this may be a copy of a real request; "+
+			"--at with the time in your log settles that")
 	case arrived.IsZero():
 	case arrived.After(s.Expires.Add(clockSlack)):
 		return proof(report.Impostor, "the signature is real, but the request arrived %v after it expired: someone sent a copy", arrived.Sub(s.Expires).Round(time.Second))
@@ -96,17 +104,4 @@ func (v *Verifier) checkSignature(ctx context.Context, s *signer.Signature, abou
 		return proof(report.Genuine, "the signature matches a key in the directory, and was valid when the request arrived")
 	}
 	return proof(report.Genuine, "the signature matches a key in the directory")
-}
-
-func limitsOfProof(visitor *report.Visitor, named *crawler, options RequestOptions) (caveats []string) {
-	if options.ArrivedAt.IsZero() && visitor.Signature.Expired {
-		caveats = append(caveats, "the signature has expired, as in any saved request. If the request arrived after that, it was a copy; --at with its time in your log checks this")
-	}
-	if options.Directory != "" {
-		caveats = append(caveats, "the keys are those of --directory, so this holds only if they are the signer's")
-	}
-	if named != nil && options.SignedBy == "" {
-		caveats = append(caveats, fmt.Sprintf("its user agent says %s, but anyone can sign under a domain of their own: this proves that only if %s is that vendor's", named.Token, visitor.Claim))
-	}
-	return caveats
 }

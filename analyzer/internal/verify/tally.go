@@ -78,6 +78,35 @@ func (t *tally) add(v visit, proof report.Proof) {
 	}
 }
 
+// doubtImpostors makes their visits unknown, for a reason that only the whole log could show.
+func (t *tally) doubtImpostors(why string) {
+	unknown := t.visits[report.Undecided]
+	for status, visits := range t.visits[report.Impostor].Statuses {
+		if unknown.Statuses == nil {
+			unknown.Statuses = map[int]int{}
+		}
+		unknown.Visits, unknown.Statuses[status] = unknown.Visits+visits, unknown.Statuses[status]+visits
+	}
+	for addr, logged := range t.addresses[report.Impostor] {
+		logged.Proof = report.Proof{Answer: report.Undecided, Evidence: append(slices.Clone(logged.Evidence), "it may be a proxy's: "+why)}
+		t.addresses[report.Undecided][addr] = logged
+	}
+	t.visits[report.Impostor], t.addresses[report.Impostor] = &report.LoggedVisits{}, nil
+}
+
+// unknownTurnedAway counts the visits that would be a finding if they were the real crawler's.
+func (t *tally) unknownTurnedAway() (total int) {
+	if t.crawler.onlyTrains() || !t.crawler.canBeChecked() {
+		return 0
+	}
+	for status, visits := range t.visits[report.Undecided].Statuses {
+		if slices.Contains(refusals, status) || status >= 500 {
+			total += visits
+		}
+	}
+	return total
+}
+
 func count(visits *report.LoggedVisits, status int) {
 	if visits.Statuses == nil {
 		visits.Statuses = map[int]int{}
@@ -136,7 +165,7 @@ func top[K comparable, V any](all map[K]*V, n int, rank func(*V) (visits int, na
 func (t *tally) summary() report.LoggedCrawler {
 	summary := report.LoggedCrawler{
 		Token: t.crawler.Token, Verified: *t.visits[report.Genuine], Impostor: *t.visits[report.Impostor], Unknown: *t.visits[report.Undecided],
-		Pages: len(t.pages), MorePages: t.morePages, TopPages: t.pages.top(maxListed),
+		UnknownTurnedAway: t.unknownTurnedAway(), Pages: len(t.pages), MorePages: t.morePages, TopPages: t.pages.top(maxListed),
 	}
 	for _, answer := range answers {
 		summary.TopAddresses = append(summary.TopAddresses, t.topAddresses(answer, maxListed)...)

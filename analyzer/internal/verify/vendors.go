@@ -5,11 +5,13 @@ import (
 	"encoding/json/v2"
 	"fmt"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/engine"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 )
 
 //go:embed vendors.json
@@ -25,6 +27,8 @@ type crawler struct {
 	SharedDomains []string `json:"shared_domains"`
 	// Ranges is the URL of its list of addresses.
 	Ranges string `json:"ranges"`
+	// Signer is a host outside the site of that list, under which the vendor signs requests.
+	Signer string `json:"signer"`
 	Source string `json:"source"`
 
 	lowerToken string
@@ -88,6 +92,15 @@ func crawlerNamed(name string) (*crawler, error) {
 func (c *crawler) onlyTrains() bool {
 	return slices.ContainsFunc(engine.Known().Vendors, func(v engine.Vendor) bool { return slices.Contains(v.Training, c.Token) })
 }
+
+// mayBeSignedBy reports whether a key directory's host is known to be the vendor's.
+func (c *crawler) mayBeSignedBy(host string) bool {
+	list, err := url.Parse(c.Ranges)
+	isOnSiteOfList := err == nil && c.Ranges != "" && !strings.Contains(host, "/") && weburl.OnSite(list, "https://"+host)
+	return host == c.Signer || isOnSiteOfList
+}
+
+func (c *crawler) canBeChecked() bool { return c.Ranges != "" || len(c.Domains) > 0 }
 
 func under(name string, domains []string) bool {
 	return slices.ContainsFunc(domains, func(domain string) bool { return strings.HasSuffix(name, "."+domain) })

@@ -25,6 +25,8 @@ var (
 	hostName = regexp.MustCompile(`^(?:[a-z0-9_-]+\.)*[a-z0-9_-]+\.?$`)
 )
 
+var errUserInfo = errors.New("it holds a user name; to sign in to your own site, use --owner and --header")
+
 // Parse reads an address that a person typed. Without a scheme it means https, except where
 // that is almost never served: on an IP address, a single-label host, or a port other than 443.
 func Parse(typed string) (*url.URL, error) {
@@ -34,7 +36,10 @@ func Parse(typed string) (*url.URL, error) {
 	}
 	u, err := parseTyped(text)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the URL %q: %w", withoutPassword(text), err)
+		if strings.Contains(text, "@") {
+			err = errUserInfo // any other error may quote a part of the password
+		}
+		return nil, fmt.Errorf("cannot use the URL %q: %w", withoutSecrets(text), err)
 	}
 	return u, nil
 }
@@ -54,7 +59,7 @@ func parseTyped(text string) (*url.URL, error) {
 		return nil, err
 	}
 	if u.User != nil {
-		return nil, errors.New("it holds a user name; to sign in to your own site, use --owner and --header")
+		return nil, errUserInfo
 	}
 	if schemeless {
 		u.Scheme = "https"
@@ -129,9 +134,15 @@ func escapeQuery(query string) string {
 	return escaped.String()
 }
 
-var password = regexp.MustCompile(`:[^/:@]*@`)
+var (
+	userInfo = regexp.MustCompile(`^(\w+:/+)?.*@`)
+	query    = regexp.MustCompile(`\?.+`)
+)
 
-func withoutPassword(text string) string { return password.ReplaceAllString(text, ":...@") }
+// withoutSecrets leaves out the parts of an address in which a password or a token may stand.
+func withoutSecrets(text string) string {
+	return query.ReplaceAllString(userInfo.ReplaceAllString(text, "${1}...@"), "?...")
+}
 
 // WithoutFragment returns a copy of u that ends before its #.
 func WithoutFragment(u *url.URL) *url.URL {

@@ -65,7 +65,7 @@ func (w *Workers) analyze(ctx context.Context, job *river.Job[analysisJob]) erro
 	result, err := w.run(ctx, a)
 	// An audit that a shutdown has cut short is made again whole.
 	if err = cmp.Or(err, ctx.Err()); err == nil {
-		w.metrics.duration.WithLabelValues(a.Kind).Observe(time.Since(began).Seconds())
+		w.metrics.noteDuration(a, time.Since(began))
 		return w.succeed(ctx, a, result)
 	}
 
@@ -86,7 +86,8 @@ func (w *Workers) analyze(ctx context.Context, job *river.Job[analysisJob]) erro
 // awaitTurn gives the worker back. Neither of its queries is needed for that, so their errors do not matter.
 func (w *Workers) awaitTurn(ctx context.Context, a store.Analysis, busy siteBusy) error {
 	var step string
-	if time.Until(busy.PauseEnds) > 5*time.Second {
+	// A pause after another owner's page would tell of that page.
+	if time.Until(busy.PauseEnds) > 5*time.Second && w.HasVisited(ctx, a, time.Now().Add(-day)) {
 		step = "Waiting for the site's Crawl-delay, until " + busy.PauseEnds.Format("15:04:05 UTC") + " or later"
 	}
 	if a.State != store.Queued || a.Step != step {
@@ -166,19 +167,14 @@ func (w *Workers) end(ctx context.Context, a store.Analysis, report []byte) erro
 			if err := tx.EndAnalysis(ctx, a, report); err != nil || a.Request.Callback == "" {
 				return err
 			}
-			return queueWebhook(ctx, w.Queue, tx, webhookJob{Owner: a.Owner, URL: a.Request.Callback, About: a.ID}, analysisEnded{"analysis.ended", a})
+			return w.enqueue(ctx, tx, webhookJob{a.Owner, a.ID})
 		})
 	})
 	if err != nil {
 		return unlessGone(err)
 	}
 	w.waiters.wake(a.ID)
-	w.metrics.analyses.WithLabelValues(string(a.State), a.Outcome).Inc()
+	w.metrics.noteEnd(a)
 	w.log.Info("analysis ended", "id", a.ID, "site", a.Site, "state", a.State, "outcome", a.Outcome, "took", a.EndedAt.Sub(a.CreatedAt))
 	return nil
-}
-
-type analysisEnded struct {
-	Event string `json:"event"`
-	store.Analysis
 }

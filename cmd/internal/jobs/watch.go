@@ -66,14 +66,6 @@ func (watchJob) InsertOpts() river.InsertOpts {
 	return river.InsertOpts{Queue: watchesQueue, MaxAttempts: 3, UniqueOpts: oneAtATime}
 }
 
-type accessChanged struct {
-	Event   string           `json:"event"`
-	ID      string           `json:"id"`
-	URL     string           `json:"url"`
-	At      time.Time        `json:"at"`
-	Changes []report.Crawler `json:"changes"`
-}
-
 // checkWatch records an unreadable robots.txt, but takes it for no change of access: it may be passing, or only for our bot.
 func (w *Workers) checkWatch(ctx context.Context, job *river.Job[watchJob]) error {
 	before, err := w.Watch(ctx, job.Args.Owner, job.Args.ID)
@@ -107,8 +99,7 @@ func (w *Workers) checkWatch(ctx context.Context, job *river.Job[watchJob]) erro
 		if err := tx.AddWatchEvent(ctx, now, event); err != nil || len(event.Changes) == 0 || now.Callback == "" {
 			return err
 		}
-		return queueWebhook(ctx, w.Queue, tx, webhookJob{Owner: now.Owner, URL: now.Callback, About: event.ID},
-			accessChanged{"watch.changed", now.ID, now.URL, event.At, event.Changes})
+		return w.enqueue(ctx, tx, webhookJob{now.Owner, event.ID})
 	}))
 }
 

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"bytes"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -12,20 +13,19 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/riverqueue/river"
 
+	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
+// A webhookJob holds no address and no body, so that to delete its subject leaves neither behind.
 type webhookJob struct {
 	Owner string `json:"owner"`
-	URL   string `json:"url"`
 	// About is the id of the analysis or the watch's event, and so of the message.
 	About string `json:"about"`
-	Body  string `json:"body"`
 }
 
 func (webhookJob) Kind() string { return "webhook" }
@@ -35,13 +35,46 @@ func (webhookJob) InsertOpts() river.InsertOpts {
 	return river.InsertOpts{Queue: webhooksQueue, MaxAttempts: 10}
 }
 
-func queueWebhook[T any](ctx context.Context, q *Queue, tx store.Tx, job webhookJob, message T) error {
-	body, err := json.Marshal(message, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return err
+type analysisEnded struct {
+	Event string `json:"event"`
+	store.Analysis
+}
+
+type accessChanged struct {
+	Event   string           `json:"event"`
+	ID      string           `json:"id"`
+	URL     string           `json:"url"`
+	At      time.Time        `json:"at"`
+	Changes []report.Crawler `json:"changes"`
+}
+
+type message struct {
+	url  string
+	body []byte
+}
+
+// messageOf fails with ErrNotFound if the subject has been deleted, or its owner's key removed.
+func (w *Workers) messageOf(ctx context.Context, job webhookJob) (message, error) {
+	if err := w.CheckHasKey(ctx, job.Owner); err != nil {
+		return message{}, err
 	}
-	job.Body = string(body)
-	return q.enqueue(ctx, tx, job)
+	a, err := w.Analysis(ctx, job.Owner, job.About)
+	if err == nil {
+		a.CallbackStatus = "" // every try has the same body
+		return newMessage(a.Request.Callback, analysisEnded{"analysis.ended", a.WithExpiry(w.config.Retention)})
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return message{}, err
+	}
+	watch, event, err := w.EventOfWatch(ctx, job.Owner, job.About)
+	if err != nil {
+		return message{}, err
+	}
+	return newMessage(watch.Callback, accessChanged{"watch.changed", watch.ID, watch.URL, event.At, event.Changes})
+}
+
+func newMessage[T analysisEnded | accessChanged](url string, content T) (message, error) {
+	body, err := json.Marshal(content, jsontext.AllowInvalidUTF8(true))
+	return message{url, body}, err
 }
 
 // WebhookSecret returns the secret that signs an owner's webhooks, as Standard Webhooks libraries take it.
@@ -58,27 +91,37 @@ func sign(key []byte, message string) []byte {
 }
 
 func (w *Workers) deliver(ctx context.Context, job *river.Job[webhookJob]) error {
-	err := w.post(ctx, job.Args)
+	m, err := w.messageOf(ctx, job.Args)
+	if err != nil {
+		return unlessGone(err)
+	}
+	err = w.post(ctx, job.Args, m)
 	status, result := "delivered", "delivered"
 	if err != nil {
 		status, result = fmt.Sprintf("try %d of %d failed: %v", job.Attempt, job.MaxAttempts, err), "failed"
 	}
-	w.metrics.webhooks.WithLabelValues(result).Inc()
+	w.metrics.noteWebhook(job.Args.Owner, result)
 	if err := w.SetCallbackStatus(ctx, job.Args.About, status); err != nil {
 		w.log.Error("cannot note a webhook's status", "id", job.Args.About, "error", err)
 	}
-	return err
+	if err != nil {
+		return errNotDelivered
+	}
+	return nil
 }
 
-func (w *Workers) post(ctx context.Context, job webhookJob) error {
+// errNotDelivered names no receiver, since River keeps a job's errors after its subject is deleted.
+var errNotDelivered = errors.New("the webhook was not delivered")
+
+func (w *Workers) post(ctx context.Context, job webhookJob, m message) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, job.URL, strings.NewReader(job.Body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, m.url, bytes.NewReader(m.body))
 	if err != nil {
 		return err
 	}
 	timestamp := strconv.FormatInt(time.Now().Unix(), 10)
-	signature := sign(w.webhookKey(job.Owner), job.About+"."+timestamp+"."+job.Body)
+	signature := sign(w.webhookKey(job.Owner), job.About+"."+timestamp+"."+string(m.body))
 	req.Header = http.Header{
 		"Content-Type": {"application/json"}, "Webhook-Id": {job.About}, "Webhook-Timestamp": {timestamp},
 		"Webhook-Signature": {"v1," + base64.StdEncoding.EncodeToString(signature)},

@@ -19,6 +19,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unscripted-project/unscripted/cmd/internal/files"
 	"github.com/unscripted-project/unscripted/signer"
 )
 
@@ -97,7 +98,11 @@ func (b Bot) WriteSite(dir string, lifetime time.Duration) error {
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		headers = fmt.Appendf(headers, "  %s: %s\n", name, header.Get(name))
 	}
-	// The folder may be a site's, with rules of its own.
+	// The folder may be a site's, with pages and rules of its own.
+	pageFile := filepath.Join(dir, "bot", "index.html")
+	if earlier, err := os.ReadFile(pageFile); err == nil && !bytes.Contains(earlier, []byte(signer.DirectoryPath)) {
+		return fmt.Errorf("%s exists and is not the bot's page; move it, or choose another folder", pageFile)
+	}
 	others, err := os.ReadFile(filepath.Join(dir, "_headers"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -107,7 +112,7 @@ func (b Bot) WriteSite(dir string, lifetime time.Duration) error {
 
 	for name, content := range map[string][]byte{signer.DirectoryPath: directory, "bot/index.html": page, "_headers": headers} {
 		name = filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, content, 0o666)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), files.Replace(name, content)); err != nil {
 			return err
 		}
 	}

@@ -94,7 +94,9 @@ func (a api) createAnalysis(ctx context.Context, owner string, in *submission) (
 }
 
 func (a api) await(ctx context.Context, owner, id string, patience time.Duration) (whole AnalysisWithReport, err error) {
-	if whole.Analysis, err = a.Queue.Await(ctx, owner, id, patience); err == nil && whole.State == store.Done {
+	analysis, err := a.Queue.Await(ctx, owner, id, patience)
+	whole.Analysis = analysis.WithExpiry(a.Bot.Retention)
+	if err == nil && whole.State == store.Done {
 		whole.Report.Value, err = a.Queue.Report(ctx, whole.Analysis)
 	}
 	return whole, err
@@ -131,6 +133,9 @@ func (s *server) list(ctx context.Context, owner, url, cursor string, limit int)
 	}
 	if list.Analyses, err = s.Queue.Analyses(ctx, owner, url, cursor, limit+1); len(list.Analyses) > limit {
 		list.Analyses, list.Next = list.Analyses[:limit], list.Analyses[limit-1].ID
+	}
+	for i, analysis := range list.Analyses {
+		list.Analyses[i] = analysis.WithExpiry(s.Bot.Retention)
 	}
 	return list, err
 }

@@ -3,10 +3,11 @@ package server
 import (
 	"context"
 	"crypto/sha256"
-	"crypto/subtle"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -39,18 +40,12 @@ func ParseKeys(entries []string) (Keys, error) {
 // ownerOf returns "" for a wrong key.
 func (k Keys) ownerOf(secret string) string { return k[sha256.Sum256([]byte(secret))] }
 
-// sessionOf returns what a browser keeps in place of the key. It opens the web page and not the API.
-func sessionOf(keyHash [sha256.Size]byte) string {
-	return fmt.Sprintf("%x", sha256.Sum256(append([]byte("session "), keyHash[:]...)))
-}
-
-func (k Keys) ownerOfSession(session string) string {
-	for hash, owner := range k {
-		if subtle.ConstantTimeCompare([]byte(sessionOf(hash)), []byte(session)) == 1 {
-			return owner
-		}
+// Owners returns the names under which a server with these keys stores data.
+func (k Keys) Owners() []string {
+	if len(k) == 0 {
+		return []string{localOwner}
 	}
-	return ""
+	return slices.Collect(maps.Values(k))
 }
 
 type ownerKey struct{}

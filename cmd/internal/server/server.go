@@ -2,7 +2,6 @@
 package server
 
 import (
-	"context"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -21,7 +20,7 @@ const maxBodyBytes = 64 << 10
 // Config sets up a server.
 type Config struct {
 	Queue   *jobs.Queue
-	Metrics http.Handler
+	Metrics *jobs.Metrics
 	Bot     public.Bot
 	// Keys may be empty for a server on loopback, which then has one user.
 	Keys Keys
@@ -49,13 +48,13 @@ func New(config Config) (http.Handler, error) {
 	private := http.NewServeMux()
 	s.addAPI(private)
 	s.addWeb(private)
-	private.Handle("GET /metrics", s.withAPIKey(config.Metrics))
+	private.Handle("GET /metrics", s.withAPIKey(http.HandlerFunc(s.serveMetrics)))
 	sameOrigin := http.NewCrossOriginProtection()
 	sameOrigin.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		writeProblem(w, http.StatusForbidden, "a request from another site's page is refused")
 	}))
 
-	mux := Probes(config.Queue)
+	mux := health(config.Queue)
 	mux.Handle("GET "+signer.DirectoryPath, s.onOurHosts(true, http.HandlerFunc(config.Bot.ServeDirectory)))
 	mux.Handle("GET /bot", s.onOurHosts(true, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(botPage) })))
 	// Without keys, a proxy that publishes the bot's host must not publish the API with it.
@@ -63,20 +62,13 @@ func New(config Config) (http.Handler, error) {
 	return s.guarded(mux), nil
 }
 
-// Probes returns the routes for an orchestrator, which a process with only workers serves too.
-func Probes(queue *jobs.Queue) *http.ServeMux {
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
-		defer cancel()
-		if queue.Ping(ctx) != nil {
-			writeProblem(w, http.StatusServiceUnavailable, "the database does not answer")
-			return
-		}
-		_, _ = w.Write([]byte("ok\n"))
-	})
-	return mux
+// serveMetrics keeps one key from learning of another's use.
+func (s *server) serveMetrics(w http.ResponseWriter, r *http.Request) {
+	handler := s.Metrics.Total()
+	if len(s.Keys) > 0 {
+		handler = s.Metrics.Of(ownerIn(r.Context()))
+	}
+	handler.ServeHTTP(w, r)
 }
 
 // guarded sets what every response has, and logs the request.

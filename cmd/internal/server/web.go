@@ -2,7 +2,6 @@ package server
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"embed"
 	"html/template"
 	"maps"
@@ -14,8 +13,6 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
-
-const sessionCookie = "unscripted_session"
 
 //go:embed web
 var webFiles embed.FS
@@ -68,32 +65,7 @@ func (s *server) addWeb(mux *http.ServeMux) {
 		show(visit{s, w, r, ""}, "sign-in.html", struct{}{}, nil)
 	})
 	mux.HandleFunc("POST /sign-in", s.signIn)
-	mux.HandleFunc("POST /sign-out", func(w http.ResponseWriter, r *http.Request) {
-		http.SetCookie(w, &http.Cookie{Name: sessionCookie, Path: "/", MaxAge: -1})
-		http.Redirect(w, r, "/", http.StatusSeeOther)
-	})
-}
-
-func (s *server) signedInOwner(r *http.Request) string {
-	cookie, err := r.Cookie(sessionCookie)
-	if err != nil {
-		return ""
-	}
-	return s.Keys.ownerOfSession(cookie.Value)
-}
-
-func (s *server) signIn(w http.ResponseWriter, r *http.Request) {
-	r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
-	secret := strings.TrimSpace(r.PostFormValue("key"))
-	if s.Keys.ownerOf(secret) == "" {
-		show(visit{s, w, r, ""}, "sign-in.html", struct{}{}, errWrongKey)
-		return
-	}
-	http.SetCookie(w, &http.Cookie{
-		Name: sessionCookie, Value: sessionOf(sha256.Sum256([]byte(secret))), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: strings.HasPrefix(r.Header.Get("Origin"), "https:"), // TLS ends at a proxy, but the browser knows
-	})
-	http.Redirect(w, r, "/", http.StatusSeeOther)
+	mux.HandleFunc("POST /sign-out", s.signOut)
 }
 
 // A view is what every template gets.

@@ -46,7 +46,7 @@ func (v visit) analysis() error {
 	if err != nil {
 		return err
 	}
-	return showDocument(v, page, "report-bar", analysis)
+	return showDocument(v, page, "report-bar", analysis.WithExpiry(v.Bot.Retention))
 }
 
 func (v visit) download() error {

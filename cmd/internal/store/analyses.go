@@ -52,10 +52,19 @@ type Analysis struct {
 	CallbackStatus string    `json:"callback_status,omitempty" doc:"delivered, or why the last try at the webhook failed."`
 	CreatedAt      time.Time `json:"created_at"`
 	EndedAt        time.Time `json:"ended_at,omitzero"`
+	ExpiresAt      time.Time `json:"expires_at,omitzero" doc:"When the service deletes it, if its operator has set a time."`
 	Request        Request   `json:"request"`
 
 	Owner string `json:"-"`
 	Site  string `json:"-"`
+}
+
+// WithExpiry sets ExpiresAt. A retention of 0 means for ever.
+func (a Analysis) WithExpiry(retention time.Duration) Analysis {
+	if retention > 0 && a.HasEnded() {
+		a.ExpiresAt = a.EndedAt.Add(retention)
+	}
+	return a
 }
 
 // HasEnded reports whether the analysis is done or has failed.
@@ -116,13 +125,13 @@ func (q Queries) Report(ctx context.Context, a Analysis) ([]byte, error) {
 }
 
 // DeleteAnalysis deletes one of the owner's analyses, with its report. One that is running is stopped within seconds.
-func (q Queries) DeleteAnalysis(ctx context.Context, owner, id string) error {
-	return q.change(ctx, `DELETE FROM analyses WHERE owner = $1 AND id = $2`, owner, text(id))
+func (s *Store) DeleteAnalysis(ctx context.Context, owner, id string) error {
+	return s.erase(ctx, `DELETE FROM analyses WHERE owner = $1 AND id = $2`, owner, text(id))
 }
 
 // DeleteAnalysesEndedBefore deletes a batch of them, and fails with ErrNotFound once there are none.
-func (q Queries) DeleteAnalysesEndedBefore(ctx context.Context, t time.Time) error {
-	return q.change(ctx, `DELETE FROM analyses WHERE id IN (SELECT id FROM analyses WHERE ended_at > 0 AND ended_at < $1 LIMIT 200)`, t.UnixMilli())
+func (s *Store) DeleteAnalysesEndedBefore(ctx context.Context, t time.Time) error {
+	return s.erase(ctx, `DELETE FROM analyses WHERE id IN (SELECT id FROM analyses WHERE ended_at > 0 AND ended_at < $1 LIMIT 200)`, t.UnixMilli())
 }
 
 // CountQueued returns how many analyses wait, of all owners.
@@ -138,6 +147,13 @@ func (q Queries) CountQueuedOf(ctx context.Context, owner string) (int, error) {
 // CountQueuedBefore returns how many older analyses of a page wait for the same site.
 func (q Queries) CountQueuedBefore(ctx context.Context, a Analysis) (int, error) {
 	return one(ctx, q, itself[int], `SELECT count(*) FROM analyses WHERE state = 'queued' AND site = $1 AND id < $2 AND kind = 'page'`, a.Site, a.ID)
+}
+
+// HasVisited reports whether another of the same owner's analyses is reading the site, or has since the given time.
+func (q Queries) HasVisited(ctx context.Context, a Analysis, since time.Time) bool {
+	_, err := one(ctx, q, itself[int], `SELECT 1 FROM analyses WHERE owner = $1 AND site = $2 AND id <> $3
+		AND (state = 'running' OR ended_at > $4) ORDER BY id DESC LIMIT 1`, a.Owner, a.Site, a.ID, since.UnixMilli())
+	return err == nil
 }
 
 // SetProgress moves an analysis between queued and running. It fails with ErrNotFound if that has ended or is deleted.

@@ -71,13 +71,13 @@ func (q Queries) CountEntries(ctx context.Context, owner string) (int, error) {
 }
 
 // DeleteEntry deletes one of the owner's entries, with its card and its changes.
-func (q Queries) DeleteEntry(ctx context.Context, owner, id string) error {
-	return q.change(ctx, `DELETE FROM catalogue WHERE owner = $1 AND id = $2`, owner, text(id))
+func (s *Store) DeleteEntry(ctx context.Context, owner, id string) error {
+	return s.erase(ctx, `DELETE FROM catalogue WHERE owner = $1 AND id = $2`, owner, text(id))
 }
 
 // MostOverdueEntry fails with ErrNotFound if none is due.
 func (q Queries) MostOverdueEntry(ctx context.Context, now time.Time) (Entry, error) {
-	return one(ctx, q, (*Entry).columns, selectEntries+`WHERE next_at <= $1 ORDER BY next_at LIMIT 1`, now.UnixMilli())
+	return one(ctx, q, (*Entry).columns, selectEntries+`WHERE next_at <= $1 AND `+hasKey+` ORDER BY next_at LIMIT 1`, now.UnixMilli())
 }
 
 // Postpone moves an entry's next check.

@@ -3,24 +3,19 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"embed"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
-	"time"
+	"regexp"
 
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver"
-	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
 	_ "modernc.org/sqlite" // the driver
 )
@@ -41,79 +36,31 @@ type Store struct {
 	announced chan string
 }
 
-// Open opens a PostgreSQL URL or an SQLite file, which it makes if need be, and brings its schema up to date.
-func Open(ctx context.Context, location string) (s *Store, err error) {
-	switch scheme, _, isURL := strings.Cut(location, "://"); {
-	case !isURL:
-		s, err = openSQLite(location)
-	case scheme == "postgres" || scheme == "postgresql":
-		s, err = openPostgres(ctx, location)
-	default:
-		err = errors.New("it must be a file's name or a postgres:// URL")
+// Open opens a PostgreSQL database or an SQLite file, which it makes if need be, and brings its schema up to date.
+// No error repeats the location, which may hold a password.
+func Open(ctx context.Context, location string) (*Store, error) {
+	open := openSQLite
+	switch {
+	case postgresLocation.MatchString(location):
+		open = openPostgres
+	case otherLocation.MatchString(location):
+		return nil, errors.New("cannot open the database: it must be a file's name, a postgres:// URL or PostgreSQL's keywords")
 	}
+	s, err := open(ctx, location)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open the database: %w", err)
-	}
-	s.Queries = Queries{s.db}
-	if err := s.migrate(ctx); err != nil {
-		s.Close()
 		return nil, fmt.Errorf("cannot open the database: %w", err)
 	}
 	return s, nil
 }
 
-func openSQLite(name string) (*Store, error) {
-	name, err := filepath.Abs(name)
-	if err != nil {
-		return nil, err
-	}
-	// SQLite would make the file readable by all, and names no cause when it cannot make it.
-	if file, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		file.Close()
-	} else if !errors.Is(err, fs.ErrExist) {
-		return nil, err
-	}
-	options := url.Values{"_txlock": {"immediate"}, "_pragma": {"busy_timeout(10000)", "journal_mode(WAL)", "foreign_keys(1)"}}
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: name, RawQuery: options.Encode()}).String())
-	if err != nil {
-		return nil, err
-	}
-	db.SetMaxOpenConns(1) // writers then queue here, instead of sleeping on SQLite's lock
-	announced := make(chan string, 64)
-	return &Store{db: db, announced: announced, Driver: announcingDriver{riversqlite.New(db), announced}}, nil
-}
+var (
+	postgresLocation = regexp.MustCompile(`^postgres(ql)?://|^\s*[a-z_]+\s*=`)
+	// otherLocation is the address of a database in another form, or a mistyped one.
+	otherLocation = regexp.MustCompile(`(?i)://|^\W*postgres(ql)?:|:.*@|^[\s"']*[\w ]+=|\b(password|pwd)\s*=`)
+)
 
-func openPostgres(ctx context.Context, address string) (*Store, error) {
-	config, err := pgxpool.ParseConfig(address)
-	if err != nil {
-		return nil, err
-	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = 10 * time.Second
-	}
-	config.MaxConns = max(config.MaxConns, 2) // one holds the lock for migrating
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	if err != nil {
-		return nil, err
-	}
-	db := stdlib.OpenDBFromPool(pool)
-	return &Store{db: db, pool: pool, Driver: riverdatabasesql.NewWithPgxListener(db, pool)}, nil
-}
-
-func (s *Store) migrate(ctx context.Context) error {
-	dialect := goose.DialectSQLite3
-	if !s.IsEmbedded() {
-		dialect = goose.DialectPostgres
-		// Processes that start together take turns, at River's migrations as at ours.
-		lock, err := s.db.BeginTx(ctx, nil)
-		if err != nil {
-			return err
-		}
-		defer lock.Rollback() //nolint:errcheck // it has changed nothing
-		if _, err := lock.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtext('unscripted migrations'))`); err != nil {
-			return err
-		}
-	}
+// migrate must run in one process at a time.
+func (s *Store) migrate(ctx context.Context, dialect goose.Dialect) error {
 	files, _ := fs.Sub(migrations, "migrations")
 	ours, err := goose.NewProvider(dialect, s.db, files, goose.WithTableName("unscripted_version"))
 	if err != nil {
@@ -138,8 +85,13 @@ func (s *Store) migrate(ctx context.Context) error {
 // IsEmbedded reports whether the database is SQLite.
 func (s *Store) IsEmbedded() bool { return s.pool == nil }
 
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error { return s.db.PingContext(ctx) }
+// CheckWritable writes as much as a report would. A full disk still answers a ping, and often takes a small write.
+func (s *Store) CheckWritable(ctx context.Context) error {
+	filler := make([]byte, 48<<10)
+	rand.Read(filler)
+	return s.exec(ctx, `INSERT INTO write_probe (id, filler) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET filler = $1`,
+		base64.StdEncoding.EncodeToString(filler))
+}
 
 // Close closes the database.
 func (s *Store) Close() {

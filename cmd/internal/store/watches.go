@@ -44,6 +44,8 @@ type WatchEvent struct {
 	CallbackStatus string           `json:"callback_status,omitempty"`
 }
 
+const selectEvents = `SELECT id, at, crawlers, changes, error, callback_status FROM watch_events `
+
 func (e *WatchEvent) columns() []any {
 	return []any{&e.ID, millis{&e.At}, asJSON(&e.Crawlers), asJSON(&e.Changes), &e.Error, &e.CallbackStatus}
 }
@@ -70,15 +72,15 @@ func (q Queries) CountWatches(ctx context.Context, owner string) (int, error) {
 }
 
 // DeleteWatch deletes one of the owner's watches, with its history.
-func (q Queries) DeleteWatch(ctx context.Context, owner, id string) error {
-	return q.change(ctx, `DELETE FROM watches WHERE owner = $1 AND id = $2`, owner, text(id))
+func (s *Store) DeleteWatch(ctx context.Context, owner, id string) error {
+	return s.erase(ctx, `DELETE FROM watches WHERE owner = $1 AND id = $2`, owner, text(id))
 }
 
 // ClaimDueWatches schedules the next check of the watches that are due, and returns their ids and owners.
 // Of several processes, one gets each.
 func (tx Tx) ClaimDueWatches(ctx context.Context, now time.Time) ([]Watch, error) {
 	return all(ctx, tx.Queries, func(w *Watch) []any { return []any{&w.ID, &w.Owner} },
-		`UPDATE watches SET next_at = $1 + interval_ms WHERE next_at <= $1 RETURNING id, owner`, now.UnixMilli())
+		`UPDATE watches SET next_at = $1 + interval_ms WHERE next_at <= $1 AND `+hasKey+` RETURNING id, owner`, now.UnixMilli())
 }
 
 // SaveCheck stores what a check found. It fails with ErrNotFound if another has been saved since the previous one.
@@ -99,5 +101,15 @@ func (tx Tx) AddWatchEvent(ctx context.Context, w Watch, e WatchEvent) error {
 
 // WatchEvents returns a watch's history, newest first.
 func (q Queries) WatchEvents(ctx context.Context, w Watch) ([]WatchEvent, error) {
-	return all(ctx, q, (*WatchEvent).columns, `SELECT id, at, crawlers, changes, error, callback_status FROM watch_events WHERE watch_id = $1 ORDER BY id DESC`, w.ID)
+	return all(ctx, q, (*WatchEvent).columns, selectEvents+`WHERE watch_id = $1 ORDER BY id DESC`, w.ID)
+}
+
+// EventOfWatch returns one of the owner's events, with its watch.
+func (q Queries) EventOfWatch(ctx context.Context, owner, id string) (Watch, WatchEvent, error) {
+	w, err := one(ctx, q, (*Watch).columns, selectWatches+`WHERE owner = $1 AND id = (SELECT watch_id FROM watch_events WHERE id = $2)`, owner, id)
+	if err != nil {
+		return w, WatchEvent{}, err
+	}
+	e, err := one(ctx, q, (*WatchEvent).columns, selectEvents+`WHERE id = $1`, id)
+	return w, e, err
 }

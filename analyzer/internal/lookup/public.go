@@ -1,0 +1,37 @@
+package lookup
+
+import (
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// hasPublicEnding reports whether a registry gives out names under the domain's last label.
+func hasPublicEnding(domain string) bool {
+	ending := domain[strings.LastIndexByte(domain, '.')+1:]
+	_, isICANN := publicsuffix.PublicSuffix("name." + ending)
+	// Some countries, such as South Africa, are listed only with their second level.
+	_, isICANNAtItsLevel := publicsuffix.PublicSuffix(domain)
+	return (isICANN || isICANNAtItsLevel) && ending != "arpa" && ending != "onion"
+}
+
+const notKnownToBePublic = "DNS gave this subdomain no public address, so no service was told its name"
+
+// mayBeInternal reports a subdomain that may exist only inside a company, such as payroll.example.com.
+func mayBeInternal(c *report.Card) bool {
+	isPublic := func(address string) bool {
+		ip, err := netip.ParseAddr(address)
+		return err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate() && !sharedAddresses.Contains(ip)
+	}
+	isSubdomain := strings.TrimPrefix(c.Domain, "www.") != weburl.Site(&url.URL{Host: c.Domain})
+	return hasPublicEnding(c.Domain) && isSubdomain && !slices.ContainsFunc(c.Addresses, isPublic)
+}
+
+// sharedAddresses are those of RFC 6598, which company VPNs use.
+var sharedAddresses = netip.MustParsePrefix("100.64.0.0/10")

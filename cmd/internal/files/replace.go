@@ -1,0 +1,45 @@
+// Package files writes a file so that a failure loses nothing.
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+)
+
+// Replace writes the whole content, or else leaves the file as it was. It follows a link, and keeps the file's permissions.
+func Replace(name string, content []byte) error {
+	info, err := os.Stat(name)
+	isStream := strings.HasPrefix(name, "/dev/std") || strings.HasPrefix(name, "/dev/fd/")
+	if isStream || err == nil && !info.Mode().IsRegular() {
+		return appendTo(name, content)
+	}
+	if err == nil {
+		// To rename over a file needs no right to write it, so a read-only one is refused here.
+		if err := appendTo(name, nil); err != nil {
+			return err
+		}
+		if name, err = filepath.EvalSymlinks(name); err != nil {
+			return err
+		}
+	}
+	err = renameio.WriteFile(name, content, 0o666, renameio.WithTempDir(filepath.Dir(name)))
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s was not written: %w", name, failed.Err) // without the name of the draft
+	}
+	return err
+}
+
+func appendTo(name string, content []byte) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
+}
