@@ -11,14 +11,15 @@ RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /unscripted ./cmd/unscripted
 FROM ${BASE_IMAGE}
 # Without a font, text has no size, and a page cannot be laid out.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends chromium-headless-shell ca-certificates fonts-liberation tini \
+    && apt-get install -y --no-install-recommends chromium-headless-shell ca-certificates fonts-liberation \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home unscripted
 COPY --from=build /unscripted /usr/local/bin/unscripted
 
 # A container's default seccomp profile denies Chromium's sandbox its namespaces.
-# Every run says that it is off; docs/container.md shows how to turn it on.
+# The program then confines the browser itself; see docs/container.md.
 ENV UNSCRIPTED_NO_SANDBOX=true
 USER 10001
 WORKDIR /home/unscripted
-ENTRYPOINT ["tini", "--", "unscripted"]
+# No init process comes first: it would hold a copy of the key's variable. The program reaps the browser's processes.
+ENTRYPOINT ["unscripted"]

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/card"
+	"github.com/unscripted-project/unscripted/analyzer/internal/lookup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -67,10 +68,13 @@ func (a *Analyzer) Card(ctx context.Context, address string, options CardOptions
 		found, err := card.Visit(ctx, t, homes, result)
 		result.Identity = reportIdentity(found)
 		card.Keep(options.Previous, result)
-		lookups.Wait()
 		if lookUp && result.Icon == nil {
+			if lookup.NeedsAddresses(result.Domain) {
+				lookups.Wait()
+			}
 			a.services.FillIcon(ctx, result)
 		}
+		lookups.Wait()
 		return cmp.Or(err, context.Cause(ctx))
 	})
 	if err != nil {

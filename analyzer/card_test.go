@@ -131,20 +131,20 @@ func TestCardOverTime(t *testing.T) {
 }
 
 func TestCardKeepsTheLookupsThatAnswered(t *testing.T) {
-	web := fixtures.Serve(t, fixtures.Routes{"/cdx": fixtures.File(`[["timestamp"], ["20050126045828"]]`), "/icon/shop.test": cardSite["/favicon.ico"]})
+	web := fixtures.Serve(t, fixtures.Routes{"/cdx": fixtures.File(`[["timestamp"], ["20050126045828"]]`), "/icon/example.com": cardSite["/favicon.ico"]})
 	silent, err := net.ListenPacket("udp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer silent.Close()
 	// The site is denied, so that its name is never resolved.
-	a, err := analyzer.New(analyzer.Config{AllowNets: fixtures.Loopback, DeniedSites: []string{"shop.test"}, Lookups: analyzer.Lookups{
+	a, err := analyzer.New(analyzer.Config{AllowNets: fixtures.Loopback, DeniedSites: []string{"example.com"}, Lookups: analyzer.Lookups{
 		RDAPBootstrap: web.URL, WHOIS: web.Listener.Addr().String(), DNS: silent.LocalAddr().String(), Wayback: web.URL + "/cdx", Icons: web.URL + "/icon", Reviews: web.URL,
 	}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := a.Card(t.Context(), "shop.test", analyzer.CardOptions{Timeout: time.Second})
+	c, err := a.Card(t.Context(), "example.com", analyzer.CardOptions{Timeout: time.Second})
 	if err != nil || c.FirstArchived == nil || c.Icon == nil || c.Unknown.Registration == "" || c.Unknown.Addresses == "" {
 		t.Errorf("%+v (%v)", c, err)
 	}

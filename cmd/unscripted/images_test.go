@@ -19,6 +19,8 @@ func TestFromAnAuditToAClearedPicture(t *testing.T) {
 	var blank bytes.Buffer
 	_ = png.Encode(&blank, image.NewGray(image.Rect(0, 0, 300, 200)))
 	_ = os.WriteFile(picture, blank.Bytes(), 0o600)
+	var other bytes.Buffer
+	_ = png.Encode(&other, image.NewGray(image.Rect(0, 0, 600, 400)))
 	home := fixtures.File(`<img src="/img/shutterstock_1234.png">`)
 	before := fixtures.Serve(t, fixtures.Routes{"/": home, "/img/shutterstock_1234.png": fixtures.File(blank.String())})
 
@@ -33,6 +35,8 @@ func TestFromAnAuditToAClearedPicture(t *testing.T) {
 		return unscripted(t, "replace", saved, old, picture, "--source", "our camera", "--licence", "own work", "--into", upload)
 	}
 	replace("other.png").want(t, exitUsage, "the report has no picture other.png")
+	replace("/img/shutterstock_1234.png").want(t, exitUsage, "whose risk is high")
+	_ = os.WriteFile(picture, other.Bytes(), 0o600)
 	replace("/img/shutterstock_1234.png").want(t, 0, "passport")
 	_ = os.WriteFile(filepath.Join(upload, "index.html"), []byte(`<img src="/img/shutterstock_1234.png">`), 0o600)
 	after := fixtures.Serve(t, http.FileServer(http.Dir(upload)))

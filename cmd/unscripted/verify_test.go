@@ -33,6 +33,8 @@ func TestVerifyAnAddressAndALog(t *testing.T) {
 	verify("log", log, log).want(t, 0, "The real Googlebot was answered 403 on 2 of its 2 visits", "2 real, 2 impostor, 0 unknown")
 	verify("log", log, "--fail-on", "critical").want(t, exitGateFailed)
 	verify("log", writeFile(t, "proxied.log", "10.0.0.1"+line)).want(t, exitNotAnalyzed, "A proxy's address")
+	mixed := writeFile(t, "mixed.log", "10.0.0.1"+line+"198.51.100.1"+strings.Replace(line, "403", "200", 1))
+	verify("log", mixed, "--fail-on", "critical").want(t, exitNotAnalyzed, "may be the real crawler's")
 	verify("log", ranges).want(t, exitUsage, "no line is in the combined log format")
 
 	saved := writeFile(t, "saved.json", verify("log", log, "--format", "json").stdout)
@@ -87,6 +89,7 @@ func TestVerifyARequest(t *testing.T) {
 	} {
 		verify(pasted).want(t, 0, "Verified: signed by "+bot.Listener.Addr().String())
 	}
+	verify(strings.Replace(headers, "Go-http-client", "GPTBot", 1)).want(t, exitNotAnalyzed, "is not known to be that of GPTBot")
 	verify(headers, "--at", "now", "--signed-by", bot.URL).want(t, 0, "was valid when the request arrived")
 	verify(headers, "--at", time.Now().Add(time.Hour).Format(time.RFC3339)).want(t, exitGateFailed, "a copy")
 	verify(headers, "--at", "2026-12-01 10:00").want(t, exitUsage, "with its zone")

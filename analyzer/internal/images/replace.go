@@ -142,7 +142,7 @@ func checkIsNew(ctx context.Context, data []byte, replaced report.Image, all []r
 			continue
 		}
 		oldLook, _ := picture.LookAt(ctx, old.Thumbnail, picture.ReadHeader(old.Thumbnail))
-		if look.Resembles(oldLook) || slices.ContainsFunc(filesOf(old), func(f report.ImageFile) bool { return f.Hash == hash }) {
+		if look.ShowsTheSame(oldLook) || slices.ContainsFunc(filesOf(old), func(f report.ImageFile) bool { return f.Hash == hash }) {
 			return fmt.Errorf("it looks like %s, whose risk is %s; choose another picture, "+
 				"or if you hold this one's licence, put it in a folder and audit with --licensed", old.URL, old.Risk)
 		}

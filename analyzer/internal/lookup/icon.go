@@ -37,7 +37,8 @@ func IconIn(resp *fetch.Response, err error) (*report.Icon, error) {
 	return icon, nil
 }
 
-// FillIcon asks the icon service, for a card whose site gave none. It follows [Services.Fill].
+// FillIcon asks the icon service, for a card whose site gave none.
+// For a domain that [NeedsAddresses], it must follow [Services.Fill].
 func (s *Services) FillIcon(ctx context.Context, c *report.Card) {
 	reason := notKnownToBePublic
 	if !mayBeInternal(c) {

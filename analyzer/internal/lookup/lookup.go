@@ -71,8 +71,12 @@ func expand(template, domain string) string {
 func (s *Services) Fill(ctx context.Context, c *report.Card) {
 	var all sync.WaitGroup
 	all.Go(func() { c.Registration, c.Unknown.Registration = run(ctx, s, c.Domain, s.registration) })
+	resolve := sync.OnceFunc(func() { c.Addresses, c.Unknown.Addresses = run(ctx, s, c.Domain, s.addresses) })
+	all.Go(resolve)
 	all.Go(func() {
-		c.Addresses, c.Unknown.Addresses = run(ctx, s, c.Domain, s.addresses)
+		if NeedsAddresses(c.Domain) {
+			resolve()
+		}
 		if mayBeInternal(c) {
 			c.Unknown.FirstArchived = notKnownToBePublic
 		} else {

@@ -73,13 +73,13 @@ func serveDNS(t *testing.T) string {
 		packet := make([]byte, 1500)
 		for n, from, err := conn.ReadFrom(packet); err == nil; n, from, err = conn.ReadFrom(packet) {
 			var m dnsmessage.Message
-			if m.Unpack(packet[:n]) != nil || m.Questions[0].Name.String() == "slow.test." {
+			if m.Unpack(packet[:n]) != nil || m.Questions[0].Name.String() == "slow.example.com." {
 				continue
 			}
 			m.Response, m.RecursionAvailable = true, true
-			if q := m.Questions[0]; q.Name.String() == "failing.test." {
+			if q := m.Questions[0]; q.Name.String() == "failing.example.com." {
 				m.RCode = dnsmessage.RCodeServerFailure
-			} else if q.Name.String() == "www.shop.test." && q.Type == dnsmessage.TypeA {
+			} else if q.Name.String() == "www.example.com." && q.Type == dnsmessage.TypeA {
 				m.Answers = []dnsmessage.Resource{{Header: dnsmessage.ResourceHeader{Name: q.Name, Class: q.Class}, Body: &dnsmessage.AResource{A: [4]byte{192, 0, 2, 7}}}}
 			}
 			answer, _ := m.Pack()
@@ -103,22 +103,22 @@ func gist(r *report.Registration) string {
 }
 
 func TestAllServicesAnswer(t *testing.T) {
-	registry := fixtures.Serve(t, fixtures.Routes{"/v1/domain/shop.test": fixtures.File(rdapRecord)})
+	registry := fixtures.Serve(t, fixtures.Routes{"/v1/domain/example.com": fixtures.File(rdapRecord)})
 	web := fixtures.Serve(t, fixtures.Routes{
-		"/dns.json": fixtures.File(`{"services": [[["st"], []], [["test"], ["` + registry.URL + `/v1/"]]]}`),
-		"/cdx":      fixtures.File(`[["timestamp"], ["20050126045828"]]`), "/icon/www.shop.test": fixtures.File(square(16))})
+		"/dns.json": fixtures.File(`{"services": [[["st"], []], [["com"], ["` + registry.URL + `/v1/"]]]}`),
+		"/cdx":      fixtures.File(`[["timestamp"], ["20050126045828"]]`), "/icon/www.example.com": fixtures.File(square(16))})
 	s := services(t, web.URL, serveWHOIS(t, ""), serveDNS(t))
-	c := &report.Card{Domain: "www.shop.test"}
+	c := &report.Card{Domain: "www.example.com"}
 	s.Fill(t.Context(), c)
 	s.Fill(t.Context(), c)
 	if s.FillIcon(t.Context(), c); c.Unknown != (report.Unknowns{}) {
 		t.Fatalf("%+v", c.Unknown)
 	}
 	got := fmt.Sprint(gist(c.Registration), c.Addresses, *c.FirstArchived, c.Icon.FromService, strings.TrimPrefix(c.Reviews.URL, web.URL))
-	if want := "[shop.test rdap Example Registrar Example Ltd ] 2004 2031 [active] [ns.shop.test][192.0.2.7] 2005 true/reviews?site=www.shop.test"; got != want {
+	if want := "[example.com rdap Example Registrar Example Ltd ] 2004 2031 [active] [ns.shop.test][192.0.2.7] 2005 true/reviews?site=www.example.com"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if len(web.Requests("/dns.json", "/reviews", "/robots.txt")) != 1 || web.Requests("/cdx")[0].Query != "fl=timestamp&limit=1&output=json&url=www.shop.test" {
+	if len(web.Requests("/dns.json", "/reviews", "/robots.txt")) != 1 || web.Requests("/cdx")[0].Query != "fl=timestamp&limit=1&output=json&url=www.example.com" {
 		t.Errorf("asked for %+v", web.Requests())
 	}
 }
@@ -139,11 +139,11 @@ func TestWebServicesFail(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			s, began := services(t, "https://service.test", "127.0.0.1:1", "127.0.0.1:1"), time.Now()
 			s.client.Wire = fixtures.InMemory(fixtures.Routes{
-				"/dns.json":         fixtures.File(`{"services": [[["test"], ["http://service.test/plain/", "https://service.test/"]]]}`),
-				"/domain/shop.test": c.answer, "/cdx": c.answer, "/icon/shop.test": c.answer})
-			_, rdap := run(t.Context(), s, "shop.test", s.registration)
-			_, wayback := run(t.Context(), s, "shop.test", s.firstArchived)
-			_, icon := run(t.Context(), s, "shop.test", s.icon)
+				"/dns.json":           fixtures.File(`{"services": [[["com"], ["http://service.test/plain/", "https://service.test/"]]]}`),
+				"/domain/example.com": c.answer, "/cdx": c.answer, "/icon/example.com": c.answer})
+			_, rdap := run(t.Context(), s, "example.com", s.registration)
+			_, wayback := run(t.Context(), s, "example.com", s.firstArchived)
+			_, icon := run(t.Context(), s, "example.com", s.icon)
 			if !strings.Contains(rdap, c.rdap) || !strings.Contains(wayback, c.wayback) || !strings.Contains(icon, c.icon) || time.Since(began) > 3*patience {
 				t.Errorf("got %q, %q and %q, want %q, %q and %q", rdap, wayback, icon, c.rdap, c.wayback, c.icon)
 			}
@@ -187,9 +187,27 @@ func TestWHOIS(t *testing.T) {
 
 func TestDNSFails(t *testing.T) {
 	s := services(t, fixtures.Serve(t, fixtures.Routes{}).URL, serveWHOIS(t, ""), serveDNS(t))
-	for domain, want := range map[string]string{"empty.test": "no address", "failing.test": "DNS failed", "slow.test": "in time", "127.0.0.1": "not a domain"} {
-		if found, reason := run(within(t, domain == "slow.test"), s, domain, s.addresses); found != nil || !strings.Contains(reason, want) {
+	for domain, want := range map[string]string{"empty.example.com": "no address", "failing.example.com": "DNS failed", "slow.example.com": "in time", "127.0.0.1": "not a domain"} {
+		if found, reason := run(within(t, domain == "slow.example.com"), s, domain, s.addresses); found != nil || !strings.Contains(reason, want) {
 			t.Errorf("%s: got %q and %q, want %q", domain, found, reason, want)
+		}
+	}
+}
+
+func TestANameThatIsNotPublicGoesToNoService(t *testing.T) {
+	for _, domain := range []string{"payroll.corp.internal", "nas.local", "router.home.arpa", "shop.test", "payroll.example.com"} {
+		web := fixtures.Serve(t, fixtures.Routes{"/dns.json": fixtures.File(`{"services": [[["net"], []]]}`)})
+		s := services(t, web.URL, "", serveDNS(t))
+		c := &report.Card{Domain: domain}
+		s.Fill(t.Context(), c)
+		s.FillIcon(t.Context(), c)
+		for _, request := range web.Requests() {
+			if strings.Contains(request.Path+request.Query, domain) {
+				t.Errorf("%s was sent to %s", domain, request.Path)
+			}
+		}
+		if !strings.Contains(c.Unknown.FirstArchived, "public") {
+			t.Errorf("%s: the reason is %q", domain, c.Unknown.FirstArchived)
 		}
 	}
 }

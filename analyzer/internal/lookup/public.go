@@ -29,8 +29,12 @@ func mayBeInternal(c *report.Card) bool {
 		ip, err := netip.ParseAddr(address)
 		return err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate() && !sharedAddresses.Contains(ip)
 	}
-	isSubdomain := strings.TrimPrefix(c.Domain, "www.") != weburl.Site(&url.URL{Host: c.Domain})
-	return hasPublicEnding(c.Domain) && isSubdomain && !slices.ContainsFunc(c.Addresses, isPublic)
+	return hasPublicEnding(c.Domain) && NeedsAddresses(c.Domain) && !slices.ContainsFunc(c.Addresses, isPublic)
+}
+
+// NeedsAddresses reports a subdomain, of which only DNS can tell whether it is public.
+func NeedsAddresses(domain string) bool {
+	return strings.TrimPrefix(domain, "www.") != weburl.Site(&url.URL{Host: domain})
 }
 
 // sharedAddresses are those of RFC 6598, which company VPNs use.

@@ -46,3 +46,14 @@ func TestLimits(t *testing.T) {
 		t.Errorf("error %v", err)
 	}
 }
+
+func TestAFileThatIsBuiltToExhaustTheReaderIsRefused(t *testing.T) {
+	for file, want := range map[string]string{
+		"<urlset>" + strings.Repeat("<a>", 1000):            "nested",
+		"<urlset" + strings.Repeat(" a=1", maxTokenBytes/2): "has a tag",
+	} {
+		if _, err := Parse(t.Context(), []byte(file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20s gave %v, want %q", file, err, want)
+		}
+	}
+}

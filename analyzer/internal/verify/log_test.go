@@ -151,3 +151,27 @@ func TestVisitsPastWhatIsKeptAreCountedAndTold(t *testing.T) {
 		}
 	}
 }
+
+func TestNobodyIsAnImpostorBehindAnUndeclaredCDN(t *testing.T) {
+	refused, genuine := logLine("198.51.100.99", "/", 403, "Googlebot"), logLine("192.0.2.17", "/", 200, "Googlebot")
+	forwarded := strings.TrimSpace(refused) + ` "192.0.2.17"` + "\n"
+	for _, test := range []struct {
+		name, text           string
+		impostors, unsettled int
+	}{
+		{"no real visit", refused + refused, 0, 2},
+		{"most lines are forwarded", genuine + forwarded + forwarded, 0, 2},
+		{"an impostor beside the real crawler", genuine + refused, 1, 0},
+		{"an impostor who says that it was forwarded", genuine + genuine + forwarded, 1, 0},
+	} {
+		v, _ := onLoopback(t, "/list", nil)
+		v.proxies = nil
+		log, err := readLog(t, v, test.text, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := log.Crawlers[0]; got.Impostor.Visits != test.impostors || got.UnknownTurnedAway != test.unsettled {
+			t.Errorf("%s: %d impostors and %d unsettled, want %d and %d", test.name, got.Impostor.Visits, got.UnknownTurnedAway, test.impostors, test.unsettled)
+		}
+	}
+}

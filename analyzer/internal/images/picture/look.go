@@ -69,6 +69,15 @@ func (l *Look) Resembles(other *Look) bool {
 	return l != nil && other != nil && !l.plain && !other.plain && bits.OnesCount64(l.hash^other.hash) <= maxDistance
 }
 
+// ShowsTheSame reports whether two pictures are alike in their colours too, however they are stretched. Either may be nil.
+func (l *Look) ShowsTheSame(other *Look) bool {
+	if !l.Resembles(other) {
+		return false
+	}
+	mean, _ := difference(l.grid, other.grid)
+	return mean <= 16
+}
+
 // IsCopyOf reports whether two pictures differ only in size and compression. Either may be nil.
 func (l *Look) IsCopyOf(other *Look) bool {
 	if !l.Resembles(other) || math.Abs(l.aspect()/other.aspect()-1) > 0.03 {

@@ -137,3 +137,16 @@ func TestALongXMPPacket(t *testing.T) {
 		}
 	})
 }
+
+func TestAPhotoThatFitsLosesItsPosition(t *testing.T) {
+	const gpsPointer = "Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x88\x25\x00\x04\x00\x00\x00\x01\x00\x00\x00\x1a\x00\x00\x00\x00"
+	want := Header{Format: JPEG, Size: image.Pt(300, 200)}
+	for metadata, isKept := range map[string]bool{
+		gpsPointer: false, xmpMarker + `<x exif:GPSLatitude="48,51N"/>`: false, xmpMarker + `<x dc:creator="Kettles"/>`: true,
+	} {
+		fitted, err := Fit(t.Context(), picturetest.JPEG(1, 300, 200, picturetest.Segment(0xe1, metadata)), want)
+		if err != nil || bytes.Contains(fitted, []byte(metadata)) != isKept {
+			t.Errorf("%q: kept is not %v (%v)", metadata, isKept, err)
+		}
+	}
+}
