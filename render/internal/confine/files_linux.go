@@ -79,7 +79,7 @@ func limitFiles(version int, folders []string, temp string) error {
 func grant(ruleset uintptr, path string, rights uint64) error {
 	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return nil //nolint:nilerr // what we cannot reach, the program cannot either
+		return nil // what we cannot reach, the program cannot either
 	}
 	defer unix.Close(fd)
 	var stat unix.Stat_t
