@@ -2,7 +2,7 @@ export GOTOOLCHAIN := go1.27.3
 
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: run test build lint docs dist race fuzz soak bench test-tools chromium postgres procps
+.PHONY: run test build lint docs golden dist race fuzz soak bench test-tools chromium postgres procps
 
 # The URL reaches the program through the environment, so that the shell leaves its ? and & alone.
 run: export PAGE := $(value URL)
@@ -25,6 +25,10 @@ lint:
 # Rewrites the generated files in docs/.
 docs:
 	UPDATE=1 go test -count 1 -run Generated ./...
+
+# Rewrites the golden files. Read the diff before you commit it.
+golden:
+	go test -count 1 ./analyzer -run Golden -update
 
 # An archive for each system, with the manual. The version comes from git.
 dist:

@@ -26,7 +26,8 @@ var kinds = map[string]func() Document{
 }
 
 func writeJSON(w io.Writer, document Document) error {
-	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), document)
+	encoder := jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	return json.MarshalEncode(encoder, document, json.Deterministic(true))
 }
 
 // Read reads a report that any release wrote as JSON, also as PowerShell saves it.
