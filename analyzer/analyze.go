@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/fetch"
-	"github.com/unscripted-project/unscripted/analyzer/internal/outcome"
-	"github.com/unscripted-project/unscripted/analyzer/internal/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render"

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/rank"
-	"github.com/unscripted-project/unscripted/analyzer/internal/tour"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 

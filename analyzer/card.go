@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/card"
-	"github.com/unscripted-project/unscripted/analyzer/internal/lookup"
-	"github.com/unscripted-project/unscripted/analyzer/internal/tour"
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/card"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/lookup"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )

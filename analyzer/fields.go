@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/engine"
-	"github.com/unscripted-project/unscripted/analyzer/internal/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 

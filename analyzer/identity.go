@@ -6,11 +6,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/identity"
-	"github.com/unscripted-project/unscripted/analyzer/internal/markup"
-	"github.com/unscripted-project/unscripted/analyzer/internal/observed"
-	"github.com/unscripted-project/unscripted/analyzer/internal/page"
-	"github.com/unscripted-project/unscripted/analyzer/internal/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/observed"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/identity"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 

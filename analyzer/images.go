@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/images"
-	"github.com/unscripted-project/unscripted/analyzer/internal/tour"
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/images"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 

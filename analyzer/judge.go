@@ -6,11 +6,11 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/check"
-	"github.com/unscripted-project/unscripted/analyzer/internal/engine"
-	"github.com/unscripted-project/unscripted/analyzer/internal/observed"
-	"github.com/unscripted-project/unscripted/analyzer/internal/platform"
-	"github.com/unscripted-project/unscripted/analyzer/internal/tour"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/check"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/observed"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render"

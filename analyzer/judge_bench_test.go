@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/outcome"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/render"
 )

@@ -3,8 +3,8 @@ package analyzer
 import (
 	"fmt"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/markup"
-	"github.com/unscripted-project/unscripted/analyzer/internal/observed"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/observed"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/fetch"
-	"github.com/unscripted-project/unscripted/analyzer/internal/outcome"
-	"github.com/unscripted-project/unscripted/analyzer/internal/page"
-	"github.com/unscripted-project/unscripted/analyzer/internal/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )

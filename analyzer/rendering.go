@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/outcome"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render"

@@ -8,10 +8,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/engine"
-	"github.com/unscripted-project/unscripted/analyzer/internal/fetch"
-	"github.com/unscripted-project/unscripted/analyzer/internal/outcome"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
 	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )

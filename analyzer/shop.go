@@ -8,10 +8,10 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/page"
-	"github.com/unscripted-project/unscripted/analyzer/internal/shop"
-	"github.com/unscripted-project/unscripted/analyzer/internal/topic"
-	"github.com/unscripted-project/unscripted/analyzer/internal/tour"
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/shop"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )

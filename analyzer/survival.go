@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/cause"
-	"github.com/unscripted-project/unscripted/analyzer/internal/observed"
-	"github.com/unscripted-project/unscripted/analyzer/internal/survival"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/observed"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/survival"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render"
 )

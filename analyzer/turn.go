@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 )
 

@@ -9,7 +9,7 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/verify"
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/verify"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 

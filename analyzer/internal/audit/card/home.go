@@ -1,0 +1,153 @@
+package card
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// A homePage is what came of asking for it over one scheme.
+type homePage struct {
+	tour.Page
+	asked *url.URL
+	// robotsErr is why robots.txt kept the page from being requested, and robotsStatus is 0 if it gave no answer.
+	robotsErr    error
+	robotsStatus int
+	// fellBack says why HTTPS was given up for HTTP.
+	fellBack string
+}
+
+// findHome goes on to the next scheme only if one gives no answer: a refusal over HTTPS is not asked again over HTTP.
+func findHome(ctx context.Context, t *tour.Tour, homes []*url.URL) (homePage, error) {
+	home, err := readHome(ctx, t, homes[0])
+	// A proxy fails in the same way for a site without HTTPS as for a fault of its own.
+	if len(homes) > 1 && home.silent() && (err == nil || fetch.KindOf(err) == fetch.ProxyFailed) {
+		if plain, plainErr := readHome(ctx, t, homes[1]); plainErr != nil || plain.progress() > home.progress() {
+			plain.fellBack = withoutHint(home.Err)
+			home, err = plain, plainErr
+		}
+	}
+	if err == nil && home.robotsDown() {
+		home.checkStatus(ctx, t)
+	}
+	return home, err
+}
+
+// withoutHint drops the advice to try HTTP, which a card does by itself.
+func withoutHint(err error) string {
+	reason, _, _ := strings.Cut(err.Error(), "; try http://")
+	return reason
+}
+
+func readHome(ctx context.Context, t *tour.Tour, u *url.URL) (home homePage, err error) {
+	home.asked, home.robotsErr = u, t.Permit(ctx, u)
+	home.robotsStatus = t.KnownRobots()[weburl.Origin(u)].Status
+	home.Page, err = t.Read(ctx, u, capped(outcome.PageRequest(u)))
+	return home, err
+}
+
+// lastStatus returns the latest answer to the request for the page, or 0.
+func (h homePage) lastStatus() int {
+	if n := len(h.Redirects); h.Status == 0 && n > 0 {
+		return h.Redirects[n-1].Status
+	}
+	return h.Status
+}
+
+func (h homePage) silent() bool {
+	if h.robotsErr != nil {
+		return h.robotsStatus == 0
+	}
+	return h.lastStatus() == 0
+}
+
+// progress ranks attempts by how far they came.
+func (h homePage) progress() int {
+	switch {
+	case h.lastStatus() != 0:
+		return 4
+	case h.robotsErr == nil:
+		return 3
+	case h.robotsStatus != 0:
+		return 2
+	case h.Outcome == report.RobotsUnavailable:
+		return 1
+	case h.Outcome == report.AddressRefused:
+		return -1
+	}
+	return 0
+}
+
+// robotsDown leaves out a 429, which shows that the site is up and wants no more requests.
+func (h homePage) robotsDown() bool {
+	kind := fetch.KindOf(h.robotsErr)
+	return (kind == fetch.RobotsUnavailable || kind == fetch.Unreachable) && h.robotsStatus != http.StatusTooManyRequests
+}
+
+// checkStatus makes one request, of which it reads no body and follows no redirect.
+func (h *homePage) checkStatus(ctx context.Context, t *tour.Tour) {
+	request := outcome.PageRequest(h.asked)
+	request.MaxRedirects, request.WantBody = 0, func(http.Header) bool { return false }
+	resp, _ := t.GetWithoutRobots(ctx, h.asked, request)
+	if h.Status = resp.Status; h.Status != 0 {
+		h.Outcome = report.RobotsUnavailable
+	}
+}
+
+func (h homePage) reachable() bool {
+	status := h.lastStatus()
+	switch {
+	case h.robotsErr != nil && !h.robotsDown():
+		status = h.robotsStatus
+	case h.Outcome == report.Unreachable || h.Outcome == report.AddressRefused:
+		return false // a redirect that leads nowhere
+	case h.Outcome == report.Blocked:
+		return true // a challenge may come as a 503
+	}
+	return status != 0 && status < http.StatusInternalServerError
+}
+
+func (h homePage) describe(c *report.Card) {
+	const longestTitle, longestDescription = 300, 1000
+	c.Outcome, c.Reason, c.Reachable, c.HTTPStatus = h.Outcome, h.Reason, h.reachable(), h.Status
+	if h.lastStatus() != 0 {
+		c.FinalURL = h.URL.String()
+	}
+	if h.fellBack != "" && c.Reachable {
+		c.NotChecked = append(c.NotChecked, "HTTP was used, since HTTPS failed: "+h.fellBack)
+	}
+	if weburl.Site(h.URL) != weburl.Site(h.asked) {
+		c.NotChecked = append(c.NotChecked, "the home page redirects to another site, "+h.URL.Host+", so the title, icon and company details are that site's")
+	}
+	if d := h.Document; d != nil {
+		c.Title = clip(cmp.Or(d.Title, d.Meta("og:title"), d.Meta("og:site_name")), longestTitle)
+		c.Description = clip(cmp.Or(d.Meta("description"), d.Meta("og:description")), longestDescription)
+		for _, text := range []*string{&c.Title, &c.Description} {
+			if d.IsGarbled(*text) {
+				*text = ""
+				c.NotChecked = append(c.NotChecked, "the home page's title or description is left out: "+d.WhyGarbled())
+			}
+		}
+		c.NotChecked = slices.Compact(c.NotChecked)
+		noteLimits(h.Page, c)
+	} else if h.Outcome == report.Analyzed {
+		c.NotChecked = append(c.NotChecked, h.Reason)
+	}
+}
+
+// clip counts characters and not columns, since some take none.
+func clip(text string, most int) string {
+	if characters := []rune(text); len(characters) > most {
+		return string(characters[:most-1]) + "…"
+	}
+	return text
+}

@@ -1,0 +1,79 @@
+package images
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+)
+
+// collect notes the pictures that a page shows, and what it says of them.
+func (a *auditor) collect(ctx context.Context, document *page.Document) {
+	base, at := page.Base(document.Root, document.URL), document.URL.String()
+	captions := map[*html.Node]caption{}
+	sheets := map[string]bool{}
+	for n := range page.Elements(document.Root) {
+		for _, u := range resolveAll(base, picturesIn(n)) {
+			if f := a.note(u, at); f != nil {
+				f.noteCaption(captionOf(n, base, captions))
+			}
+		}
+		for _, u := range resolveAll(base, stylesheetsIn(n)) {
+			a.collectSheet(ctx, u, at, sheets)
+		}
+	}
+	for _, link := range document.Links {
+		// A gallery links to its full sizes. A link to another site's picture shows nothing.
+		if pictureName.MatchString(link.URL.Path) && a.isOwn(link.URL) {
+			a.note(link.URL, at)
+		}
+	}
+	a.collectLicences(document)
+}
+
+// note records that a page shows a picture. It returns nil past the limit on files.
+func (a *auditor) note(u *url.URL, page string) *file {
+	f := a.fileAt(u)
+	if f == nil {
+		a.gaps[fmt.Sprintf("mentions of pictures past the limit of %d files", maxFiles)]++
+		return nil
+	}
+	if original := originalOf(f.url); original != nil && f.pages == nil {
+		f.original = a.fileAt(original)
+	}
+	if len(f.pages) == 0 || f.pages[len(f.pages)-1] != page {
+		f.pages = append(f.pages, page)
+	}
+	return f
+}
+
+func (a *auditor) fileAt(u *url.URL) *file {
+	u = weburl.WithoutFragment(u)
+	if a.byURL[u.String()] == nil && len(a.files) < maxFiles {
+		f := &file{url: u}
+		a.byURL[u.String()], a.files = f, append(a.files, f)
+	}
+	return a.byURL[u.String()]
+}
+
+func (a *auditor) isOwn(u *url.URL) bool { return a.OnSite(u) || known().Storage.serve(u) }
+
+func resolveAll(base *url.URL, references []string) (urls []*url.URL) {
+	const longest = 2048
+	for _, reference := range references {
+		// These would be the page itself, or a script's template.
+		if reference = strings.TrimSpace(reference); reference == "" || reference[0] == '#' || len(reference) > longest ||
+			strings.Contains(reference, "{{") || strings.Contains(reference, "${") {
+			continue
+		}
+		if u, err := weburl.Resolve(base, reference); err == nil {
+			urls = append(urls, u)
+		}
+	}
+	return urls
+}

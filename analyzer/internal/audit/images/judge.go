@@ -1,0 +1,188 @@
+package images
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/images/picture"
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// A weight is how much a sign says. The heaviest sign of a picture decides its risk.
+type weight int
+
+const (
+	harmless weight = iota
+	doubtful
+	agencyOwned
+	// vouched outweighs an agency's marks, which a licensed picture has too, as has a replacement under the old name.
+	vouched
+	flagged
+)
+
+var risks = [...]report.Risk{harmless: report.RiskLow, doubtful: report.RiskReview, agencyOwned: report.RiskHigh, vouched: report.RiskCleared, flagged: report.RiskHigh}
+
+// A sign is one thing that is known of a picture's rights.
+type sign struct {
+	weight weight
+	// about is equal for signs that would repeat each other.
+	about, reason string
+}
+
+// A verdict gathers the signs of one picture. It does no I/O.
+type verdict struct {
+	site *url.URL
+	Folders
+	signs []sign
+}
+
+// judge weighs the files of one picture, the first of which is its best.
+func judge(site *url.URL, folders Folders, files []*file) (_ report.Risk, reasons []string) {
+	v := verdict{site: site, Folders: folders}
+	for _, f := range files {
+		v.weighAddress(f)
+		v.weighProof(f)
+		for _, credit := range slices.Concat(f.credits, f.statements) {
+			v.weighCredit(credit)
+		}
+	}
+	v.weighReading(files[0])
+	slices.SortStableFunc(v.signs, func(a, b sign) int { return int(b.weight - a.weight) })
+	if len(v.signs) == 0 {
+		return report.RiskLow, []string{"No sign of another owner was found."}
+	}
+	for _, s := range v.signs {
+		reasons = append(reasons, s.reason)
+	}
+	return risks[v.signs[0].weight], reasons
+}
+
+func (v *verdict) add(w weight, about, format string, args ...any) {
+	if !slices.ContainsFunc(v.signs, func(s sign) bool { return s.about == about }) {
+		v.signs = append(v.signs, sign{w, about, fmt.Sprintf(format, args...)})
+	}
+}
+
+func (a *agency) weight() weight {
+	if a.Free {
+		return doubtful
+	}
+	return agencyOwned
+}
+
+func (a *agency) String() string {
+	if a.Free {
+		return a.Name + ", whose free licences have conditions"
+	}
+	return a.Name + ", which sells licences"
+}
+
+func (v *verdict) weighAddress(f *file) {
+	for _, u := range []*url.URL{f.url, f.from} {
+		if u == nil {
+			continue
+		}
+		if a := agencyNaming(u); a != nil {
+			v.add(a.weight(), "name "+a.Name, "The file name %s is in the style of %v.", phrase.Quote(path.Base(u.Path)), a)
+		}
+		if a := agencyHosting(u); a != nil && weburl.Site(u) != weburl.Site(v.site) {
+			v.add(a.weight(), "host", "It is loaded from %s, a host of %v.", u.Host, a)
+		}
+	}
+	// An image proxy shows the site's own picture.
+	isOwn := func(f *file) bool {
+		return f != nil && (weburl.Site(f.url) == weburl.Site(v.site) || known().Storage.serve(f.url))
+	}
+	if !isOwn(f) && !isOwn(f.original) && agencyHosting(f.url) == nil {
+		w := doubtful
+		if f.isSmall() {
+			w = harmless
+		}
+		v.add(w, "hotlink", "It is hotlinked from another site, %s.", f.url.Host)
+	}
+}
+
+func (v *verdict) weighProof(f *file) {
+	// A likeness is enough to raise a doubt, but only a copy settles one.
+	if name := v.Flagged.match(f, (*picture.Look).Resembles); name != "" {
+		v.add(flagged, "flagged", "It looks like %s in your folder of flagged pictures.", phrase.Quote(name))
+	}
+	if name := v.Licensed.match(f, (*picture.Look).IsCopyOf); name != "" {
+		v.add(vouched, "licensed", "It matches %s in your folder of licensed pictures.", phrase.Quote(name))
+	}
+	switch {
+	case f.hasValidPassport():
+		v.add(vouched, "passport", "Its passport matches the file: from %s, under %s.", phrase.Quote(f.passport.Source), phrase.Quote(f.passport.Licence))
+	case f.passport != nil:
+		v.add(doubtful, "stale passport", "Its passport is for another file: the hash differs. The new picture was not uploaded, is hidden by a cache, or was compressed again.")
+	case f.original != nil && f.original.hasValidPassport() && f.hash != "" && !f.look.IsCopyOf(f.original.look):
+		v.add(doubtful, "left over", "Its original was replaced, but this thumbnail has no passport, and may still show the old picture.")
+	}
+}
+
+var (
+	publicDomain = regexp.MustCompile(`(?i)creativecommons\.org/publicdomain/|\bcc0\b|^public domain\b`)
+	// unfilled is what cameras and programs write when nobody has given a name.
+	unfilled = regexp.MustCompile(`(?i)^(unknown|none|n/a|user|admin|picasa|\PL*|copyright\PL*)$`)
+)
+
+func (v *verdict) weighCredit(credit report.Credit) {
+	source, field, _ := strings.Cut(credit.Field, ".")
+	if source != "page" {
+		source = strings.ToUpper(source)
+	} else {
+		source = "page's"
+	}
+	says := fmt.Sprintf("The %s %s says %s", source, strings.ReplaceAll(field, "_", " "), phrase.Quote(credit.Value))
+	switch a := agencyCredited(credit.Value); {
+	case a != nil:
+		v.add(a.weight(), "credit "+a.Name, "%s, naming %v.", says, a)
+	case unfilled.MatchString(credit.Value):
+	case publicDomain.MatchString(credit.Value):
+		v.add(harmless, credit.Value, "%s, which sets no conditions.", says)
+	case v.namesSite(credit.Value):
+		v.add(harmless, credit.Value, "%s, naming this site.", says)
+	case field == "license" || field == "usage_terms" || field == "web_statement":
+		v.add(doubtful, credit.Value, "%s: check that you keep its terms.", says)
+	default:
+		v.add(doubtful, credit.Value, "%s.", says)
+	}
+}
+
+// namesSite reports whether a credit is an address on the site, or has its name as whole words: "Blue Kettle" for blue-kettle.com.
+func (v *verdict) namesSite(credit string) bool {
+	if strings.HasPrefix(credit, "http") {
+		return weburl.OnSite(v.site, credit)
+	}
+	label, _, _ := strings.Cut(weburl.Site(v.site), ".")
+	label = strings.ReplaceAll(label, "-", "")
+	words := strings.FieldsFunc(strings.ToLower(credit), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	for i := range words {
+		for end := i + 1; end <= min(i+4, len(words)); end++ {
+			if len(label) > 3 && strings.Join(words[i:end], "") == label {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// weighReading keeps a picture that could not be seen from passing as one with nothing against it.
+func (v *verdict) weighReading(f *file) {
+	switch {
+	case f.status == http.StatusNotFound || f.status == http.StatusGone:
+		v.add(harmless, "reading", "It is not shown: %v.", f.problem)
+	case f.problem != nil:
+		v.add(doubtful, "reading", "Not checked in full: %v.", f.problem)
+	case f.isSmall() && len(v.signs) == 0:
+		v.add(harmless, "reading", "It is as small as an icon.")
+	}
+}

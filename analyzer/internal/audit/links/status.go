@@ -1,0 +1,82 @@
+package links
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+var (
+	// shareAddress matches a host and path that post something, or open a message or a call.
+	shareAddress = regexp.MustCompile(`(?i)^(?:[^/]+\.)?(?:(?:twitter|x|threads|bsky)\.(?:com|net|app)/(?:intent/|share\b)|facebook\.com/(?:sharer|share\.php|dialog/)|` +
+		`linkedin\.com/(?:share|sharing/|cws/share)|pinterest\.[a-z.]+/pin/create|line\.me/(?:r/(?:msg|share)|lineit/)|line\.naver\.jp/r/msg|b\.hatena\.ne\.jp/(?:add|entry)|` +
+		`getpocket\.com/(?:edit|save)|reddit\.com/submit|tumblr\.com/(?:share|widgets/share)|(?:t|telegram)\.me/share|wa\.me/|whatsapp\.com/send|vk\.com/share|addtoany\.com/|addthis\.com/)`)
+	// shareQuery matches the forms that any site may have: WordPress's buttons, and /share?url=.
+	shareQuery = regexp.MustCompile(`(?i)[?&]share=[a-z-]+(?:&|$)|/(?:share|sharer|tweet)(?:\.php)?/?\?(?:.*&)?(?:u|url|text)=`)
+
+	errLeftAlone = errors.New("it redirects to a page that is never requested")
+)
+
+func reasonToSkip(link page.Link) string {
+	switch {
+	case shareAddress.MatchString(link.URL.Hostname()+link.URL.Path) || shareQuery.MatchString(link.URL.RequestURI()):
+		return "share links are never followed"
+	case topic.IsPrivate(link):
+		return "cart, checkout, login, account, order and search pages are never requested"
+	}
+	return ""
+}
+
+func request(u *url.URL, maxBytes int64) fetch.Request {
+	r := outcome.PageRequest(u)
+	refuseSignIn := r.CheckRedirect
+	r.MaxBytes, r.CheckRedirect = maxBytes, func(to *url.URL) error {
+		if err := refuseSignIn(to); err != nil || reasonToSkip(page.Link{URL: to}) == "" {
+			return err
+		}
+		return fmt.Errorf("%w, %s%s", errLeftAlone, to.Host, to.EscapedPath())
+	}
+	return r
+}
+
+// IsBroken reports whether a page of the site fails for a visitor as it did for the bot.
+func IsBroken(resp *fetch.Response, err error) bool {
+	status, _ := judge(resp, err, true)
+	return status == report.LinkBroken
+}
+
+// judge calls a link broken only on an answer that a visitor would get too. Other sites turn bots away
+// with server errors and with redirects that wait for a cookie, so those count only on the site itself.
+func judge(resp *fetch.Response, err error, onSite bool) (_ report.LinkStatus, reason string) {
+	switch {
+	case errors.Is(err, errLeftAlone) || errors.Is(err, outcome.ErrSignIn):
+		return report.LinkSkipped, err.Error()
+	case onSite && fetch.KindOf(err) == fetch.BadRedirect:
+		return report.LinkBroken, err.Error()
+	case !onSite && fetch.KindOf(err) == fetch.Disallowed:
+		return report.LinkUnverified, "that site does not let our bot request it"
+	case err != nil:
+		return report.LinkUnverified, err.Error()
+	}
+	if challenge := outcome.ChallengeIn(resp.Header, resp.Body); challenge != "" {
+		return report.LinkUnverified, "it answers our bot with " + challenge
+	}
+	switch status := resp.Status; {
+	case status >= http.StatusOK && status < http.StatusMultipleChoices:
+		return report.LinkOK, ""
+	case status == http.StatusNotFound || status == http.StatusGone || onSite && status == http.StatusInternalServerError:
+		if len(resp.Redirects) > 0 {
+			return report.LinkBroken, fmt.Sprintf("it redirects to %s, which answers %s", resp.URL, resp.StatusText())
+		}
+		return report.LinkBroken, "it answers " + resp.StatusText()
+	}
+	return report.LinkUnverified, "it answers our bot with " + resp.StatusText()
+}

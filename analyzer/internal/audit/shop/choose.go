@@ -1,0 +1,242 @@
+package shop
+
+import (
+	"context"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/links"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+const (
+	maxPages    = 12
+	maxSitemaps = 3
+
+	home topic.Topic = "home"
+)
+
+// wanted is in the order of reading. A listing comes before a product, since it leads to one.
+var wanted = []topic.Topic{
+	topic.Notice, topic.Shipping, topic.Returns, topic.Guide, topic.Contact, topic.About,
+	topic.Pricing, topic.Listing, topic.Product, topic.Privacy, topic.Terms,
+}
+
+// A chosen page is one that may have disclosures.
+type chosen struct {
+	report.ShopPage
+	// topics has more than one for a page such as "Shipping & returns".
+	topics []topic.Topic
+	// document is nil if the page was not read. isBroken reports that buyers cannot read it either.
+	document *page.Document
+	isBroken bool
+	lines    []line
+}
+
+func (p *chosen) is(topics ...topic.Topic) bool {
+	return slices.ContainsFunc(p.topics, func(t topic.Topic) bool { return slices.Contains(topics, t) })
+}
+
+func (p *chosen) isOnly(topics []topic.Topic) bool {
+	return !slices.ContainsFunc(p.topics, func(t topic.Topic) bool { return !slices.Contains(topics, t) })
+}
+
+// A site is what has been gathered of a shop.
+type site struct {
+	tour    *tour.Tour
+	checker *links.Checker
+	// pages begins with the home page.
+	pages []*chosen
+	// candidates are the links that may still be chosen, on the hosts that the home page links to.
+	candidates []page.Link
+	hosts      map[string]bool
+	// finished reports that every page that was wanted has been tried.
+	finished bool
+}
+
+func (s *site) short(address string) string {
+	if u, err := url.Parse(address); err == nil && u.Host == s.tour.Start.Host {
+		return u.RequestURI()
+	}
+	return address
+}
+
+// gather reads the home page, the sitemaps, and the best page for each topic.
+func (s *site) gather(ctx context.Context, result *report.Shop) error {
+	first, err := s.read(ctx, s.tour.Start, home)
+	if err != nil {
+		return err
+	}
+	if result.Outcome, result.Reason = first.Outcome, first.Reason; first.Document == nil {
+		if first.Outcome == report.Analyzed {
+			result.Outcome = report.NotHTML
+		}
+		return nil
+	}
+	s.tour.Progress("Reading the sitemaps", 1, maxPages)
+	if result.Sitemaps, err = s.tour.Sitemaps(ctx, s.tour.Start, maxSitemaps, s.fromSitemap()); err != nil {
+		return err
+	}
+	for open := slices.Clone(wanted); len(s.pages) < maxPages; {
+		link, topics := s.next(open)
+		if topics == nil {
+			break
+		}
+		if _, err := s.read(ctx, link.URL, topics...); err != nil {
+			return err
+		}
+		// After a broken link, the next best gets its chance.
+		if !s.pages[len(s.pages)-1].isBroken {
+			open = slices.DeleteFunc(open, func(t topic.Topic) bool { return t == topics[0] })
+		}
+	}
+	s.noteOutOfReach()
+	s.finished = true
+	return nil
+}
+
+// fromSitemap keeps a few addresses of each topic, out of what may be very many.
+func (s *site) fromSitemap() func(*url.URL) bool {
+	const perTopic = 50
+	counts := map[topic.Topic]int{}
+	return func(u *url.URL) bool {
+		if t, found := topic.Of(page.Link{URL: u}); found && counts[t] < perTopic && s.hosts[bareHost(u)] {
+			counts[t]++
+			s.candidates = append(s.candidates, page.Link{URL: u})
+		}
+		return true
+	}
+}
+
+func bareHost(u *url.URL) string { return strings.TrimPrefix(u.Hostname(), "www.") }
+
+var (
+	questions = regexp.MustCompile(`(?i)^(?:faqs?|frequently asked questions|help|q ?& ?a|よくあるご?質問)$`)
+	// productQuery is for shops that serve all pages from one script.
+	productQuery = regexp.MustCompile(`(?i)(?:^|&)(?:pid|sku|(?:products?|item|goods)_?(?:id|no|code)?)=\w`)
+)
+
+// next returns the best link for the first open topic that has one, with all its topics. After those come guesses.
+func (s *site) next(open []topic.Topic) (page.Link, []topic.Topic) {
+	s.candidates = slices.DeleteFunc(s.candidates, func(l page.Link) bool { return s.checker.Settled(l.URL) })
+	if link, best, found := topic.Best(s.candidates, s.tour.Start, open...); found {
+		topics := []topic.Topic{best}
+		for _, t := range wanted {
+			if _, _, also := topic.Best([]page.Link{link}, s.tour.Start, t); also && t != best {
+				topics = append(topics, t)
+			}
+		}
+		return link, topics
+	}
+	lacksPrices := slices.Contains(open, topic.Product) && slices.Contains(open, topic.Pricing)
+	for _, link := range s.candidates {
+		switch {
+		case topic.IsFile(link.URL):
+		case lacksPrices && (page.Prices(link.Text) != nil || productQuery.MatchString(link.URL.RawQuery)):
+			return link, []topic.Topic{topic.Product}
+		case questions.MatchString(link.Text) && s.count(faq) == 0:
+			return link, []topic.Topic{faq, topic.Guide}
+		case lacksPrices && bareHost(link.URL) != bareHost(s.tour.Start) && link.URL.Path == "/" && s.count(service) < maxServices:
+			return link, []topic.Topic{service, topic.Listing}
+		}
+	}
+	return page.Link{}, nil
+}
+
+// Pages that are read on a guess. A service is the front page of a subdomain, which may lead to its pricing.
+const (
+	faq         topic.Topic = "faq"
+	service     topic.Topic = "service"
+	maxServices             = 2
+)
+
+func (s *site) count(t topic.Topic) (n int) {
+	for _, p := range s.pages {
+		if p.is(t) {
+			n++
+		}
+	}
+	return n
+}
+
+func (s *site) read(ctx context.Context, u *url.URL, topics ...topic.Topic) (tour.Page, error) {
+	s.tour.Progress("Reading "+links.Key(u), len(s.pages), maxPages)
+	got, err := s.checker.Read(ctx, u)
+	if err != nil {
+		return got, err
+	}
+	p := &chosen{URL: links.Key(u), Topic: string(topics[0]), topics: topics}
+	s.pages = append(s.pages, p)
+	switch {
+	case got.Document == nil:
+		p.Problem, p.isBroken = got.Reason, links.IsBroken(got.Response, got.Err)
+	case !s.tour.OnSite(got.URL):
+		p.Problem = "it redirects to another site"
+	default:
+		p.URL, p.document, p.Problem = links.Key(got.URL), got.Document, unreadPart(got, p)
+		s.addCandidates(p)
+	}
+	return got, nil
+}
+
+// unreadPart says why a page may show buyers more than its HTML has, or returns "".
+func unreadPart(got tour.Page, p *chosen) string {
+	const heading = 40 // letters
+	switch d := got.Document; {
+	case got.Truncated:
+		return "only its start was read, because of its size"
+	case d.Garbling().MayHideFacts():
+		return d.WhyGarbled()
+	case d.IsShell():
+		return "its text is left to scripts, which this audit does not run"
+	case p.is(topic.Notice, topic.Shipping, topic.Returns, topic.Guide) && d.MainLength() < heading &&
+		(hasScripts(d) || page.Find(d.Root, "img:not(header *, footer *, nav *), iframe, frame, embed, object").Length() > 0):
+		return "it has next to no text, and may show it in a picture, a frame or by script"
+	}
+	return ""
+}
+
+func (s *site) addCandidates(p *chosen) {
+	if p.is(home) {
+		s.hosts = map[string]bool{bareHost(p.document.URL): true}
+	}
+	for _, link := range p.document.Links {
+		if p.is(home) && s.tour.OnSite(link.URL) {
+			s.hosts[bareHost(link.URL)] = true
+		}
+		if s.hosts[bareHost(link.URL)] && !topic.IsPrivate(link) {
+			s.candidates = append(s.candidates, link)
+		}
+	}
+}
+
+// noteOutOfReach adds the pages that the home page offers buyers, but that were not read: a PDF, a page on a mall's site.
+func (s *site) noteOutOfReach() {
+	for _, link := range s.pages[0].document.Links {
+		t, _ := topic.Of(page.Link{URL: &url.URL{Path: "/"}, Text: link.Text})
+		if !slices.Contains([]topic.Topic{topic.Notice, topic.Shipping, topic.Returns, topic.Guide}, t) || s.count(t) > 0 {
+			continue
+		}
+		p := &chosen{URL: links.Key(link.URL), Topic: string(t), topics: []topic.Topic{t}}
+		switch {
+		case slices.ContainsFunc(s.pages, func(other *chosen) bool { return other.URL == p.URL }):
+			continue
+		case !s.tour.OnSite(link.URL):
+			p.Problem = "it is on another site, and was not read"
+		case topic.IsFile(link.URL):
+			p.Problem = "it is a file, and only HTML is read"
+		case topic.IsPrivate(link):
+			p.Problem = "its address is that of a cart, account or order page, which is never requested"
+		case !s.checker.Settled(link.URL):
+			p.Problem = "it was not read, because of the limit on pages"
+		default:
+			continue
+		}
+		s.pages = append(s.pages, p)
+	}
+}

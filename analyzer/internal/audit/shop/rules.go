@@ -1,0 +1,199 @@
+package shop
+
+import (
+	_ "embed" // for the rules
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+var (
+	//go:embed rules/japan.txt
+	japanFile string
+	//go:embed rules/general.txt
+	generalFile string
+
+	japan   = sync.OnceValue(func() *ruleSet { return parseRules(japanFile) })
+	general = sync.OnceValue(func() *ruleSet { return parseRules(generalFile) })
+)
+
+// A ruleSet is a file of "key: value" rows, first its own and then each [item]'s. A repeated key adds an alternative,
+// and a key in braces names a pattern for later rows. The keys are the fields' names.
+type ruleSet struct {
+	name, law string
+	// placeholder is what a template leaves behind, and onRequest a promise to disclose without delay,
+	// unless buyer shows whose data that is.
+	placeholder, onRequest, buyer pattern
+	// refusal is a negated verb, which promises nothing.
+	refusal pattern
+	// date is a day of the calendar, with its month as the first group. The items' patterns see someDay in place of the day.
+	date pattern
+	// anyLabel matches the labels of all items, and those of other rows. A suffix may follow a label.
+	anyLabel, suffix pattern
+	rules            []*rule
+}
+
+// A rule says how to find an item, and whether what is found is enough.
+type rule struct {
+	item, name string
+	severity   report.Severity
+	// where it is usually stated: with such a page unread, it cannot be called missing.
+	// Pages in skip speak of other parties. If textOn is set, running text counts only there.
+	where, skip, textOn []topic.Topic
+	// outside names an item whose text is not about this one, as the cost of a return is not that of shipping.
+	outside string
+
+	// label heads the item, maybe heads it or something else, and weak heads something less.
+	label, maybe, weak pattern
+	// inner labels a line that may stand in the item's section, as a fee does among the ways to pay.
+	inner pattern
+	// ours, if set, says that policies give this item of other parties too, and finds the wording that is surely the shop's.
+	ours pattern
+	// text finds a sentence about the item, unless that matches too. So does anywhere, whatever textOn says.
+	text, anywhere, unless pattern
+	// subject, if set, lets the item be disclosed on request, and finds it in such a promise.
+	subject pattern
+
+	// A statement, less what ignore matches, is enough if it is clear, and not vague without despite.
+	ignore, clear, vague, despite pattern
+	// each finds the charges that need an amount of their own, which stands before until. Of several, theirs need none.
+	each, until, theirs pattern
+	// also is a detail that is advised, but does not decide the status.
+	also pattern
+
+	lack, alsoLack, note, fix string
+}
+
+// A pattern ignores case. The zero value matches nothing.
+type pattern struct{ *regexp.Regexp }
+
+func (p pattern) in(text string) bool { return p.Regexp != nil && p.MatchString(text) }
+
+func (p pattern) remove(text string) string {
+	if p.Regexp == nil {
+		return text
+	}
+	return p.ReplaceAllString(text, "")
+}
+
+func (set *ruleSet) promises(text string) bool { return set.onRequest.in(set.refusal.remove(text)) }
+
+// someDay keeps the 5日 of 1月5日 from passing for five days.
+const someDay = "某日"
+
+func (set *ruleSet) withoutDays(text string) string {
+	if !set.date.in(text) {
+		return text
+	}
+	return set.date.ReplaceAllString(text, "${1}"+someDay)
+}
+
+// A section holds the rows of a set or an item.
+type section map[string]string
+
+func (s section) anywhere(key string) pattern { return compile("", s[key], "") }
+func (s section) whole(key string) pattern    { return compile("^", s[key], "$") }
+
+func (s section) topics(key string) (topics []topic.Topic) {
+	for name := range strings.FieldsSeq(s[key]) {
+		topics = append(topics, topic.Topic(name))
+	}
+	return topics
+}
+
+func compile(before, expression, after string) pattern {
+	if expression == "" {
+		return pattern{}
+	}
+	return pattern{regexp.MustCompile("(?is)" + before + "(?:" + expression + ")" + after)}
+}
+
+func parseSections(file string) []section {
+	sections := []section{{}}
+	var macros []string
+	for row := range strings.Lines(file) {
+		key, value, _ := strings.Cut(strings.TrimSpace(row), ": ")
+		value = strings.NewReplacer(macros...).Replace(value)
+		switch current := sections[len(sections)-1]; {
+		case key == "" || key[0] == '#':
+		case key[0] == '[':
+			sections = append(sections, section{"item": strings.Trim(key, "[]")})
+		case key[0] == '{':
+			macros = append(macros, key, "(?:"+value+")")
+		case current[key] != "":
+			current[key] += "|" + value
+		default:
+			current[key] = value
+		}
+	}
+	return sections
+}
+
+func parseRules(file string) *ruleSet {
+	sections := parseSections(file)
+	head := sections[0]
+	set := &ruleSet{
+		name: head["name"], law: head["law"], suffix: compile(" ?", head["suffix"], "$"),
+		placeholder: head.anywhere("placeholder"), onRequest: head.anywhere("on-request"), buyer: head.anywhere("buyer"),
+		refusal: head.anywhere("refusal"), date: head.anywhere("date"),
+	}
+	labels := []string{head["other"]}
+	for _, s := range sections[1:] {
+		set.rules = append(set.rules, &rule{
+			item: s["item"], name: s["name"], severity: report.Severity(s["severity"]),
+			where: s.topics("where"), skip: s.topics("skip"), textOn: s.topics("text-on"), outside: s["outside"],
+			label: s.whole("label"), maybe: s.whole("maybe"), weak: s.whole("weak"), inner: s.whole("inner"), ours: s.anywhere("ours"),
+			text: s.anywhere("text"), anywhere: s.anywhere("anywhere"), unless: s.anywhere("unless"), subject: s.anywhere("subject"),
+			ignore: s.anywhere("ignore"), clear: s.anywhere("clear"), vague: s.anywhere("vague"), despite: s.anywhere("despite"),
+			each: s.anywhere("each"), until: s.anywhere("until"), theirs: compile("", s["theirs"], "$"), also: s.anywhere("also"),
+			lack: s["lack"], alsoLack: s["also-lack"], note: s["note"], fix: s["fix"],
+		})
+		for _, key := range []string{"label", "maybe", "weak"} {
+			if s[key] != "" {
+				labels = append(labels, s[key])
+			}
+		}
+	}
+	set.anyLabel = compile("^", strings.Join(labels, "|"), "$")
+	return set
+}
+
+var englishWord = regexp.MustCompile(`(?i)\b(?:the|and|our|your|shipping|returns|about)\b`)
+
+// rulesFor goes by the text first, since many Japanese shops keep their theme's lang="en". It returns nil for other languages.
+func rulesFor(pages []*chosen) *ruleSet {
+	for _, p := range pages {
+		if p.document != nil && (p.is(home) || p.is(topic.Notice)) && isJapanese(p.document) {
+			return japan()
+		}
+	}
+	first := pages[0].document
+	if lang := language(first); lang == "en" || lang == "" && englishWord.MatchString(allText(first)) {
+		return general()
+	}
+	return nil
+}
+
+func language(document *page.Document) string {
+	lang, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(document.Lang), "_", "-"), "-")
+	return lang
+}
+
+func allText(document *page.Document) string {
+	return strings.Join(document.Texts(page.Main, page.Navigation, page.Hidden), "\n")
+}
+
+func isJapanese(document *page.Document) bool {
+	text, kana := allText(document), 0
+	for _, r := range text {
+		if unicode.In(r, unicode.Hiragana, unicode.Katakana) {
+			kana++
+		}
+	}
+	return language(document) == "ja" || kana*10 > page.Measure(text) || strings.Contains(text, "特定商取引")
+}

@@ -1,0 +1,240 @@
+package shop
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/identity"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+)
+
+// A statement is what a page says about an item.
+type statement struct {
+	page *chosen
+	// label is empty for running text. value has a row for each line.
+	label, value string
+	hidden       bool
+	verdict      verdict
+	// isUnpriced reports a charge with a row of its own and no amount.
+	isUnpriced bool
+}
+
+// A verdict is how far a statement goes.
+type verdict int
+
+const (
+	lacking verdict = iota
+	leftOver
+	enough
+)
+
+var sentenceEnd = regexp.MustCompile(`。|[.!?] (\p{Lu})`)
+
+// statements returns what a page says about an item: under its labels, and then in running text.
+func (set *ruleSet) statements(r *rule, p *chosen) (found []statement) {
+	if p.isOnly(r.skip) {
+		return nil
+	}
+	foreign, taken := set.linesOf(r.outside, r, p.lines), map[int]bool{}
+	for i, l := range p.lines {
+		isSure, isWeak := r.label.heads(l.label), r.weak.heads(l.label)
+		isCharge := r.each.in(l.label)
+		// A charge in a list of them has been weighed with the others.
+		if foreign[i] || isCharge && taken[i] || !isSure && !isWeak && !r.maybe.heads(l.label) {
+			continue
+		}
+		indexes, isFirm := valueOf(p.lines, i, r.inner)
+		rows := []string{l.rest}
+		for _, j := range indexes {
+			if !foreign[j] {
+				rows = append(rows, p.lines[j].text)
+			}
+		}
+		s := statement{page: p, label: l.label, value: strings.TrimSpace(strings.Join(rows, "\n")), hidden: l.hidden}
+		if set.isAboutBuyersData(p, s.value) {
+			continue
+		}
+		if !isWeak || isSure {
+			s.verdict = set.weigh(r, s.value)
+		}
+		s.isUnpriced = isCharge && s.verdict == lacking && !r.theirs.in(l.label)
+		// Outside the notice a bare word may be anything, such as an entry in a list of the data that is collected.
+		isLabel := isFirm || p.is(topic.Notice)
+		if s.verdict == enough && (isLabel || !r.clear.in(anyWords)) || (isSure || isWeak) && isLabel {
+			found = append(found, s)
+			for _, j := range append(indexes, i) {
+				taken[j] = true
+			}
+		}
+	}
+	for i, l := range p.lines {
+		if !foreign[i] && !taken[i] {
+			found = append(found, set.inRunningText(r, p, l)...)
+		}
+	}
+	return r.withoutStrangers(p, found)
+}
+
+// withoutStrangers drops what a policy gives as another party's, such as a regulator's phone number.
+func (r *rule) withoutStrangers(p *chosen, found []statement) []statement {
+	if len(found) == 0 || r.ours.Regexp == nil || !p.isOnly(policies) {
+		return found
+	}
+	isForeign := identity.Disowns(p.source())
+	return slices.DeleteFunc(found, func(s statement) bool {
+		facts := r.clear.FindAllString(s.value, -1)
+		return facts != nil && !r.ours.in(s.value) && !slices.ContainsFunc(facts, func(fact string) bool { return !isForeign(fact) })
+	})
+}
+
+var policies = []topic.Topic{topic.Privacy, topic.Terms}
+
+func (p *chosen) source() identity.Source {
+	source := identity.Source{URL: p.document.URL, Root: p.document.Root, Passages: p.document.Passages}
+	if !p.is(home) {
+		source.Topic = p.topics[0]
+	}
+	return source
+}
+
+// anyWords tells a rule that takes any text as a name, and so needs a sure label.
+const anyWords = "any words"
+
+// linesOf returns the lines under the labels of an item, except where a label is r's too, as in "Shipping & returns".
+func (set *ruleSet) linesOf(item string, r *rule, lines []line) map[int]bool {
+	owned := map[int]bool{}
+	other := slices.IndexFunc(set.rules, func(other *rule) bool { return other.item == item })
+	for i, l := range lines {
+		if other < 0 || !set.rules[other].label.heads(l.label) || r.label.heads(l.label) || r.maybe.heads(l.label) {
+			continue
+		}
+		indexes, _ := valueOf(lines, i, set.rules[other].inner)
+		for _, j := range append(indexes, i) {
+			owned[j] = true
+		}
+	}
+	return owned
+}
+
+// isAboutBuyersData recognises a privacy policy's promise to disclose on request, which is not about the seller's details.
+func (set *ruleSet) isAboutBuyersData(p *chosen, text string) bool {
+	return set.onRequest.in(text) && (p.isOnly(policies) || set.buyer.in(text))
+}
+
+func (set *ruleSet) inRunningText(r *rule, p *chosen, l line) (found []statement) {
+	if r.subject.in(l.text) && set.promises(l.text) && !set.isAboutBuyersData(p, l.text) {
+		return []statement{{page: p, value: l.text, hidden: l.hidden, verdict: enough}}
+	}
+	isAbout := func(text string) bool {
+		text = set.withoutDays(text)
+		return r.anywhere.in(text) || (r.textOn == nil || p.is(r.textOn...)) && r.text.in(text)
+	}
+	if !isAbout(l.text) {
+		return nil
+	}
+	for sentence := range strings.SplitSeq(sentenceEnd.ReplaceAllString(l.text, "\n$1"), "\n") {
+		if !isAbout(sentence) || r.unless.in(sentence) {
+			continue
+		}
+		// A menu's entry or a heading that only names the item says nothing about it.
+		if v := set.weigh(r, sentence); v != lacking || !l.isLink && l.level == 0 && (l.label == "" || l.rest != "") {
+			found = append(found, statement{page: p, value: sentence, hidden: l.hidden, verdict: v})
+		}
+	}
+	return found
+}
+
+// unlabelled returns the addresses or phone numbers that the pages give as the site's own, as in a footer.
+func (set *ruleSet) unlabelled(r *rule, pages []*chosen) (found []statement) {
+	pick := map[string]func(identity.Identity) []identity.Fact{
+		"address": func(i identity.Identity) []identity.Fact { return i.Addresses },
+		"phone":   func(i identity.Identity) []identity.Fact { return i.Phones },
+	}[r.item]
+	for _, p := range pages {
+		if pick == nil || p.document == nil || p.isOnly(r.skip) {
+			continue
+		}
+		for _, fact := range pick(identity.Extract([]identity.Source{p.source()})) {
+			// The whole line shows whether an address stops short.
+			value, whole := normalize(fact.Evidence), ""
+			if i := slices.IndexFunc(p.lines, func(l line) bool { return strings.Contains(l.text, value) }); i >= 0 {
+				whole = p.lines[i].text
+			}
+			if set.weigh(r, cmp.Or(whole, value)) == enough {
+				found = append(found, statement{page: p, value: value, verdict: enough})
+			}
+		}
+	}
+	return found
+}
+
+func (set *ruleSet) weigh(r *rule, value string) verdict {
+	const longestEntry = 60 // letters
+	kept := strings.TrimSpace(r.ignore.remove(set.withoutDays(value)))
+	switch {
+	case set.placeholder.in(value):
+		// In a long section, the placeholder may stand for something else.
+		rest := strings.Join(slices.DeleteFunc(strings.Split(value, "\n"), set.placeholder.in), "\n")
+		if page.Measure(value) > longestEntry && !set.placeholder.in(rest) && set.weigh(r, rest) == enough {
+			return enough
+		}
+		return leftOver
+	case r.subject.Regexp != nil && set.promises(value):
+		return enough
+	case !r.clear.in(kept) || r.vague.in(kept) && !r.despite.in(kept) || r.hasUnpricedCharge(kept):
+		return lacking
+	}
+	return enough
+}
+
+var priced = regexp.MustCompile(`(?i)\d ?[円%]|\p{Sc} ?\d|\d ?(?:\p{Sc}|USD|EUR|GBP)|無料|なし|(?:かかり|あり|ござい|いただき|頂き|いただいており|し)ません|不要|[当弊][店社](?:が|で|にて)?負担|\b(?:no|free|never)\b`)
+
+// sharing follows a charge whose amount is that of the next.
+var sharing = regexp.MustCompile(`^(?:[・/]|および|及び| and | or )|各|いずれも|ともに`)
+
+// hasUnpricedCharge looks for an amount from each charge to the next one. In English it may come first: "a $2 handling fee".
+func (r *rule) hasUnpricedCharge(text string) bool {
+	const longestName = 24 // bytes between two charges that share one amount
+	if r.each.Regexp == nil {
+		return false
+	}
+	charges := r.each.FindAllStringIndex(text, -1)
+	for i, at := range charges {
+		from, to := at[0], len(text)
+		if i+1 < len(charges) {
+			to = charges[i+1][0]
+		}
+		if text[from] < 0x80 {
+			from = max(0, from-longestName)
+		}
+		isShared := to < len(text) && to-at[1] <= longestName && sharing.MatchString(text[at[1]:])
+		if r.until.in(text[at[1]:to]) {
+			to = at[1] + r.until.FindStringIndex(text[at[1]:to])[0]
+		}
+		isTheirs := r.theirs.in(text[:at[1]]) && len(charges) > 1 && priced.MatchString(text)
+		if !isShared && !isTheirs && !priced.MatchString(text[from:to]) {
+			return true
+		}
+	}
+	return false
+}
+
+// quote returns the statement, from the line that decided it if it is long.
+func (set *ruleSet) quote(r *rule, s statement) string {
+	const longest = 60 // letters
+	rows := strings.Split(s.value, "\n")
+	if page.Measure(s.value) > longest {
+		rows = strings.Split(sentenceEnd.ReplaceAllString(s.value, "\n$1"), "\n")
+		i := slices.IndexFunc(rows, func(row string) bool { return set.weigh(r, row) == s.verdict })
+		rows = rows[max(i, 0):][:1]
+	}
+	text := strings.Join(rows, " ")
+	if s.label != "" {
+		text = s.label + ": " + cmp.Or(text, "(empty)")
+	}
+	return fmt.Sprintf("%.300s", text)
+}

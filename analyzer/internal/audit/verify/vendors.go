@@ -1,0 +1,107 @@
+package verify
+
+import (
+	_ "embed" // for the vendors
+	"encoding/json/v2"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+)
+
+//go:embed vendors.json
+var vendorsJSON []byte
+
+// A crawler is what its vendor publishes to tell it by, which may be nothing.
+type crawler struct {
+	Token string `json:"token"`
+	// Unless marks, in lower case, the user agent of a program that sends the token from its users' own machines.
+	Unless string `json:"unless"`
+	// Domains hold the names of its hosts. SharedDomains hold the vendor's hosts that fetch for other people too.
+	Domains       []string `json:"domains"`
+	SharedDomains []string `json:"shared_domains"`
+	// Ranges is the URL of its list of addresses.
+	Ranges string `json:"ranges"`
+	// Signer is a host outside the site of that list, under which the vendor signs requests.
+	Signer string `json:"signer"`
+	Source string `json:"source"`
+
+	lowerToken string
+}
+
+type vendors struct {
+	AsOf     string     `json:"as_of"`
+	Crawlers []*crawler `json:"crawlers"`
+	Proxies  []struct {
+		Name   string         `json:"name"`
+		Ranges []netip.Prefix `json:"ranges"`
+		Source string         `json:"source"`
+	} `json:"proxies"`
+}
+
+var known = sync.OnceValue(func() (v vendors) {
+	if err := json.Unmarshal(vendorsJSON, &v, json.RejectUnknownMembers(true)); err != nil {
+		panic(err)
+	}
+	for _, c := range v.Crawlers {
+		c.lowerToken = strings.ToLower(c.Token)
+	}
+	return v
+})
+
+// claimedBy returns the crawler that a user agent names first, or nil.
+func claimedBy(userAgent string) (claimed *crawler) {
+	userAgent = strings.ToLower(userAgent)
+	first := len(userAgent)
+	for _, c := range known().Crawlers {
+		before, after, found := strings.Cut(userAgent, c.lowerToken)
+		if !found || len(before) >= first || after != "" && isLetter(after[0]) || before != "" && isLetter(before[len(before)-1]) {
+			continue
+		}
+		if c.Unless != "" && strings.Contains(userAgent, c.Unless) {
+			continue
+		}
+		// Other bots link to a crawler's page, or say that they are "like Googlebot".
+		if !strings.HasSuffix(before, "/") && !strings.HasSuffix(before, "like ") {
+			claimed, first = c, len(before)
+		}
+	}
+	return claimed
+}
+
+func isLetter(b byte) bool { return 'a' <= b && b <= 'z' }
+
+// crawlerNamed takes a token or a whole user agent.
+func crawlerNamed(name string) (*crawler, error) {
+	if c := claimedBy(name); c != nil {
+		return c, nil
+	}
+	var tokens []string
+	for _, c := range known().Crawlers {
+		tokens = append(tokens, c.Token)
+	}
+	return nil, fmt.Errorf("%q names no known crawler; these are known: %s", name, strings.Join(tokens, ", "))
+}
+
+// onlyTrains reports that to block the crawler takes no page out of an engine's answers.
+func (c *crawler) onlyTrains() bool {
+	return slices.ContainsFunc(engine.Known().Vendors, func(v engine.Vendor) bool { return slices.Contains(v.Training, c.Token) })
+}
+
+// mayBeSignedBy reports whether a key directory's host is known to be the vendor's.
+func (c *crawler) mayBeSignedBy(host string) bool {
+	list, err := url.Parse(c.Ranges)
+	isOnSiteOfList := err == nil && c.Ranges != "" && !strings.Contains(host, "/") && weburl.OnSite(list, "https://"+host)
+	return host == c.Signer || isOnSiteOfList
+}
+
+func (c *crawler) canBeChecked() bool { return c.Ranges != "" || len(c.Domains) > 0 }
+
+func under(name string, domains []string) bool {
+	return slices.ContainsFunc(domains, func(domain string) bool { return strings.HasSuffix(name, "."+domain) })
+}

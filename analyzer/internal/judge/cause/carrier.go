@@ -1,0 +1,72 @@
+package cause
+
+import (
+	"cmp"
+	"mime"
+	"net/http"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/render"
+)
+
+// A carrier is a response that may have brought text to the page.
+type carrier struct {
+	report.Cause
+	text func() string
+	size int
+}
+
+var kinds = map[render.Kind]report.CauseKind{
+	render.Data: report.FromAPI, render.Script: report.FromScript, render.Frame: report.FromFrame, render.Document: report.FromFrame,
+}
+
+func carriers(raw *page.Document, snapshot *render.Snapshot) []carrier {
+	// Its size of 0 wins a tie: what the HTML already holds needs no request.
+	all := []carrier{{Kind: report.FromEmbedded, Method: http.MethodGet, URL: raw.URL.String(), text: func() string { return embedded(raw.Root) }}}
+	for _, exchange := range snapshot.Exchanges {
+		if kind := kinds[exchange.Kind]; kind != "" && exchange.Status < http.StatusMultipleChoices && len(exchange.Body) > 0 {
+			cause := report.Cause{Kind: kind, Method: exchange.Method, URL: exchange.URL}
+			all = append(all, carrier{cause, func() string { return decode(exchange, snapshot.Encoding) }, len(exchange.Body)})
+		}
+	}
+	return all
+}
+
+// decode reads a body as the browser did: without a charset, data is UTF-8 and the rest is in the page's encoding.
+func decode(exchange render.Exchange, pageEncoding string) string {
+	if exchange.Kind == render.Data {
+		pageEncoding = "utf-8"
+	}
+	_, parameters, _ := mime.ParseMediaType(exchange.Header.Get("Content-Type"))
+	return string(page.Decode(exchange.Body, cmp.Or(parameters["charset"], pageEncoding)))
+}
+
+// embedded returns what the served HTML holds besides its passages. Structured data and meta tags
+// are left out: they repeat a page's text, and no page is built from them.
+func embedded(root *html.Node) string {
+	var text strings.Builder
+	var add func(parent *html.Node, isData bool)
+	add = func(parent *html.Node, isData bool) {
+		for n := range parent.ChildNodes() {
+			if n.Type == html.TextNode && isData {
+				text.WriteString(n.Data + "\n")
+			}
+			if n.DataAtom == atom.Meta || strings.Contains(page.Attr(n, "type"), "ld+json") {
+				continue
+			}
+			for _, attr := range n.Attr {
+				if name := atom.Lookup([]byte(attr.Key)); name == 0 || name == atom.Srcdoc || name == atom.Value || name == atom.Onload {
+					text.WriteString(attr.Val + "\n")
+				}
+			}
+			add(n, isData || n.DataAtom == atom.Script || n.DataAtom == atom.Template)
+		}
+	}
+	add(root, false)
+	return text.String()
+}

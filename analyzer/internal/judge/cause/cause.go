@@ -1,0 +1,132 @@
+// Package cause finds the response that carried the text of each passage that is not served.
+package cause
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/survival"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/render"
+)
+
+// Find returns the cause of each match, which is nil for one that is served or removed.
+// Each response is read once, however many passages there are.
+func Find(matches []survival.Match, raw *page.Document, snapshot *render.Snapshot) []*report.Cause {
+	causes := make([]*report.Cause, len(matches))
+	s := &search{probes: map[uint64]*wanted{}}
+	for i, m := range matches {
+		if m.Status == survival.Scripted || m.Status == survival.Changed {
+			causes[i] = &report.Cause{Kind: report.FromUnknown}
+			s.add(m, causes[i])
+		}
+	}
+	if len(s.passages) == 0 {
+		return causes
+	}
+	for i, c := range carriers(raw, snapshot) {
+		s.scan(c, i+1)
+	}
+	return causes
+}
+
+// A passage is one that is being looked for.
+type passage struct {
+	cause *report.Cause
+	// weights holds the size of each word, or 0 for one that is served.
+	weights []int
+	total   int
+	// seenIn holds, for each word, the number of the last carrier that had it.
+	seenIn []int
+	// found is the weight of the words in the carrier that is being read.
+	found int
+	best  claim
+}
+
+// A claim is how well a carrier accounts for a passage. Of two that hold the same words, the
+// likelier is the one that holds more of the other lost text, and then the smaller.
+type claim struct{ found, foundInAll, size int }
+
+func (c claim) beats(other claim) bool {
+	return cmp.Or(c.found-other.found, c.foundInAll-other.foundInAll, other.size-c.size) > 0
+}
+
+type wanted struct {
+	places []place
+	seenIn int
+}
+
+type place struct {
+	*passage
+	from, to int
+}
+
+type search struct {
+	passages []*passage
+	probes   map[uint64]*wanted
+	// sieve turns away most probes of a large script more cheaply than the map can.
+	sieve [1 << 18]bool
+}
+
+func (s *search) add(m survival.Match, cause *report.Cause) {
+	var all []word
+	for i := range m.Edges {
+		all = slices.AppendSeq(all, words(m.Piece(i)))
+	}
+	served := map[uint64]int{}
+	for w := range words(m.Original) {
+		served[w.hash]++
+	}
+	p := &passage{cause: cause, weights: make([]int, len(all)), seenIn: make([]int, len(all))}
+	for i, w := range all {
+		if served[w.hash]--; served[w.hash] < 0 {
+			p.weights[i], p.total = w.size, p.total+w.size
+		}
+	}
+	for probe := range probes(slices.Values(all)) {
+		if s.probes[probe.hash] == nil {
+			s.probes[probe.hash], s.sieve[probe.hash>>46] = &wanted{}, true
+		}
+		s.probes[probe.hash].places = append(s.probes[probe.hash].places, place{p, probe.from, probe.to})
+	}
+	s.passages = append(s.passages, p)
+}
+
+func (s *search) scan(c carrier, number int) {
+	var touched []*passage
+	foundInAll := 0
+	for probe := range probes(words(unescape(c.text()))) {
+		if !s.sieve[probe.hash>>46] || probe.bareNumber && c.Kind == report.FromScript {
+			continue
+		}
+		w := s.probes[probe.hash]
+		if w == nil || w.seenIn == number {
+			continue
+		}
+		w.seenIn = number
+		for _, at := range w.places {
+			gained := at.see(number)
+			if at.found == 0 && gained > 0 {
+				touched = append(touched, at.passage)
+			}
+			at.found, foundInAll = at.found+gained, foundInAll+gained
+		}
+	}
+	for _, p := range touched {
+		if claim := (claim{p.found, foundInAll, c.size}); 2*p.found >= p.total && claim.beats(p.best) {
+			p.best, *p.cause = claim, c.Cause
+		}
+		p.found = 0
+	}
+}
+
+// see marks the place's words as held by a carrier, and returns the weight of those that were not yet.
+func (at place) see(carrier int) (gained int) {
+	for i := at.from; i < at.to; i++ {
+		if at.seenIn[i] != carrier {
+			at.seenIn[i], gained = carrier, gained+at.weights[i]
+		}
+	}
+	return gained
+}

@@ -1,0 +1,118 @@
+// Package check turns what is known of a page into findings. No check does any I/O.
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/observed"
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/rank"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// A Check looks for one kind of fault.
+type Check struct {
+	// ID is promised to users, who name it in --ignore.
+	ID    string
+	Grade report.Grade
+	// Doc says when the check reports, for docs/checks.md.
+	Doc string
+
+	needs need
+	// readsText marks a check that would accuse the page of what garbling did to it.
+	readsText bool
+	run       func(*facts) []report.Finding
+}
+
+// A need is how much of the page a check must have seen.
+type need int
+
+const (
+	nothing need = iota
+	servedHTML
+	rendering
+	// bothSides is a rendering of the same document, to which no script has redirected.
+	bothSides
+)
+
+// All lists the checks. Findings of equal severity keep this order.
+var All = []Check{
+	pageError, robotsUnavailable, robotsBlocksSearch, noindex, noarchive, quotingLimited, botBlocked,
+	noMainText, scriptRedirect, scriptedText, scriptedHeadline, scriptedPrice,
+	resourceDenied, resourceTooLarge, pageTooLarge, robotsTooLarge, directivesDiffer, canonicalDiffers, requestFailed,
+	scriptedMetadata, scriptedLinks, charsetWrong, charsetUndeclared,
+	markupInvalid, markupContradicts, markupScripted, markupIncomplete,
+	relatedShell, relatedBroken, identifierInvalid, publisherMissing,
+	titleMissing, headlineMissing, languageMissing, languageWrong, authorMissing, dateMissing,
+}
+
+type facts struct {
+	*observed.Page
+	assessments []engine.Assessment
+}
+
+// Run returns the findings, gravest first, and a sentence for each check that broke down.
+func Run(p *observed.Page, assessments []engine.Assessment) (findings []report.Finding, notChecked []string) {
+	f := &facts{p, assessments}
+	isGarbled := p.Raw != nil && p.Raw.Garbling().IsUnreadable()
+	if isGarbled {
+		notChecked = append(notChecked, "what the page says was not checked: "+p.Raw.WhyGarbled())
+	}
+	for _, c := range All {
+		if c.readsText && isGarbled {
+			continue
+		}
+		found, err := c.apply(f)
+		if err != nil {
+			notChecked = append(notChecked, err.Error())
+		}
+		findings = append(findings, found...)
+	}
+	rank.Findings(findings)
+	return findings, notChecked
+}
+
+func (c Check) apply(f *facts) (findings []report.Finding, err error) {
+	if c.needs >= servedHTML && f.Raw == nil || c.needs >= rendering && f.Rendered == nil || c.needs == bothSides && f.Report.Render.URL != "" {
+		return nil, nil
+	}
+	defer func() {
+		if fault := recover(); fault != nil {
+			findings, err = nil, fmt.Errorf("the check %s failed, by a fault of this program: %v", c.ID, fault)
+		}
+	}()
+	findings = c.run(f)
+	for i := range findings {
+		findings[i].ID, findings[i].Grade, findings[i].Evidence = c.ID, c.Grade, phrase.Some(distinct(findings[i].Evidence))
+	}
+	return findings, nil
+}
+
+// provenBy returns the finding with its evidence, or nothing if there is none.
+func provenBy(evidence []string, finding report.Finding) []report.Finding {
+	if len(evidence) == 0 {
+		return nil
+	}
+	finding.Evidence = evidence
+	return []report.Finding{finding}
+}
+
+// distinct drops the lines that repeat an earlier one.
+func distinct(lines []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(lines, func(line string) bool {
+		defer func() { seen[line] = true }()
+		return seen[line]
+	})
+}
+
+// list writes "a, b and c".
+func list(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}

@@ -1,0 +1,141 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+var directivesDiffer = Check{
+	ID: "directives-differ", Grade: report.VendorRule, needs: bothSides,
+	Doc: "A script adds or removes `noindex`, `nofollow`, `nosnippet`, `noarchive` or `nocache`.",
+	run: func(f *facts) []report.Finding {
+		// A browser that runs scripts does not read noscript, which is no change made by one.
+		unchanged := []*page.Document{f.Rendered.Document}
+		for _, n := range page.Find(f.Raw.Root, "noscript:has(meta)").Nodes {
+			unchanged = append(unchanged, page.Read(n, f.Raw.URL, nil))
+		}
+		if slices.Equal(restrictions(f.Raw.Document), restrictions(unchanged...)) {
+			return nil
+		}
+		return provenBy(bothValues(strings.Join(f.Report.Raw.Robots, "; "), strings.Join(f.Report.Rendered.Robots, "; ")), report.Finding{
+			Severity: report.Warning, Title: "A script changes the page's robots rules",
+			Consequence: "Crawlers get different rules depending on whether they run JavaScript, and those that do obey the stricter.",
+			Fix:         "Serve the rules that you mean, and leave them alone in scripts.",
+		})
+	},
+}
+
+func restrictions(documents ...*page.Document) (rules []string) {
+	var directives []engine.Directive
+	for _, document := range documents {
+		directives = append(directives, engine.MetaDirectives(document)...)
+	}
+	for _, d := range directives {
+		if slices.Contains([]string{"noindex", "nofollow", "nosnippet", "noarchive", "nocache"}, d.Name) {
+			rules = append(rules, d.Agent+":"+d.Name)
+		}
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+func bothValues(raw, rendered string) []string {
+	return []string{"Served: " + quoteOrNone(raw), "Rendered: " + quoteOrNone(rendered)}
+}
+
+func quoteOrNone(value string) string {
+	if value == "" {
+		return "none"
+	}
+	return phrase.Quote(value)
+}
+
+var canonicalDiffers = Check{
+	ID: "canonical-differs", Grade: report.VendorRule, needs: bothSides,
+	Doc: "A script replaces the served canonical URL with another.",
+	run: func(f *facts) []report.Finding {
+		if raw, rendered := f.Raw.Canonical, f.Rendered.Canonical; raw != "" && rendered != "" && raw != rendered {
+			return provenBy(bothValues(raw, rendered), report.Finding{
+				Severity: report.Warning, Title: "A script changes the canonical URL",
+				Consequence: "Crawlers get two answers as to which address to cite, and may credit the page to another.",
+				Fix:         "Serve this page's own canonical URL, and leave it alone in scripts.",
+			})
+		}
+		return nil
+	},
+}
+
+var scriptedMetadata = Check{
+	ID: "scripted-metadata", Grade: report.Measured, needs: bothSides,
+	Doc: "The title, description, canonical URL, language or `hreflang` links are set by a script. A counter put before the title does not count.",
+	run: func(f *facts) []report.Finding {
+		raw, rendered := f.Report.Raw, f.Report.Rendered
+		finding := report.Finding{
+			Severity:    report.Info,
+			Consequence: "A crawler without JavaScript labels the page with what is served.",
+			Fix:         "Write the final values into the served HTML, for each page.",
+		}
+		var names, evidence []string
+		note := func(scripted bool, name, raw, rendered string) {
+			if scripted && rendered != "" {
+				names = append(names, name)
+				evidence = append(evidence, fmt.Sprintf("The %s is %s; served: %s", name, phrase.Quote(rendered), quoteOrNone(raw)))
+			}
+		}
+		if note(raw.Title != rendered.Title && (raw.Title == "" || !strings.HasSuffix(rendered.Title, raw.Title)), "title", raw.Title, rendered.Title); len(names) > 0 {
+			finding.Severity = report.Warning
+		}
+		note(raw.Description != rendered.Description, "description", raw.Description, rendered.Description)
+		note(raw.Canonical == "", "canonical URL", raw.Canonical, rendered.Canonical)
+		note(languageOf(raw.Lang) != languageOf(rendered.Lang), "language", raw.Lang, rendered.Lang)
+		note(len(raw.Hreflang) < len(rendered.Hreflang), "hreflang list", languagesOf(raw.Hreflang), languagesOf(rendered.Hreflang))
+		finding.Title = "A script sets the " + list(names)
+		return provenBy(evidence, finding)
+	},
+}
+
+func languageOf(tag string) string {
+	language, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(tag), "_", "-"), "-")
+	return language
+}
+
+func languagesOf(alternates []report.Alternate) string {
+	var languages []string
+	for _, alternate := range alternates {
+		languages = append(languages, alternate.Lang)
+	}
+	return strings.Join(languages, ", ")
+}
+
+var scriptedLinks = Check{
+	ID: "scripted-links", Grade: report.Measured, needs: bothSides,
+	Doc: "Three or more of the site's own public pages are linked only after scripts have run. A warning if they are most of its links.",
+	run: func(f *facts) []report.Finding {
+		var evidence []string
+		for _, link := range f.Report.ScriptedLinks {
+			if u, err := weburl.Parse(link.URL); err == nil && weburl.OnSite(f.Response.URL, link.URL) && !topic.IsPrivate(page.Link{URL: u, Text: link.Text}) {
+				evidence = append(evidence, f.Short(link.URL))
+			}
+		}
+		if len(evidence) < 3 {
+			return nil
+		}
+		finding := report.Finding{
+			Severity: report.Info, Title: fmt.Sprintf("%d links to the site's own pages need JavaScript", len(evidence)),
+			Consequence: "A crawler without JavaScript does not find those pages from here.",
+			Fix:         "Serve the links as <a href> in the HTML, and list the pages in a sitemap.",
+		}
+		if len(evidence) > f.Report.Raw.Links {
+			finding.Severity = report.Warning
+		}
+		return provenBy(evidence, finding)
+	},
+}

@@ -1,0 +1,203 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/render"
+)
+
+var scriptedText = Check{
+	ID: "scripted-text", Grade: report.Measured, needs: bothSides, readsText: true,
+	Doc: "Main text is not in the served HTML. There is one finding for each of the five largest causes, from 1% of the text (10% if next to nothing is served). " +
+		"The largest is critical when half of the text is lost in all.",
+	run: func(f *facts) (findings []report.Finding) {
+		const most = 5
+		for i, loss := range f.Report.Causes {
+			if i == most || i > 0 && (loss.Share < 1 || loss.Share < 10 && f.isShell()) || *f.Report.Survival.Score >= 99 {
+				break
+			}
+			var evidence []string
+			for _, passage := range f.Report.Passages {
+				if passage.Lost() && passage.Cause.Group() == loss.Group() {
+					evidence = append(evidence, quoteLoss(passage))
+				}
+			}
+			findings = append(findings, report.Finding{
+				Subject: f.subjectOf(loss.Group()), Severity: severityOf(loss, i == 0, *f.Report.Survival.Score),
+				Title:       fmt.Sprintf("%.0f%% of the text comes from %s", math.Max(1, loss.Share), f.Report.Describe(loss.Cause)),
+				Consequence: "Crawlers that run no JavaScript, such as those of ChatGPT and Perplexity, do not get this text.",
+				Evidence:    evidence, Fix: f.fixFor(loss.Cause),
+			})
+		}
+		return findings
+	},
+}
+
+func severityOf(loss report.Loss, largest bool, score int) report.Severity {
+	switch {
+	case largest && score <= 50:
+		return report.Critical
+	case largest && score < 90 || loss.Share > 10:
+		return report.Warning
+	}
+	return report.Info
+}
+
+// subjectOf leaves out a script's name, which changes with every build.
+func (f *facts) subjectOf(cause report.Cause) string {
+	if cause.Kind == report.FromAPI || cause.Kind == report.FromFrame {
+		return cause.Method + " " + f.Short(cause.URL)
+	}
+	return string(cause.Kind)
+}
+
+func quoteLoss(passage report.Passage) string {
+	if passage.ServedText == "" {
+		return phrase.Quote(passage.Text)
+	}
+	return phrase.Quote(passage.Text) + " is served as " + phrase.Quote(passage.ServedText)
+}
+
+var fixes = map[report.CauseKind]string{
+	report.FromAPI:      "Make this request on the server or at build time, and put its text in the HTML.",
+	report.FromScript:   "Put the text in the HTML, by rendering the page on the server or at build time.",
+	report.FromEmbedded: "The server already has this text, but sends it as data. Have it write the text as HTML too.",
+	report.FromFrame:    "Put the text in the page itself. A crawler reads a frame as another page, if at all.",
+	report.FromUnknown:  "Put the text in the HTML, by rendering the page on the server or at build time.",
+}
+
+func (f *facts) fixFor(cause report.Cause) string {
+	fix := fixes[cause.Kind]
+	if u, err := url.Parse(cause.URL); err == nil && cause.Kind == report.FromAPI && !weburl.OnSite(f.Response.URL, cause.URL) {
+		fix += " If a widget of " + u.Hostname() + " adds it, look for that service's server-side or SEO option."
+	}
+	if cause.Kind != report.FromFrame {
+		fix += f.platformFix()
+	}
+	return fix
+}
+
+func (f *facts) platformFix() string {
+	if len(f.Platforms) == 0 {
+		return ""
+	}
+	return " " + f.Platforms[0].Fix
+}
+
+var scriptedHeadline = Check{
+	ID: "scripted-headline", Grade: report.Measured, needs: bothSides, readsText: true,
+	Doc: "The first H1 of the main text is not in the served HTML. Left out when next to nothing is served.",
+	run: func(f *facts) []report.Finding {
+		i, lost := f.LostHeadline()
+		if !lost || f.isShell() {
+			return nil
+		}
+		headline := f.Report.Passages[i]
+		return provenBy([]string{f.withCause(headline)}, report.Finding{
+			Severity: report.Warning, Title: "The headline needs JavaScript",
+			Consequence: "A crawler without JavaScript misses the line that says what the page is about.",
+			Fix:         "Write the H1 into the served HTML.",
+		})
+	},
+}
+
+// isShell reports whether so little is served that single losses are not worth a finding.
+func (f *facts) isShell() bool {
+	return f.Report.Survival.Score != nil && *f.Report.Survival.Score < 10
+}
+
+func (f *facts) withCause(passage report.Passage) string {
+	if passage.Cause.Kind == report.FromUnknown {
+		return quoteLoss(passage)
+	}
+	return quoteLoss(passage) + " (from " + f.Report.Describe(*passage.Cause) + ")"
+}
+
+var scriptedPrice = Check{
+	ID: "scripted-price", Grade: report.Measured, needs: bothSides, readsText: true,
+	Doc: "A price in a short passage of the main text is nowhere in the served text. Critical if another price is served in its place.",
+	run: func(f *facts) []report.Finding {
+		prices := f.LostPrices()
+		if len(prices) == 0 {
+			return nil
+		}
+		finding := report.Finding{
+			Severity: report.Warning, Title: "The price " + prices[0].Price + " needs JavaScript",
+			Consequence: "A crawler without JavaScript cannot tell a buyer what this costs.",
+			Fix:         "Write the current price into the served HTML, and let scripts only update it." + f.platformFix(),
+		}
+		if len(prices) > 1 {
+			finding.Title = fmt.Sprintf("%d prices need JavaScript", len(prices))
+		}
+		var evidence []string
+		for _, lost := range prices {
+			passage := f.Report.Passages[lost.Passage]
+			if evidence = append(evidence, f.withCause(passage)); len(page.Prices(passage.ServedText)) > 0 {
+				finding.Severity, finding.Consequence = report.Critical, "A crawler without JavaScript reads another price than a buyer sees, and may quote it."
+			}
+		}
+		return provenBy(evidence, finding)
+	},
+}
+
+var scriptRedirect = Check{
+	ID: "script-redirect", Grade: report.Measured, needs: rendering,
+	Doc: "A script or a meta refresh moves the browser to another page.",
+	run: func(f *facts) []report.Finding {
+		if f.Report.Render.URL == "" {
+			return nil
+		}
+		finding := report.Finding{
+			Severity: report.Info, Title: "The page redirects in the browser",
+			Consequence: "A crawler without JavaScript stays on the first page, and reads only that.",
+			Fix:         "Redirect on the server with 301 or 302, or serve the content at this address.",
+		}
+		if score := f.Report.Survival.Score; score != nil {
+			finding.Severity = severityOf(report.Loss{}, true, *score)
+		}
+		return provenBy([]string{f.Report.FinalURL + " moves on to " + f.Report.Render.URL}, finding)
+	},
+}
+
+var noMainText = Check{
+	ID: "no-main-text", Grade: report.Measured, needs: rendering, readsText: true,
+	Doc: "The page loaded completely and shows no main text. Its scripts' errors are the evidence, if there are any.",
+	run: func(f *facts) []report.Finding {
+		if f.Report.Survival.MainChars > 0 || f.Report.Render.Status != report.Complete {
+			return nil
+		}
+		evidence := append([]string{"No main text is shown once the scripts have run."}, f.Report.Render.ScriptErrors...)
+		return provenBy(evidence, report.Finding{
+			Severity: report.Warning, Title: "The rendered page has no main text",
+			Consequence: "An engine that runs JavaScript finds nothing to quote.",
+			Fix:         "If the page should have text, fix the script that fails or removes it. Text in a picture or on a canvas must be in the HTML too.",
+		})
+	},
+}
+
+var requestFailed = Check{
+	ID: "request-failed", Grade: report.Measured, needs: rendering,
+	Doc: "One of the site's own scripts answered with an error status, or one of its data requests with 5xx.",
+	run: func(f *facts) []report.Finding {
+		var evidence []string
+		for _, e := range f.Exchanges {
+			failed := e.Kind == render.Script && e.Status >= http.StatusBadRequest || e.Kind == render.Data && e.Status >= http.StatusInternalServerError
+			if failed && f.Report.From == "" && weburl.OnSite(f.Response.URL, e.URL) {
+				evidence = append(evidence, strings.TrimSpace(fmt.Sprintf("%s %s answered %d %s", e.Method, f.Short(e.URL), e.Status, http.StatusText(e.Status))))
+			}
+		}
+		return provenBy(evidence, report.Finding{
+			Severity: report.Warning, Title: "Requests of the page fail",
+			Consequence: "Whatever they should bring is missing, also for a crawler that runs JavaScript.",
+			Fix:         "Repair or remove these requests. If they work in a browser, a firewall is turning bots away from them.",
+		})
+	},
+}

@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"golang.org/x/net/html"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/render"
+)
+
+func (a *assessor) checkPageSize(ctx context.Context) {
+	limit, body := a.readsBytes(), a.Response.Body
+	if limit == 0 || len(body) <= limit || a.Raw == nil {
+		return
+	}
+	lost, known := a.cutOffs[limit]
+	if !known {
+		start, err := page.ReadServed(ctx, body[:limit], a.Response.Header.Get("Content-Type"), a.Response.URL)
+		if err != nil {
+			a.outOfTime("the start of this long page")
+			return
+		}
+		lost = a.lossPast(start)
+		a.cutOffs[limit] = lost
+	}
+	if lost.length > 0 {
+		a.add(PageCutOff, lost.verdict(), fmt.Sprintf("%s reads the first %d MB of the page's %.1f MB, and misses %s.", a.Search[0], a.ReadsMB, float64(len(body))/(1<<20), lost))
+	}
+}
+
+// lossPast returns the main text that is not in the first bytes of the page, or that needs a script or data after them.
+func (s *shared) lossPast(start *page.Document) (l loss) {
+	if s.Rendered != nil {
+		l = s.scriptedLossPast(start)
+	} else {
+		l.total = s.Raw.MainLength()
+	}
+	read := map[string]int{}
+	for _, passage := range start.Passages {
+		read[passage.Text]++
+	}
+	for _, text := range s.Raw.Texts(page.Main) {
+		if read[text]--; read[text] < 0 {
+			l.length += page.Measure(text)
+		}
+	}
+	l.total = max(l.total, l.length)
+	return l
+}
+
+func (s *shared) scriptedLossPast(start *page.Document) loss {
+	all, read := executableScripts(s.Raw.Root), executableScripts(start.Root)
+	if last := len(read) - 1; last >= 0 && (last >= len(all) || codeOf(read[last]) != codeOf(all[last])) {
+		read = read[:last] // the cut goes through it
+	}
+	base := page.Base(s.Raw.Root, s.Response.URL)
+	late := map[string]bool{}
+	for _, script := range all[min(len(read), len(all)):] {
+		if u, err := weburl.Resolve(base, page.Attr(script, "src")); err == nil {
+			late[u.String()] = true
+		}
+	}
+	withheld := s.withholding(read, func(e render.Exchange) bool { return e.Kind == render.Script && late[e.URL] })
+
+	stillEmbedded := map[*report.Cause]bool{}
+	for i, found := range cause.Find(s.Matches, start, &render.Snapshot{}) {
+		stillEmbedded[s.Report.Passages[i].Cause] = found != nil && found.Kind == report.FromEmbedded
+	}
+	return s.lossOf(func(passage report.Passage) bool {
+		c := passage.Cause
+		return len(read) == 0 && c.Kind != report.FromFrame || c.Kind == report.FromEmbedded && !stillEmbedded[c] || withheld.blame(*c) != ""
+	})
+}
+
+func executableScripts(root *html.Node) []*html.Node {
+	return page.Find(root, `script:not([type]), script[type=""], script[type="module"], script[type$="script" i]`).Nodes
+}
+
+func codeOf(script *html.Node) string {
+	if script.FirstChild == nil {
+		return ""
+	}
+	return script.FirstChild.Data
+}

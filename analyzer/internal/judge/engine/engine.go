@@ -1,0 +1,145 @@
+// Package engine judges, for each AI engine, whether it can read and cite a page.
+package engine
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/observed"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// An Assessment is a verdict with what led to it.
+type Assessment struct {
+	report.Engine
+	Obstacles []Obstacle
+}
+
+// An Obstacle stands between an engine and the page. One whose verdict is Eligible is too small to count.
+type Obstacle struct {
+	Kind    Kind
+	Verdict report.Verdict
+	Reason  string
+}
+
+// A Kind groups the obstacles that have the same fix.
+type Kind int
+
+// The kinds of obstacle.
+const (
+	// Unseen is whatever kept us from knowing.
+	Unseen Kind = iota
+	Disallowed
+	Gone
+	NoIndex
+	NoArchive
+	NoQuote
+	PageCutOff
+	ResourceDenied
+	ResourceCutOff
+	NeedsScripts
+)
+
+// Assess returns a verdict for each engine, whatever the outcome. What is still unchecked when ctx ends is unknown.
+func Assess(ctx context.Context, p *observed.Page) (assessments []Assessment) {
+	shared := &shared{Page: p, cutOffs: map[int]loss{}}
+	shared.prices = p.LostPrices()
+	for _, vendor := range Engines() {
+		a := &assessor{shared: shared, Vendor: vendor}
+		a.checkRobots()
+		a.checkOutcome()
+		if p.Report.Outcome == report.Analyzed || p.Report.Outcome == report.NotHTML {
+			a.checkDirectives()
+		}
+		if p.Report.Outcome == report.Analyzed {
+			a.checkContent(ctx)
+		}
+		assessments = append(assessments, a.conclude())
+	}
+	return assessments
+}
+
+// shared is the page, with what is worked out once for all engines.
+type shared struct {
+	*observed.Page
+	prices  []observed.LostPrice
+	cutOffs map[int]loss
+}
+
+// An assessor collects the obstacles of one engine.
+type assessor struct {
+	*shared
+	Vendor
+	obstacles []Obstacle
+	notes     []string
+}
+
+func (a *assessor) add(kind Kind, verdict report.Verdict, reason string) {
+	a.obstacles = append(a.obstacles, Obstacle{kind, verdict, reason})
+}
+
+func (a *assessor) outOfTime(what string) {
+	a.add(Unseen, report.Unknown, "The time limit was reached before "+what+" could be checked.")
+}
+
+func (a *assessor) note(sentence string) { a.notes = append(a.notes, sentence) }
+
+var unseenBecause = map[report.Outcome]string{
+	report.Disallowed:        "Our bot may not read the page, so it was not seen.",
+	report.RobotsUnavailable: "robots.txt could not be read. A crawler that gets the same answer reads nothing on this host.",
+	report.Blocked:           "The site turned our bot away, which does not show how it treats this engine.",
+	report.AddressRefused:    "The address is not public, and the page was not requested.",
+	report.Unreachable:       "Our bot could not reach the site.",
+	report.HTTPError:         "Our bot got an error, which may be passing or meant for it alone.",
+	report.NotHTML:           "Only web pages are analyzed.",
+}
+
+func (a *assessor) checkOutcome() {
+	switch status := a.Response.Status; {
+	case a.Report.Outcome == report.Analyzed:
+	case a.Report.Outcome == report.HTTPError && (status == http.StatusNotFound || status == http.StatusGone):
+		a.add(Gone, report.Excluded, "The server answers "+a.Response.StatusText()+".")
+	default:
+		a.add(Unseen, report.Unknown, unseenBecause[a.Report.Outcome])
+	}
+}
+
+// precedence puts what is known to be wrong before what is not known.
+var precedence = []report.Verdict{report.Excluded, report.Limited, report.Unknown}
+
+func (a *assessor) conclude() Assessment {
+	result := Assessment{report.Engine{ID: a.ID, Name: a.Name, Verdict: report.Eligible}, a.obstacles}
+	for _, verdict := range precedence {
+		if slices.ContainsFunc(a.obstacles, func(o Obstacle) bool { return o.Verdict == verdict }) {
+			result.Verdict = verdict
+			break
+		}
+	}
+	if result.Verdict == report.Eligible {
+		result.Reasons = []string{a.whyEligible()}
+		if cdn, found := platform.CDNOf(a.Response.Header); found {
+			a.note("The site is behind " + cdn.Name + ", whose firewall was not checked and may turn this crawler away: look at " + cdn.Setting + ".")
+		}
+	}
+	for _, obstacle := range a.obstacles {
+		if obstacle.Verdict == result.Verdict && !slices.Contains(result.Reasons, obstacle.Reason) {
+			result.Reasons = append(result.Reasons, obstacle.Reason)
+		}
+	}
+	if result.Verdict != report.Excluded {
+		result.Reasons = append(result.Reasons, a.notes...)
+	}
+	return result
+}
+
+func (a *assessor) whyEligible() string {
+	if score := a.Report.Survival.Score; score != nil && *score == 100 && a.Report.Render.Status == report.Complete {
+		return "May read the page, and the main text is in the served HTML."
+	}
+	if a.runsScripts() {
+		return "May read the page, and runs JavaScript."
+	}
+	return "May read the page, and nearly all of the main text is in the served HTML."
+}

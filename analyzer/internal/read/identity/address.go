@@ -1,0 +1,155 @@
+package identity
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
+)
+
+const (
+	britishPostcode  = `[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b`
+	americanPostcode = `\b[A-Z]{2},? \d{5}(?:-\d{4})?\b`
+)
+
+var (
+	// postcode is a cheap test for whether a line may end an address.
+	postcode = pattern(`\d{5}|\d{3}-\d{4}|\d[A-Z]{2}\b|\b\d{4} \p{Lu}`)
+	// locality is what else makes a labelled row an address.
+	locality = pattern(`\pL,? ?\d+\pL?,|\d\pL?,? \pL.*,|,.*\pL[.,]? ?\d|[市区町村].*\d`)
+
+	addressShapes = sync.OnceValue(func() *regexp.Regexp {
+		const (
+			gap   = `[\s,|·•-]+`
+			word  = `\p{Lu}[\pL'’-]+`
+			house = `\d{1,4}(?: ?[a-zA-Z]\b)?(?:[/-]\d{1,4})?`
+			town  = `(?:[A-Z]{1,2}-)?(?:\d{4} ?[A-Z]{2}|\d{4,5}),?(?: -)?\s` + word + `(?: (?:(?:am|an der|im|de|del|di|sur) )?` + word + `){0,2}(?: \([A-Z]{2}\))?`
+			// name is that of a street, which may be a date.
+			name    = `(?:(?: [\pL]|\p{Lu})[\pL .'’-]{1,40}| du \d\d? \p{Lu}\p{Ll}+(?: \d{4})?| \d\d? (?:de )?\p{Lu}\p{Ll}+,? \d{1,3})`
+			box     = `(?:` + gap + `(?:BP|CS) ?\d+)?`
+			russian = `[\p{Cyrillic}\d\s,.-]`
+		)
+		return regexp.MustCompile(strings.Join([]string{
+			`(?:\b\d{1,4}(?: ?(?i:bis|ter))?,? )?\b(?i:` + anyOf("street-before") + `)` + name + `(?:,? (?:n\.?°? ?)?` + house + `(?:, [\pL\d. ]{1,12})?)?` + box + gap + town,
+			`(?:(?:` + anyOf("street-adjective") + `) )?(?:\p{Lu}\p{Ll}+er )?(?:` + word + `(?:` + anyOf("street-ending") + `)|` + word + `[ -](?i:` + anyOf("street-ending") + `)) ?` + house + gap + town,
+			`\b\d{1,5}[A-Za-z]?(?:-\d+)? (?:[\p{Lu}\d][\pL\d.'’]* ){1,3}(?:` + anyOf("street-after") + `)\b[\pL\d\s,.#'’-]{1,60}?(?:` + britishPostcode + `|` + americanPostcode + `)`,
+			`\b\d{6},? ` + russian + `{3,80}?(?:` + anyOf("street-inside") + `)` + russian + `{0,40}?[ .]\d+\p{Cyrillic}?(?:/\d+)?(?:,? \p{Ll}{1,8}\.? ?\d+)*`,
+			`(?:〒\s?)?\b\d{3}-\d{4}\s*[\p{Han}\p{Hiragana}\p{Katakana} ]{1,12}[市区町村郡][\p{Han}\p{Hiragana}\p{Katakana} ]*\d+(?:(?:-|丁目|番地?|条\p{Han}?)\d+)*(?:号|番地)?`,
+		}, "|"))
+	})
+)
+
+// anyOf returns an expression for the words of a plain list.
+func anyOf(name string) string {
+	var words []string
+	for _, word := range vocabulary().plain[name] {
+		words = append(words, regexp.QuoteMeta(word))
+	}
+	return strings.Join(words, "|")
+}
+
+func (d *document) readAddresses() (facts []Fact, locations []location) {
+	add := func(f Fact, after string) {
+		facts = append(facts, f)
+		if len(locations) < maxFacts && (len(locations) == 0 || !d.isLastResort()) {
+			locations = append(locations, locate(head(f.Value, longestValue), head(after, longestLeadIn)))
+		}
+	}
+	for _, owner := range d.owners {
+		for _, value := range owner.Properties["address"] {
+			if address := writeAddress(value); strings.ContainsFunc(address, isDigit) {
+				add(d.markupFact(owner, "address", address), "")
+			}
+		}
+	}
+	for _, f := range d.fields {
+		// A row with an unknown label ends the address too.
+		if colon := strings.IndexByte(f.value, ':'); colon >= 0 {
+			f.value = f.value[:max(0, strings.LastIndexByte(f.value[:colon], '\n'))]
+		}
+		if f.has(addressLabel) && f.isRow && !f.has(bank) && isAddress(f.value) && len(findAddresses(f.value)) == 0 {
+			add(d.fact(tidyAddress(f.value), f.evidence), "")
+		}
+	}
+	for i, l := range d.lines {
+		if len(facts) > 4*maxFacts || isAboutBank(d.lines, i) || !strings.ContainsFunc(l.text, isDigit) || !postcode().MatchString(l.text) {
+			continue
+		}
+		// The street and the town may each be a paragraph.
+		text := l.text
+		for j := i - 1; j >= max(0, i-2) && len(d.lines[j].text) <= longestLeadIn && !isAboutBank(d.lines, j); j-- {
+			text = d.lines[j].text + "\n" + text
+		}
+		found := findAddresses(text)
+		if len(found) == 0 && l.block != nil && l.block.DataAtom == atom.Address && isAddress(l.opening()) {
+			found = []string{l.opening()}
+		}
+		for _, address := range found {
+			_, after, _ := strings.Cut(text, address)
+			if isBlank(after) && i+1 < len(d.lines) {
+				after = d.lines[i+1].text
+			}
+			add(d.fact(tidyAddress(address), address), after)
+		}
+	}
+	return facts, locations
+}
+
+// findAddresses returns what has the shape of a street, a house number and a postcode.
+func findAddresses(text string) (found []string) {
+	if !postcode().MatchString(text) {
+		return nil
+	}
+	for _, address := range addressShapes().FindAllString(text, maxFacts) {
+		// A label after the town passes for a word of its name.
+		labels := findLabels(address)
+		if n := len(labels); n > 0 && !strings.ContainsFunc(address[labels[n-1][0].start:], isDigit) {
+			address = address[:labels[n-1][0].start]
+		}
+		// Without a house number it may be a sentence with "place" or "via", and a year.
+		if len(numbersIn(address)) > 1 {
+			found = append(found, address)
+		}
+	}
+	return found
+}
+
+// isAddress judges text that a label or an element calls an address, of any country.
+func isAddress(text string) bool {
+	const mostWords = 20
+	return strings.ContainsFunc(text, unicode.IsLetter) && !strings.ContainsAny(text, "@:©+") && len(strings.Fields(text)) <= mostWords &&
+		(postcode().MatchString(text) || locality().MatchString(text))
+}
+
+func tidyAddress(text string) string {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("\n|·•", r) })
+	for i := range parts {
+		parts[i] = strings.Trim(parts[i], " ,;.-")
+	}
+	return strings.Join(slices.DeleteFunc(parts, isBlank), ", ")
+}
+
+func writeAddress(value markup.Value) string {
+	if value.Item == nil {
+		return value.Text
+	}
+	text := value.Item.Text
+	if text("streetAddress") == "" {
+		return ""
+	}
+	return tidyAddress(strings.Join([]string{text("streetAddress"), text("postalCode") + " " + text("addressLocality"), text("addressRegion"), text("addressCountry")}, "\n"))
+}
+
+// addressKey is an address's numbers, which stay the same however its words are shortened and ordered.
+func addressKey(address string) string {
+	return strings.Join(slices.Sorted(slices.Values(numbersIn(normalize(address)))), " ")
+}
+
+func numbersIn(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !isDigit(r) })
+}

@@ -1,0 +1,125 @@
+package identity
+
+import (
+	"net/netip"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+)
+
+// A document is a source, less what it says of other parties.
+type document struct {
+	Source
+	address, site, language string
+	// home is the country that the page alone suggests, or "".
+	home      string
+	lines     []line
+	fields    []field
+	anchors   []anchor
+	owners    []*markup.Item
+	addresses []Fact
+	clues     clues
+	// withStrangers holds the whole text of the lines from which something was dropped.
+	withStrangers []string
+}
+
+// An anchor is a link, or Cloudflare's stand-in for an e-mail address.
+type anchor struct {
+	node *html.Node
+	href string
+	setting
+}
+
+// A setting is where an element stands.
+type setting struct {
+	// inFrame is the site's header, footer or menu, and inArticle an article, quotation or long paragraph.
+	inFrame, inArticle bool
+	// withStranger is a block that speaks of another party.
+	withStranger bool
+}
+
+func newDocument(source Source) *document {
+	d := &document{Source: source, address: source.URL.String(), site: weburl.Site(source.URL)}
+	if t, _ := topic.Of(page.Link{URL: d.URL}); d.Topic == "" && (t == topic.Contact || t == topic.Notice) {
+		d.Topic = t
+	}
+	blocks := d.readLines()
+	d.fields = readFields(d.lines)
+	d.owners = d.findOwners()
+	if d.Root != nil {
+		d.readElements(d.Root, setting{}, blocks)
+	}
+	var locations []location
+	d.addresses, locations = d.readAddresses()
+	d.clues = d.readClues(locations)
+	d.home = d.country(d.clues)
+	return d
+}
+
+func (d *document) readElements(parent *html.Node, outer setting, blocks map[*html.Node]setting) {
+	for n := range parent.ChildNodes() {
+		if n.Type != html.ElementNode || page.IsInert(n) {
+			continue
+		}
+		s := outer
+		switch {
+		case n.DataAtom == atom.Html && d.language == "":
+			d.language = page.Attr(n, "lang")
+		case n.DataAtom == atom.Article || n.DataAtom == atom.Blockquote:
+			s = setting{inArticle: true}
+		case !s.inArticle && isFrame(n):
+			s.inFrame = true
+		}
+		// Text that stands directly in the body says nothing of the blocks around it.
+		if block, found := blocks[n]; found && n.DataAtom != atom.Body {
+			s.withStranger = block.withStranger
+			s.inArticle = s.inArticle || block.inArticle && !s.inFrame
+		}
+		if href := strings.TrimSpace(page.Attr(n, "href")); n.DataAtom == atom.A && href != "" || page.HasAttr(n, "data-cfemail") {
+			d.anchors = append(d.anchors, anchor{n, href, s})
+		}
+		d.readElements(n, s, blocks)
+	}
+}
+
+func isFrame(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Header, atom.Footer, atom.Nav:
+		return true
+	case atom.Html, atom.Body, atom.Main:
+		return false
+	}
+	role := page.Attr(n, "role")
+	return role == "contentinfo" || role == "banner" || strings.Contains(strings.ToLower(page.Attr(n, "id")), "footer") ||
+		strings.HasPrefix(page.Attr(n, "class"), "footer")
+}
+
+// speaksForSite reports whether a link to write or call is the site's own.
+func (d *document) speaksForSite(a anchor) bool {
+	return !a.withStranger && (d.Topic != "" || !a.inArticle)
+}
+
+// isPublic reports whether the page is served under a name that its markup would use, unlike a local preview.
+func (d *document) isPublic() bool {
+	_, err := netip.ParseAddr(d.site)
+	return err != nil && strings.Contains(d.site, ".")
+}
+
+// resemblesSite reports whether a name or a handle is much like the site's domain.
+func (d *document) resemblesSite(name string) bool {
+	const shortest = 4
+	label, _, _ := strings.Cut(d.site, ".")
+	label, name = fold(label), fold(name)
+	return label != "" && strings.HasPrefix(name, label) ||
+		len(label) >= shortest && strings.Contains(name, label) || len(name) >= shortest && strings.HasPrefix(label, name)
+}
+
+func (d *document) fact(value, evidence string) Fact {
+	return Fact{value, d.address, page.Collapse(head(evidence, maxEvidence))}
+}

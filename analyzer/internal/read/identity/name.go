@@ -1,0 +1,163 @@
+package identity
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+)
+
+const (
+	longestName = 80 // characters
+	mostWords   = 6  // in a name, beside its legal form
+)
+
+var (
+	// copyright matches a notice up to the holder's name.
+	copyright = pattern(`(?i)(?:©|\(c\)|copyright)(?:[\s©,.:|-]|\(c\)|copyright|(?:19|20)\d\d(?:-\d\d\b)?|by\b|present\b|all rights reserved)*`)
+	quoted    = pattern(`^\s*(?:\p{Lu}+ )?(?:«[^«»\n]+(?:«[^«»\n]+)?»|["“„][^"“”\n]+["”“])`)
+)
+
+func (d *document) names() (facts []Fact) {
+	for _, f := range d.fields {
+		if f.holder != ofCompany || !f.has(nameLabel) && !f.has(operator) {
+			continue
+		}
+		name := companyAt(f.value)
+		if name == "" && f.has(nameLabel) && f.isRow && d.Topic == topic.Notice {
+			name, _, _ = strings.Cut(f.value, "\n")
+		}
+		facts = append(facts, d.fact(name, f.evidence))
+	}
+	facts = append(facts, d.unlabelledNames()...)
+	for _, property := range []string{"legalName", "name"} {
+		for _, owner := range d.owners {
+			facts = append(facts, d.markupFact(owner, property, owner.Text(property)))
+		}
+	}
+	return slices.DeleteFunc(facts, func(f Fact) bool {
+		return !strings.ContainsFunc(f.Value, unicode.IsLetter) || utf8.RuneCountInString(f.Value) > longestName || strings.Contains(f.Value, "://")
+	})
+}
+
+// unlabelledNames finds the first company of a legal notice, those in a copyright line, and those that head company details.
+func (d *document) unlabelledNames() (facts []Fact) {
+	for i, l := range d.lines {
+		if isAboutBank(d.lines, i) || !slices.ContainsFunc(l.marks, func(m mark) bool { return m.list.isForm() }) {
+			continue
+		}
+		var starts []int
+		if l.region == page.Navigation {
+			for _, notice := range copyright().FindAllStringIndex(l.text, maxFacts) {
+				starts = append(starts, notice[1])
+			}
+		}
+		if d.Topic == topic.Notice && l.region == page.Main && len(facts) == 0 || d.headsDetails(i) {
+			starts = append(starts, 0, strings.IndexByte(l.text, '\n')+1)
+		}
+		for _, start := range starts {
+			if name := companyAt(l.text[start:]); name != "" {
+				facts = append(facts, d.fact(name, l.text))
+			}
+		}
+	}
+	return facts
+}
+
+// headsDetails reports whether a company number or an address is in the line or just below it.
+func (d *document) headsDetails(i int) bool {
+	var text strings.Builder
+	for _, l := range d.lines[i:min(i+3, len(d.lines))] {
+		if l.has(bank) {
+			break
+		}
+		if l.has(vat) || l.has(ogrn) || l.has(inn) {
+			return strings.ContainsFunc(l.text, isDigit)
+		}
+		text.WriteString(head(l.text, longestValue) + "\n")
+	}
+	return len(findAddresses(text.String())) > 0
+}
+
+// companyAt returns the name with a legal form that text starts with, or "".
+func companyAt(text string) string {
+	text = head(text, longestValue)
+	marks := findMarks(text)
+	i := slices.IndexFunc(marks, func(m mark) bool { return m.list.isForm() })
+	if i < 0 {
+		return ""
+	}
+	form := marks[i]
+	before, written, after := strings.TrimRight(text[:form.start], ", \n"), text[form.start:form.end], text[form.end:]
+	switch {
+	case isDigit(firstRune(after)): // the postcode SE1 holds no legal form
+	case before == "" && form.list != formAfter:
+		if name := nameAt(after); !isBlank(name) {
+			return page.Collapse(written + name)
+		}
+	case before != "" && form.list != formBefore && isName(before) && !strings.HasPrefix(after, "-"):
+		if strings.HasPrefix(after, ")") && strings.Contains(written, "(") || strings.HasPrefix(after, ".") && endsInAbbreviation(written) {
+			form.end++
+		}
+		return page.Collapse(text[:form.end])
+	}
+	return ""
+}
+
+// endsInAbbreviation tells "S.r.l" and "Inc", which own the dot after them, from "GmbH" at the end of a sentence.
+func endsInAbbreviation(form string) bool {
+	return strings.Contains(form, ".") && !strings.Contains(form, "&") || form == "Inc" || form == "Corp"
+}
+
+// isName reports whether all of text could be a name, and none of it a sentence around one.
+func isName(text string) bool {
+	words := strings.Fields(text)
+	if len(words) > mostWords || strings.ContainsAny(text, "\n|:;©()/•·、。はをが") || strings.Contains(text, " - ") || !isAlphanumeric(firstRune(text)) {
+		return false
+	}
+	if slices.ContainsFunc(findMarks(text), func(m mark) bool { return m.list == nameLabel || m.list == operator }) {
+		return false
+	}
+	for i, word := range words {
+		endsSentence := len(word) > 5 && strings.HasSuffix(word, ".")
+		if endsSentence || i > 0 && unicode.IsLower(firstRune(word)) && !isListed("particle", word) {
+			return false
+		}
+	}
+	return !isListed("particle", words[len(words)-1])
+}
+
+// nameAt returns the name that follows a legal form: a quotation, capitalised words, or a run of Japanese.
+func nameAt(text string) string {
+	if name := quoted().FindString(text); name != "" {
+		return name
+	}
+	if end := strings.IndexAny(text, "\n|,.;:(、。はがをの"); end >= 0 {
+		text = text[:end]
+	}
+	end := 0
+	for i, word := range strings.SplitAfterN(text, " ", mostWords+1) {
+		if word != " " && (i == mostWords || !unicode.IsLetter(firstRune(word)) || unicode.IsLower(firstRune(word)) || len(findLabels(word)) > 0) {
+			break
+		}
+		if end += len(word); strings.ContainsFunc(word, isUnspaced) {
+			break
+		}
+	}
+	return text[:end]
+}
+
+func findLabels(text string) [][]mark { return line{text: text, marks: findMarks(text)}.labelGroups() }
+
+// nameKey is equal for a name with and without its legal form.
+func nameKey(name string) string {
+	for _, m := range findMarks(name) {
+		if m.list.isForm() {
+			return fold(name[:m.start] + name[m.end:])
+		}
+	}
+	return fold(name)
+}

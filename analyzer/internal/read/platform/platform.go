@@ -1,0 +1,92 @@
+// Package platform recognises what a site is built with and served through, so that a fix can be specific.
+package platform
+
+import (
+	"bytes"
+	_ "embed" // for the list of platforms
+	"encoding/json/v2"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+)
+
+// platformsJSON lists the more specific before the more general.
+//
+//go:embed platforms.json
+var platformsJSON []byte
+
+// A Platform is a framework or a site builder.
+type Platform struct {
+	Name string `json:"name"`
+	// Marks are looked for in a page's signature, and BundleMark in the site's own scripts.
+	Marks      []string `json:"marks"`
+	BundleMark string   `json:"bundle_mark"`
+	// Library marks one that others are built on. It is named only if no other is.
+	Library bool `json:"library"`
+	// Fix says how to get text into the served HTML.
+	Fix string `json:"fix"`
+}
+
+var known = sync.OnceValue(func() (platforms []Platform) {
+	if err := json.Unmarshal(platformsJSON, &platforms, json.RejectUnknownMembers(true)); err != nil {
+		panic(err)
+	}
+	return platforms
+})
+
+// Detect returns the platforms of a page, the most specific first, from its documents and the site's own scripts.
+func Detect(roots []*html.Node, scripts [][]byte) (found []Platform) {
+	marks := signature(roots)
+	for _, p := range known() {
+		if p.Library && len(found) > 0 {
+			continue
+		}
+		if slices.ContainsFunc(p.Marks, func(mark string) bool { return strings.Contains(marks, mark) }) ||
+			p.BundleMark != "" && slices.ContainsFunc(scripts, func(script []byte) bool { return bytes.Contains(script, []byte(p.BundleMark)) }) {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+// signature holds a page's machinery and none of its text, so that an article about a framework is not taken for one.
+func signature(roots []*html.Node) string {
+	const scriptOpening = 300
+	var marks strings.Builder
+	seen := map[string]bool{}
+	add := func(prefix, mark string) {
+		if !seen[mark] || prefix != "" {
+			seen[mark] = true
+			marks.WriteString(prefix + mark + "\n")
+		}
+	}
+	for _, root := range roots {
+		for n := range page.Elements(root) {
+			switch {
+			case n.DataAtom == 0:
+				add("", "<"+n.Data)
+			case n.DataAtom == atom.Script && n.FirstChild != nil && !strings.Contains(page.Attr(n, "type"), "json"):
+				add("", n.FirstChild.Data[:min(len(n.FirstChild.Data), scriptOpening)])
+			case n.DataAtom == atom.Script:
+				add("", page.Attr(n, "src"))
+			case n.DataAtom == atom.Link && page.Attr(n, "rel") == "stylesheet":
+				add("", page.Attr(n, "href"))
+			case n.DataAtom == atom.Body:
+				add("", page.Attr(n, "class"))
+			case n.DataAtom == atom.Meta && strings.EqualFold(page.Attr(n, "name"), "generator"):
+				add("generator=", page.Attr(n, "content"))
+			}
+			for _, attr := range n.Attr {
+				if add("", attr.Key); attr.Key == "id" {
+					add("id=", attr.Val)
+				}
+			}
+		}
+	}
+	return marks.String()
+}

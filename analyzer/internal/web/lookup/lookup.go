@@ -1,0 +1,135 @@
+// Package lookup asks outside services about a domain. One that fails leaves its field unknown, with the reason.
+package lookup
+
+import (
+	"cmp"
+	"context"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// patience bounds each lookup, with all its requests.
+const patience = 15 * time.Second
+
+// Addresses say where the services are. analyzer.Lookups describes them.
+type Addresses struct {
+	RDAPBootstrap, WHOIS, DNS, Wayback, Icons, Reviews string
+}
+
+// Services is safe for concurrent use.
+type Services struct {
+	at        Addresses
+	client    *fetch.Client
+	bootstrap atomic.Pointer[bootstrap]
+}
+
+// New checks the addresses, and gives each empty one its default.
+func New(client *fetch.Client, at Addresses) (*Services, error) {
+	at.RDAPBootstrap = cmp.Or(at.RDAPBootstrap, "https://data.iana.org/rdap/dns.json")
+	at.Wayback = cmp.Or(at.Wayback, "https://web.archive.org/cdx/search/cdx")
+	at.Icons = cmp.Or(at.Icons, "https://favicon.yandex.net/favicon/{domain}")
+	at.Reviews = cmp.Or(at.Reviews, "https://webmaster.yandex.ru/siteinfo/?site={domain}")
+	for _, address := range []string{at.RDAPBootstrap, at.Wayback, expand(at.Icons, "example.com"), expand(at.Reviews, "example.com")} {
+		if _, err := weburl.Parse(address); err != nil {
+			return nil, fmt.Errorf("a lookup service: %w", err)
+		}
+	}
+	if host, port, _ := net.SplitHostPort(at.WHOIS); at.WHOIS != "" && (host == "" || port == "") {
+		return nil, fmt.Errorf("the WHOIS server %q is not a host and port, such as whois.example:43", at.WHOIS)
+	}
+	if _, err := netip.ParseAddrPort(at.DNS); at.DNS != "" && err != nil {
+		return nil, fmt.Errorf("the DNS server %q is not an IP address and port, such as 192.0.2.1:53", at.DNS)
+	}
+	return &Services{at: at, client: client}, nil
+}
+
+func expand(template, domain string) string {
+	if strings.Contains(template, "{domain}") {
+		return strings.ReplaceAll(template, "{domain}", domain)
+	}
+	if !strings.HasSuffix(template, "=") {
+		template = strings.TrimSuffix(template, "/") + "/"
+	}
+	return template + domain
+}
+
+// Fill makes the lookups for c.Domain, side by side. It writes only their own fields.
+func (s *Services) Fill(ctx context.Context, c *report.Card) {
+	var all sync.WaitGroup
+	all.Go(func() { c.Registration, c.Unknown.Registration = run(ctx, s, c.Domain, s.registration) })
+	resolve := sync.OnceFunc(func() { c.Addresses, c.Unknown.Addresses = run(ctx, s, c.Domain, s.addresses) })
+	all.Go(resolve)
+	all.Go(func() {
+		if NeedsAddresses(c.Domain) {
+			resolve()
+		}
+		if mayBeInternal(c) {
+			c.Unknown.FirstArchived = notKnownToBePublic
+		} else {
+			c.FirstArchived, c.Unknown.FirstArchived = run(ctx, s, c.Domain, s.firstArchived)
+		}
+	})
+	c.Reviews, c.Unknown.Reviews = run(ctx, s, c.Domain, s.reviews)
+	all.Wait()
+}
+
+// run gives a lookup a visit of its own, so that nothing an owner granted for the site reaches a service.
+func run[T any](ctx context.Context, s *Services, domain string, lookUp func(context.Context, *fetch.Visit, string) (T, error)) (found T, reason string) {
+	if _, err := netip.ParseAddr(domain); err == nil || !strings.Contains(domain, ".") {
+		return found, domain + " is not a domain name"
+	}
+	if !hasPublicEnding(domain) {
+		return found, domain + " is not a public name, so no service was asked"
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	visit := s.client.Visit(ctx, fetch.Access{})
+	defer visit.Close()
+	value, err := lookUp(ctx, visit, domain)
+	if err != nil {
+		return found, err.Error()
+	}
+	return value, ""
+}
+
+var errNotFound = errors.New("404 Not Found")
+
+// lenient keeps a record from being lost to one name in another encoding, or a member that is given twice.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+func getJSON[T any](ctx context.Context, visit *fetch.Visit, u *url.URL, accept string) (value T, _ error) {
+	resp, err := visit.GetWithoutRobots(ctx, u, fetch.Request{Accept: accept, MaxBytes: 1_000_000, MaxRedirects: 5})
+	switch {
+	case err != nil:
+		return value, err
+	case resp.Status == http.StatusNotFound:
+		return value, fmt.Errorf("%s answered %w", u.Host, errNotFound)
+	case resp.Status != http.StatusOK:
+		return value, fmt.Errorf("%s answered %s", u.Host, resp.StatusText())
+	case json.Unmarshal(resp.Body, &value, lenient) != nil:
+		return value, fmt.Errorf("the answer of %s could not be understood", u.Host)
+	}
+	return value, nil
+}
+
+func (s *Services) reviews(_ context.Context, _ *fetch.Visit, domain string) (*report.Reviews, error) {
+	u, err := weburl.Parse(expand(s.at.Reviews, domain))
+	if err != nil {
+		return nil, err
+	}
+	return &report.Reviews{URL: u.String(), Note: "a link only: Yandex Webmaster has no documented interface for reviews"}, nil
+}
