@@ -15,11 +15,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/audit/shop"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/check"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/lookup"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/model"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render"
@@ -73,7 +73,7 @@ type Analyzer struct {
 	gate     Gate
 	services *lookup.Services
 	// reviewer may be nil.
-	reviewer *shop.Reviewer
+	reviewer *model.API
 }
 
 // New checks the configuration. It makes no request and starts no browser.

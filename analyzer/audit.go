@@ -14,42 +14,52 @@ import (
 
 var errInterrupted = errors.New("it was interrupted")
 
-// audit does what all audits share. It fills in head around the work, which does its I/O through the tour.
+// An auditReport is the report of any audit.
+type auditReport interface{ Head() *report.Audit }
+
+// audit does what all audits share: it starts the tour, and gives the work's report its head.
 //
 // An audit that is interrupted, out of time or turned away keeps what it has, and is marked incomplete. So does
-// one whose proxy, browser or gate fails after a page was read. Work must therefore leave its results in place
-// when it returns an error.
-func (a *Analyzer) audit(ctx context.Context, head *report.Audit, address string, options Options, conduct tour.Conduct, work func(context.Context, *tour.Tour) error) error {
+// one whose proxy, browser or gate fails after a page was read. Work therefore returns a report with its error too.
+func audit[R auditReport](
+	ctx context.Context, a *Analyzer, address string, options Options, conduct tour.Conduct,
+	work func(context.Context, *tour.Tour) (R, error),
+) (none R, _ error) {
 	u, access, err := options.open(address)
 	if err != nil {
-		return err
+		return none, err
 	}
 	began := time.Now()
-	head.SchemaVersion, head.Version, head.Bot = report.SchemaVersion, Version(), a.Bot()
-	head.URL, head.From, head.AnalyzedAt = u.String(), options.From, began.UTC().Truncate(time.Second)
-
 	limited, cancel := context.WithTimeoutCause(ctx, cmp.Or(options.Timeout, conduct.Limit), tour.ErrOutOfTime)
 	defer cancel()
 	t := tour.New(limited, a.client, a.gate, u, access, conduct)
 	defer t.Close()
 	t.Progress = func(doing string, done, total int) { options.announce(Step{doing, done, total}) }
+	result, err := work(limited, t)
 
-	err = work(limited, t)
-	head.DurationMS = time.Since(began).Milliseconds()
+	head := result.Head()
+	head.SchemaVersion, head.Version, head.Bot = report.SchemaVersion, Version(), a.Bot()
+	head.URL, head.From = u.String(), options.From
+	head.AnalyzedAt, head.DurationMS = stamp(began), time.Since(began).Milliseconds()
 	rank.Findings(head.Findings)
 	switch {
 	case err == nil:
-		return nil
+		return result, nil
 	case ctx.Err() != nil:
 		err = errInterrupted
 	case limited.Err() != nil:
 		err = tour.ErrOutOfTime
-	case head.Outcome != report.Analyzed && !errors.Is(err, tour.ErrOutOfTime) && !errors.Is(err, tour.ErrTurnedAway) && !errors.Is(err, tour.ErrRefused) && fetch.KindOf(err) != fetch.Overloaded:
-		return err
+	case head.Outcome != report.Analyzed && !isSitesDoing(err):
+		return none, err
 	}
 	head.Incomplete, head.IncompleteReason = true, err.Error()
 	if head.Outcome == "" {
 		head.Outcome, head.Reason = report.Unreachable, "no page had been read when "+err.Error()
 	}
-	return nil
+	return result, nil
+}
+
+func isSitesDoing(err error) bool {
+	return errors.Is(err, tour.ErrOutOfTime) || errors.Is(err, tour.ErrTurnedAway) || errors.Is(err, tour.ErrRefused) ||
+		fetch.KindOf(err) == fetch.Overloaded
 }

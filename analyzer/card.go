@@ -1,15 +1,12 @@
 package analyzer
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/url"
 	"strings"
-	"sync"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/card"
-	"github.com/unscripted-project/unscripted/analyzer/internal/web/lookup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -50,35 +47,15 @@ func (a *Analyzer) Card(ctx context.Context, address string, options CardOptions
 	if !weburl.HasScheme(address) {
 		homes = []*url.URL{{Scheme: "https", Host: u.Host, Path: "/"}, {Scheme: "http", Host: u.Host, Path: "/"}}
 	}
-	result := &report.Card{Kind: "card", Domain: strings.TrimSuffix(u.Hostname(), ".")}
-	if previous := options.Previous; previous != nil && previous.Domain != result.Domain {
-		return nil, fmt.Errorf("the previous card is of %s, not of %s", previous.Domain, result.Domain)
+	plan := card.Plan{Domain: strings.TrimSuffix(u.Hostname(), "."), Homes: homes, Previous: options.Previous}
+	if plan.Previous != nil && plan.Previous.Domain != plan.Domain {
+		return nil, fmt.Errorf("the previous card is of %s, not of %s", plan.Previous.Domain, plan.Domain)
 	}
-	lookUp := !options.NoLookups && options.From == ""
-
-	err = a.audit(ctx, &result.Audit, home.String(), options.Options, card.Conduct, func(ctx context.Context, t *tour.Tour) error {
-		var lookups sync.WaitGroup
-		if lookUp {
-			t.Progress("Looking up "+result.Domain, 0, 0)
-			lookups.Go(func() { a.services.Fill(ctx, result) })
-		} else {
-			const off = "lookups are off"
-			result.Unknown = report.Unknowns{Registration: off, Addresses: off, FirstArchived: off, Reviews: off}
-		}
-		found, err := card.Visit(ctx, t, homes, result)
-		result.Identity = reportIdentity(found)
-		card.Keep(options.Previous, result)
-		if lookUp && result.Icon == nil {
-			if lookup.NeedsAddresses(result.Domain) {
-				lookups.Wait()
-			}
-			a.services.FillIcon(ctx, result)
-		}
-		lookups.Wait()
-		return cmp.Or(err, context.Cause(ctx))
+	if !options.NoLookups && options.From == "" {
+		plan.Services = a.services
+	}
+	return audit(ctx, a, home.String(), options.Options, card.Conduct, func(ctx context.Context, t *tour.Tour) (*report.Card, error) {
+		found, err := card.Gather(ctx, t, plan)
+		return card.Conclude(found), err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
 }

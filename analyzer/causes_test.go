@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/unscripted-project/unscripted/analyzer"
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/render"
@@ -37,7 +38,7 @@ func TestEachLostPassageNamesItsCarrier(t *testing.T) {
 		i := slices.IndexFunc(result.Passages, func(p report.Passage) bool { return p.Lost() && strings.Contains(p.Text, text) })
 		if i < 0 {
 			t.Errorf("%q is not lost", text)
-		} else if got := result.Describe(*result.Passages[i].Cause); got != want {
+		} else if got := describe(result, *result.Passages[i].Cause); got != want {
 			t.Errorf("%q comes from %s, want %s", text, got, want)
 		}
 	}
@@ -80,4 +81,8 @@ func TestRequestsForOneItemEachAreOneCause(t *testing.T) {
 	if len(result.Findings) != 1 || !strings.HasSuffix(result.Findings[0].Title, "GET /api/v1/reviews/*.json") || len(result.Findings[0].Evidence) != 2 {
 		t.Errorf("findings = %+v", result.Findings)
 	}
+}
+
+func describe(p *report.Page, c report.Cause) string {
+	return phrase.Source(string(c.Kind), c.Method, phrase.Short(c.URL, p.FinalURL))
 }

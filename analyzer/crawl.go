@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/crawl"
-	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
+	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
@@ -53,35 +55,43 @@ func (a *Analyzer) Crawl(ctx context.Context, address string, options CrawlOptio
 	switch {
 	case maxPages > 0:
 	case len(options.URLs) > 0 || options.From != "":
-		maxPages = crawl.MaxAddresses
+		maxPages = walk.MaxAddresses
 	default:
 		maxPages = DefaultMaxPages
 	}
 	conduct := tour.Conduct{MaxPages: maxPages, Pause: cmp.Or(options.Delay, DefaultDelay), SlowsDown: true}
 	conduct.Limit = time.Duration(min(maxPages, 1_000_000)+20) * (min(conduct.Pause, time.Hour) + DefaultTimeout)
-	result := &report.Crawl{Kind: "crawl"}
-	err := a.audit(ctx, &result.Audit, address, options.Options, conduct, func(ctx context.Context, t *tour.Tour) error {
+	return audit(ctx, a, address, options.Options, conduct, func(ctx context.Context, t *tour.Tour) (*report.Crawl, error) {
 		assets := crawl.NewAssets(t.Visit)
 		defer assets.Close()
-		plan := crawl.Plan{Analyze: func(ctx context.Context, u *url.URL, request fetch.Request) (crawl.Analysis, error) {
-			return a.analyzeInCrawl(ctx, t.Visit, assets, u, request, options)
-		}}
-		if options.MaxPages == 0 && options.From != "" {
-			plan.MaxBeyondFiles = 1000
+		plan, err := options.plan(t.Start)
+		if err != nil {
+			return &report.Crawl{}, err
 		}
-		for _, typed := range options.URLs {
-			u, err := locateOn(t.Start, typed)
-			if err != nil {
-				return err
-			}
-			plan.Only = append(plan.Only, u)
+		plan.Analyze = func(ctx context.Context, u *url.URL, request fetch.Request) (crawl.Analysis, error) {
+			job := a.jobFor(u, t.Visit, Options{Device: options.Device, NoRender: options.NoRender, From: options.From})
+			job.Request, job.Transport, job.WithRelated = request, assets, false
+			return analyzeInCrawl(ctx, job, options.BothDevices)
 		}
-		return crawl.Run(ctx, t, plan, result)
+		found, err := crawl.Gather(ctx, t, plan)
+		concluding, cancel := tour.WithGrace(ctx)
+		defer cancel()
+		return crawl.Conclude(concluding, found), err
 	})
-	if err != nil {
-		return nil, err
+}
+
+func (o CrawlOptions) plan(site *url.URL) (plan crawl.Plan, _ error) {
+	if o.MaxPages == 0 && o.From != "" && len(o.URLs) == 0 {
+		plan.MaxBeyondFiles = 1000
 	}
-	return result, nil
+	for _, typed := range o.URLs {
+		u, err := locateOn(site, typed)
+		if err != nil {
+			return plan, err
+		}
+		plan.Only = append(plan.Only, u)
+	}
+	return plan, nil
 }
 
 // checkWhoseSite keeps what is meant for the user's own site from the one that a list happens to begin with.
@@ -109,31 +119,20 @@ func locateOn(site *url.URL, typed string) (*url.URL, error) {
 	return weburl.Parse(typed)
 }
 
-func (a *Analyzer) analyzeInCrawl(ctx context.Context, visit *fetch.Visit, assets http.RoundTripper, u *url.URL, request fetch.Request, options CrawlOptions) (crawl.Analysis, error) {
-	facts := &gathered{url: u, bot: a.Bot(), options: Options{Device: options.Device, NoRender: options.NoRender, From: options.From}}
+func analyzeInCrawl(ctx context.Context, job gather.Job, bothDevices bool) (crawl.Analysis, error) {
 	limited, cancel := context.WithTimeout(ctx, DefaultTimeout)
 	defer cancel()
-	if err := a.gatherPage(limited, visit, assets, request, facts); err != nil {
+	gathered, err := gather.Page(limited, job)
+	if err != nil {
 		return crawl.Analysis{}, err
 	}
-	facts.robots = visit.KnownRobots()
-	analysis := crawl.Analysis{Report: judge(limited, facts), Response: facts.page, FetchErr: facts.fetchErr, Took: facts.fetchTook, Raw: facts.raw, Rendered: facts.rendered}
-	if options.BothDevices && facts.rendered != nil {
-		analysis.Desktop = a.renderForDesktop(ctx, assets, *facts)
+	concluding, cancel := tour.WithGrace(limited)
+	defer cancel()
+	analysis := crawl.Analysis{Result: gathered, Verdicts: judge.Page(concluding, read.Page(gathered.Page))}
+	if bothDevices && gathered.Shown != nil {
+		limited, cancel := context.WithTimeout(ctx, DefaultTimeout)
+		defer cancel()
+		analysis.Desktop = gather.RenderAgain(limited, job, gathered.Response, string(render.Desktop))
 	}
 	return analysis, nil
-}
-
-// renderForDesktop shows the bytes that were fetched once more. It returns nil if that fails.
-func (a *Analyzer) renderForDesktop(ctx context.Context, transport http.RoundTripper, facts gathered) *page.Document {
-	ctx, cancel := context.WithTimeout(ctx, DefaultTimeout)
-	defer cancel()
-	tab, err := a.openTab(render.Desktop)
-	if err != nil {
-		return nil
-	}
-	defer tab.Close()
-	facts.render(ctx, transport, tab)
-	facts.readRendered()
-	return facts.rendered
 }

@@ -101,6 +101,11 @@ func analyzeWith(t *testing.T, config analyzer.Config, url string, options analy
 		t.Fatal(err)
 	}
 	checkSchema(t, result)
+	for _, note := range result.NotChecked {
+		if strings.Contains(note, "a fault of this program") {
+			t.Error(note)
+		}
+	}
 	return result
 }
 

@@ -46,15 +46,11 @@ func (a *Analyzer) Images(ctx context.Context, address string, options ImagesOpt
 	}
 	options.actsForOwner = options.ActsForOwner || options.Owner
 
-	result := &report.Images{Kind: "images"}
 	conduct := images.Conduct(cmp.Or(options.MaxPages, MaxImagePages))
-	err = a.audit(ctx, &result.Audit, address, options.Options, conduct, func(ctx context.Context, t *tour.Tour) error {
-		return images.Run(ctx, t, folders, result)
+	return audit(ctx, a, address, options.Options, conduct, func(ctx context.Context, t *tour.Tour) (*report.Images, error) {
+		found, err := images.Gather(ctx, t)
+		return images.Conclude(found, folders, a.client.UserAgent), err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
 }
 
 // A Replacement is a new picture for one that an audit found.
@@ -71,7 +67,7 @@ type Replacement struct {
 // It returns their names in the folder, and a line for each file that cannot be replaced so. It makes no request.
 func (r Replacement) Prepare(ctx context.Context, audit *report.Images) (written, skipped []string, _ error) {
 	const longest = 2000
-	passport := report.Passport{Source: strings.TrimSpace(r.Source), Licence: strings.TrimSpace(r.Licence), IssuedAt: time.Now().UTC().Truncate(time.Second)}
+	passport := report.Passport{Source: strings.TrimSpace(r.Source), Licence: strings.TrimSpace(r.Licence), IssuedAt: stamp(time.Now())}
 	if passport.Source == "" || passport.Licence == "" || len(passport.Source)+len(passport.Licence) > longest {
 		return nil, nil, errors.New("a passport needs the new picture's source and its licence, in a line each")
 	}

@@ -5,9 +5,12 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
+	"github.com/unscripted-project/unscripted/analyzer/internal/assemble"
+	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/render"
 )
@@ -44,19 +47,19 @@ func BenchmarkJudge(b *testing.B) {
 	for _, megabytes := range []int{1, 5, 15} {
 		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
 			site := fixtures.Serve(b, fixtures.Routes{"/": fixtures.File(longPage(megabytes * 1_000_000))})
-			facts := &gathered{options: Options{Timeout: 5 * time.Minute}}
-			u, access, _ := facts.options.open(site.URL)
+			u, access, _ := Options{}.open(site.URL)
 			visit := a.client.Visit(b.Context(), access)
 			defer visit.Close()
-			if facts.url = u; a.gather(b.Context(), visit, outcome.PageRequest(u), facts) != nil || facts.rendered == nil {
-				b.Fatalf("the page was not rendered: %v", facts.renderErr)
+			gathered, err := gather.Page(b.Context(), a.jobFor(u, visit, Options{}))
+			if err != nil || gathered.Shown == nil {
+				b.Fatalf("the page was not rendered: %v", err)
 			}
-			b.SetBytes(int64(len(facts.page.Body)))
+			b.SetBytes(int64(len(gathered.Response.Body)))
 			b.ReportAllocs()
 			for b.Loop() {
-				facts.raw, _ = facts.readRaw(b.Context())
-				facts.readRendered()
-				judge(b.Context(), facts)
+				gathered.Served, _ = page.ReadServed(b.Context(), gathered.Response.Body, "text/html", u)
+				gathered.Shown = page.Read(gathered.Snapshot.Root, u, page.Rendered(gathered.Snapshot, u))
+				assemble.Page(judge.Page(b.Context(), read.Page(gathered.Page)))
 			}
 		})
 	}

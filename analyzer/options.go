@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,6 +20,9 @@ import (
 
 // DefaultTimeout bounds an analysis whose Options name no other time.
 const DefaultTimeout = 30 * time.Second
+
+// folderURL is what Options.From is served as when no URL is given.
+const folderURL = "http://localhost/"
 
 // Options adjust one analysis or audit. The zero value works.
 type Options struct {
@@ -132,3 +136,5 @@ func (o Options) announce(step Step) {
 		o.Progress(step)
 	}
 }
+
+func (o Options) timeout() time.Duration { return cmp.Or(o.Timeout, DefaultTimeout) }

@@ -11,6 +11,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/shop"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/model"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -32,7 +33,7 @@ type Reviewer struct {
 	Model string
 }
 
-func (r *Reviewer) connect(client *http.Client) (*shop.Reviewer, error) {
+func (r *Reviewer) connect(client *http.Client) (*model.API, error) {
 	if r == nil {
 		return nil, nil
 	}
@@ -43,13 +44,13 @@ func (r *Reviewer) connect(client *http.Client) (*shop.Reviewer, error) {
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" || base.User != nil {
 		return nil, errors.New("--review-url must be an http or https URL without a password, such as https://api.openai.com/v1")
 	}
-	return &shop.Reviewer{Client: client, Endpoint: base.JoinPath("chat/completions").String(), APIKey: r.APIKey, Model: cmp.Or(r.Model, "gpt-5-mini")}, nil
+	return &model.API{Client: client, Endpoint: base.JoinPath("chat/completions").String(), APIKey: r.APIKey, Model: cmp.Or(r.Model, "gpt-5-mini")}, nil
 }
 
 // Shop audits whether the shop whose home page is at address shows what buyers must be told, and checks its links.
 // What the site does is in the report: an error is one of usage or set-up.
 func (a *Analyzer) Shop(ctx context.Context, address string, options ShopOptions) (*report.Shop, error) {
-	var reviewer *shop.Reviewer
+	var reviewer *model.API
 	if options.Review {
 		if reviewer = a.reviewer; reviewer == nil {
 			return nil, errors.New("a review was asked for, but no model is set up")
@@ -58,12 +59,8 @@ func (a *Analyzer) Shop(ctx context.Context, address string, options ShopOptions
 	if u, err := weburl.Parse(address); err == nil && topic.IsPrivate(page.Link{URL: u}) {
 		return nil, fmt.Errorf("%s looks like a cart, login, account, order or search page, which is never requested; give the shop's home page", u)
 	}
-	result := &report.Shop{Kind: "shop"}
-	err := a.audit(ctx, &result.Audit, address, options.Options, shop.Conduct, func(ctx context.Context, t *tour.Tour) error {
-		return shop.Audit(ctx, t, reviewer, result)
+	return audit(ctx, a, address, options.Options, shop.Conduct, func(ctx context.Context, t *tour.Tour) (*report.Shop, error) {
+		found, err := shop.Gather(ctx, t, reviewer)
+		return shop.Conclude(found), err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
 }

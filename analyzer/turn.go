@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 )
@@ -18,6 +19,16 @@ type turn struct {
 	at *url.URL
 	// release is nil while no site is held.
 	release func(pause time.Duration)
+}
+
+// awaitTurn waits for the job's site, and makes a redirect to another site wait for that one. A folder needs no turn.
+func (a *Analyzer) awaitTurn(ctx context.Context, job *gather.Job, timeout time.Duration) (leave func(), _ error) {
+	held := &turn{gate: a.gate, visit: job.Visit}
+	if job.From != "" {
+		return held.leave, nil
+	}
+	job.Request.CheckRedirect = held.following(ctx, timeout/2, job.Request.CheckRedirect)
+	return held.leave, held.take(ctx, job.URL)
 }
 
 func (t *turn) take(ctx context.Context, u *url.URL) (err error) {

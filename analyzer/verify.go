@@ -74,7 +74,7 @@ func stampVisitor(visitor *report.Visitor, err error) (*report.Visitor, error) {
 	if err != nil {
 		return nil, err
 	}
-	visitor.SchemaVersion, visitor.Version, visitor.Kind, visitor.AnalyzedAt = report.SchemaVersion, Version(), "visitor", time.Now().UTC().Truncate(time.Second)
+	visitor.SchemaVersion, visitor.Version, visitor.Kind, visitor.AnalyzedAt = report.SchemaVersion, Version(), "visitor", stamp(time.Now())
 	return visitor, nil
 }
 
@@ -93,6 +93,6 @@ func (a *Analyzer) VerifyLogs(ctx context.Context, files iter.Seq2[string, io.Re
 	if err != nil {
 		return nil, err
 	}
-	log.SchemaVersion, log.Version, log.Kind, log.AnalyzedAt = report.SchemaVersion, Version(), "access_log", time.Now().UTC().Truncate(time.Second)
+	log.SchemaVersion, log.Version, log.Kind, log.AnalyzedAt = report.SchemaVersion, Version(), "access_log", stamp(time.Now())
 	return log, nil
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -15,10 +14,12 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // blankPixel stands in for every image, since some pages wait for theirs. It is a transparent GIF.
-var blankPixel = Exchange{
+var blankPixel = snapshot.Exchange{
 	Status: http.StatusOK,
 	Header: http.Header{"Content-Type": {"image/gif"}, "Access-Control-Allow-Origin": {"*"}},
 	Body:   []byte("GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00!\xf9\x04\x01\x00\x00\x00\x00,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"),
@@ -35,7 +36,7 @@ type interceptor struct {
 
 	mu sync.Mutex
 	// documents holds what the tab has shown, by URL. Reloads are answered from it.
-	documents      map[string]Exchange
+	documents      map[string]snapshot.Exchange
 	moves          int
 	serviceWorkers map[string]bool
 	precached      int
@@ -43,7 +44,7 @@ type interceptor struct {
 
 // intercept answers the browser's requests until ctx ends.
 func (b *browser) intercept(ctx context.Context, page Page, requests *traffic) {
-	in := &interceptor{browser: b, page: page, traffic: requests, documents: map[string]Exchange{}, serviceWorkers: map[string]bool{}}
+	in := &interceptor{browser: b, page: page, traffic: requests, documents: map[string]snapshot.Exchange{}, serviceWorkers: map[string]bool{}}
 	events, unsubscribe := b.session.Subscribe(fetch.RequestPaused.Method)
 	context.AfterFunc(ctx, unsubscribe)
 	go func() {
@@ -62,24 +63,24 @@ func (b *browser) intercept(ctx context.Context, page Page, requests *traffic) {
 }
 
 func (in *interceptor) handle(ctx context.Context, req *request) {
-	var answer Exchange
+	var answer snapshot.Exchange
 	switch {
 	case req.isImage():
 		answer = blankPixel
 	case req.carriesNoText() || in.isPopupOrForm(ctx, req) || in.isPrecache(req):
-		answer.Err = errWithheld
-	case req.refusal() != nil:
+		answer.Failure = withheld
+	case req.refusal() != "":
 		answer = req.exchange(req.refusal())
 		in.traffic.note(answer)
-	case req.kind == Document:
+	case req.kind == snapshot.Document:
 		answer = in.navigate(ctx, req)
 	default:
 		answer = in.relay(ctx, req)
 	}
 
 	switch {
-	case answer.Err == nil && in.fulfil(ctx, req.id, answer) == nil:
-	case req.kind == Data && errors.Is(answer.Err, errGaveUp):
+	case answer.Failure == "" && in.fulfil(ctx, req.id, answer) == nil:
+	case req.kind == snapshot.Data && answer.Failure == snapshot.NoAnswer:
 		// It is left open, because failing a long poll only makes the page poll again.
 		in.traffic.abandon()
 	default:
@@ -89,10 +90,10 @@ func (in *interceptor) handle(ctx context.Context, req *request) {
 }
 
 // navigate answers a request for the tab's own document: the page itself, a reload, or a move to another page.
-func (in *interceptor) navigate(ctx context.Context, req *request) Exchange {
+func (in *interceptor) navigate(ctx context.Context, req *request) snapshot.Exchange {
 	in.mu.Lock()
 	if len(in.documents) == 0 {
-		in.documents[req.url] = Exchange{Status: http.StatusOK, Header: in.page.Header, Body: in.page.Body}
+		in.documents[req.url] = snapshot.Exchange{Status: http.StatusOK, Header: in.page.Header, Body: in.page.Body}
 	} else if !req.redirected {
 		in.moves++
 	}
@@ -100,22 +101,24 @@ func (in *interceptor) navigate(ctx context.Context, req *request) Exchange {
 	moves := in.moves
 	in.mu.Unlock()
 
-	if moves > maxMoves {
-		in.traffic.noteLimit(fmt.Sprintf("the page reloaded or redirected itself more than %d times", maxMoves))
-		return Exchange{Err: errWithheld}
+	if moves > snapshot.MaxMoves {
+		in.traffic.noteLimit(snapshot.TooManyMoves)
+		return snapshot.Exchange{Failure: withheld}
 	}
 	if held {
 		return document
 	}
 	if to, err := url.Parse(escapeStrayPercents(req.url)); err == nil && in.page.CheckRedirect != nil {
 		if err := in.page.CheckRedirect(to); err != nil {
-			in.traffic.note(req.exchange(err))
-			return req.exchange(err)
+			refused := req.exchange(snapshot.RedirectRefused)
+			refused.Detail = err.Error()
+			in.traffic.note(refused)
+			return refused
 		}
 	}
 	document = in.relay(ctx, req)
-	if document.Err == nil && document.Status >= http.StatusBadRequest {
-		document.Err = errWithheld // the page that we have says more than an error page
+	if document.Failure == "" && document.Status >= http.StatusBadRequest {
+		document.Failure = withheld // the page that we have says more than an error page
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -125,13 +128,13 @@ func (in *interceptor) navigate(ctx context.Context, req *request) Exchange {
 
 // isPopupOrForm catches what gets past watcher.js.
 func (in *interceptor) isPopupOrForm(ctx context.Context, req *request) bool {
-	if req.kind != Document && req.kind != Frame {
+	if req.kind != snapshot.Document && req.kind != snapshot.Frame {
 		return false
 	}
 	if _, isForm := in.browser.formTargets.LoadAndDelete(req.url); isForm || req.method != http.MethodGet {
 		return true
 	}
-	if req.kind == Document {
+	if req.kind == snapshot.Document {
 		return false
 	}
 	owner, err := cdp.Call(ctx, in.browser.session, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: target.ID(req.frame)})
@@ -150,7 +153,7 @@ func (in *interceptor) isPrecache(req *request) bool {
 	return false
 }
 
-func (in *interceptor) fulfil(ctx context.Context, id fetch.RequestID, answer Exchange) error {
+func (in *interceptor) fulfil(ctx context.Context, id fetch.RequestID, answer snapshot.Exchange) error {
 	params := fetch.FulfillRequestParams{RequestID: id, ResponseCode: int64(answer.Status), ResponsePhrase: "Answered", Body: answer.Body}
 	for name, values := range answer.Header {
 		// The body may have been cut, and nothing is a download.

@@ -2,6 +2,7 @@ package render_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -9,21 +10,25 @@ import (
 
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 func TestLimitsAreReported(t *testing.T) {
-	for name, test := range map[string]struct{ body, limit string }{
-		"requests":        {`<script>for (let i = 0; i < 510; i++) fetch('/n/' + i)</script>`, "more than 500 requests"},
-		"virtual list":    {`<div style="height:200000px"><p id="row" style="position:absolute;inset:0 0 auto;height:800px">0</div><script>onscroll = () => row.textContent = row.style.top = scrollY + 'px'; onscroll()</script>`, "screen by screen"},
-		"reloads":         {`<script>onload = () => location.reload()</script>`, "more than 5 times"},
-		"infinite scroll": {spacer + `<script>onscroll = () => document.body.scrollHeight - scrollY < 1500 && document.body.insertAdjacentHTML('beforeend', '<p style="height:1000px">More')</script>`, "kept growing"},
+	for name, test := range map[string]struct {
+		body  string
+		limit snapshot.Limit
+	}{
+		"requests":        {`<script>for (let i = 0; i < 510; i++) fetch('/n/' + i)</script>`, snapshot.TooManyRequests},
+		"virtual list":    {`<div style="height:200000px"><p id="row" style="position:absolute;inset:0 0 auto;height:800px">0</div><script>onscroll = () => row.textContent = row.style.top = scrollY + 'px'; onscroll()</script>`, snapshot.TooManyViews},
+		"reloads":         {`<script>onload = () => location.reload()</script>`, snapshot.TooManyMoves},
+		"infinite scroll": {spacer + `<script>onscroll = () => document.body.scrollHeight - scrollY < 1500 && document.body.insertAdjacentHTML('beforeend', '<p style="height:1000px">More')</script>`, snapshot.EndlessScroll},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site := fixtures.Serve(t, fixtures.Routes{})
-			snapshot := mustRender(t, fixtures.Pool(t, render.AutoClock), site, test.body)
-			if limits := strings.Join(snapshot.Limits, "; "); !strings.Contains(limits, test.limit) || len(site.Requests()) > 500 {
-				t.Errorf("limits = %q after %d requests, want %q", limits, len(site.Requests()), test.limit)
+			shown := mustRender(t, fixtures.Pool(t, render.AutoClock), site, test.body)
+			if !slices.Contains(shown.Limits, test.limit) || len(site.Requests()) > 500 {
+				t.Errorf("limits = %q after %d requests, want %q", shown.Limits, len(site.Requests()), test.limit)
 			}
 		})
 	}
@@ -37,9 +42,9 @@ func TestARequestThatHangsIsGivenUp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site := fixtures.Serve(t, fixtures.Routes{"/hang.js": fixtures.Hang})
-			snapshot := mustRender(t, fixtures.Pool(t, render.AutoClock), site, body)
-			if text := textOf(snapshot, snapshot.Root); !strings.Contains(text, "ARRIVED") || len(snapshot.Exchanges) != 1 || snapshot.Exchanges[0].Err == nil {
-				t.Errorf("the page says %q, after %+v", text, snapshot.Exchanges)
+			shown := mustRender(t, fixtures.Pool(t, render.AutoClock), site, body)
+			if text := textOf(shown, shown.Root); !strings.Contains(text, "ARRIVED") || len(shown.Exchanges) != 1 || shown.Exchanges[0].Failure == "" {
+				t.Errorf("the page says %q, after %+v", text, shown.Exchanges)
 			}
 		})
 	}
@@ -70,12 +75,12 @@ func TestErrorsPrecachingAndTheScreenshotAreCut(t *testing.T) {
 		navigator.serviceWorker.register('/worker.js');
 		for (let i = 0; i < 21; i++) setTimeout(() => { throw i })</script>`)
 	page.Screenshot = true
-	snapshot, err := renderWithin(t.Context(), time.Minute, fixtures.Pool(t, render.AutoClock), page)
-	if err != nil || snapshot.Screenshot == nil {
+	shown, err := renderWithin(t.Context(), time.Minute, fixtures.Pool(t, render.AutoClock), page)
+	if err != nil || shown.Screenshot == nil {
 		t.Fatalf("no screenshot, with error %v", err)
 	}
 	stored := strings.Count(strings.Join(site.Paths(), " "), "/stored/")
-	if height := snapshot.Screenshot.Size.Y; len(snapshot.Errors) != 20 || stored != 20 || height != 10_000 {
-		t.Errorf("got %d errors, %d requests of the worker and %d pixels", len(snapshot.Errors), stored, height)
+	if height := shown.Screenshot.Size.Y; len(shown.Errors) != 20 || stored != 20 || height != 10_000 {
+		t.Errorf("got %d errors, %d requests of the worker and %d pixels", len(shown.Errors), stored, height)
 	}
 }

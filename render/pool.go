@@ -81,14 +81,14 @@ func (p *Pool) Chromium() string { return p.chromium }
 func (p *Pool) Check(ctx context.Context) (Clock, error) {
 	tab := p.Open(Visitor{})
 	defer tab.Close()
-	snapshot, err := tab.Render(ctx, Page{
+	result, err := tab.Render(ctx, Page{
 		URL: "http://localhost/", Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte("<!doctype html>"),
 		Transport: http.NewFileTransportFS(embed.FS{}),
 	})
 	if err != nil {
 		return "", err
 	}
-	return snapshot.Clock, nil
+	return Clock(result.Clock), nil
 }
 
 // Open returns at once. If no browser is warm it starts one in the background, so that the

@@ -9,23 +9,30 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // relay sends a request through the page's transport, within the limits of a render.
-func (in *interceptor) relay(ctx context.Context, req *request) Exchange {
+func (in *interceptor) relay(ctx context.Context, req *request) snapshot.Exchange {
 	key := req.method + " " + req.url + " " + string(req.body)
-	result, allowed := in.traffic.exchange(ctx, req.exchange(nil), key, func() Exchange {
-		result := req.exchange(nil)
-		result.Err = in.send(ctx, req, &result)
+	result, allowed := in.traffic.exchange(ctx, req.exchange(""), key, func() snapshot.Exchange {
+		result := req.exchange("")
+		err := in.send(ctx, req, &result)
+		if coded, ok := errors.AsType[failure](err); ok {
+			result.Failure = snapshot.Failure(coded)
+		} else if err != nil {
+			result.Failure, result.Detail = snapshot.TransportFailed, err.Error()
+		}
 		return result
 	})
 	if !allowed {
-		result.Err = errWithheld
+		result.Failure = withheld
 	}
 	return result
 }
 
-func (in *interceptor) send(ctx context.Context, req *request, result *Exchange) error {
+func (in *interceptor) send(ctx context.Context, req *request, result *snapshot.Exchange) error {
 	out, err := http.NewRequestWithContext(ctx, req.method, escapeStrayPercents(req.url), bytes.NewReader(req.body))
 	if bad, ok := errors.AsType[*url.Error](err); ok {
 		return bad.Err
@@ -39,12 +46,12 @@ func (in *interceptor) send(ctx context.Context, req *request, result *Exchange)
 	case slots <- struct{}{}:
 		defer func() { <-slots }()
 	case <-ctx.Done():
-		return errPending
+		return failure(snapshot.StillOpen)
 	}
 	if err := in.traffic.spend(0); err != nil {
 		return err
 	}
-	patience, cancel := context.WithTimeout(ctx, requestPatience)
+	patience, cancel := context.WithTimeout(ctx, snapshot.RequestTimeout)
 	defer cancel()
 	resp, err := in.page.Transport.RoundTrip(out.WithContext(patience))
 	if err == nil {
@@ -53,7 +60,7 @@ func (in *interceptor) send(ctx context.Context, req *request, result *Exchange)
 		err = in.receive(resp, result)
 	}
 	if err != nil && patience.Err() != nil {
-		return errGaveUp
+		return failure(snapshot.NoAnswer)
 	}
 	return err
 }
@@ -72,24 +79,24 @@ func escapeStrayPercents(address string) string {
 var percent = regexp.MustCompile(`%(?:[[:xdigit:]]{2})?`)
 
 // receive reads a body, unless its type shows that it holds no text for the page.
-func (in *interceptor) receive(resp *http.Response, result *Exchange) error {
+func (in *interceptor) receive(resp *http.Response, result *snapshot.Exchange) error {
 	mediaType := strings.ToLower(resp.Header.Get("Content-Type"))
 	family, _, _ := strings.Cut(mediaType, "/")
 	isPage := resp.StatusCode >= http.StatusMultipleChoices || mediaType == "" || strings.Contains(mediaType, "html")
 	switch {
-	case result.Kind == Document && !isPage:
-		return errNotAPage
-	case result.Kind == Frame && !isPage && family != "text":
+	case result.Kind == snapshot.Document && !isPage:
+		return failure(snapshot.NotAPage)
+	case result.Kind == snapshot.Frame && !isPage && family != "text":
 		result.Status = http.StatusNoContent // a download
 		return nil
 	case family == "image" || family == "font" || family == "video" || family == "audio":
 		return nil
 	case strings.HasPrefix(mediaType, "text/event-stream"):
-		return errStream
+		return failure(snapshot.IsStream)
 	}
-	body, err := io.ReadAll(io.LimitReader(meteredReader{resp.Body, in.traffic}, maxBodyBytes+1))
-	if err == nil && len(body) > maxBodyBytes {
-		err = errTooLarge
+	body, err := io.ReadAll(io.LimitReader(meteredReader{resp.Body, in.traffic}, snapshot.MaxBodyBytes+1))
+	if err == nil && len(body) > snapshot.MaxBodyBytes {
+		err = failure(snapshot.TooLarge)
 	}
 	if err == nil {
 		result.Body = body

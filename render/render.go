@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // A Clock is the way in which a page's time passes.
@@ -72,25 +74,25 @@ func (t *Tab) Close() {
 // page as it stands and says so in the snapshot's Limits. It may be called once.
 //
 // An error of type [*LaunchError] is a fault of the set-up. Any other is the page's.
-func (t *Tab) Render(ctx context.Context, page Page) (*Snapshot, error) {
+func (t *Tab) Render(ctx context.Context, page Page) (*snapshot.Snapshot, error) {
 	held, paces := newArchive(), t.pool.paces
 	// A browser that has been kept may have died of something else than this page.
-	mishaps := 2 * min(t.pool.size, 1)
+	restartsLeft := 2 * min(t.pool.size, 1)
 	for {
 		patience := hangAfter
 		if len(paces) > 1 {
 			patience = stallAfter
 		}
-		snapshot, err := t.browser.render(ctx, page, t.visitor, held, patience)
+		result, err := t.browser.render(ctx, page, t.visitor, held, patience)
 		_, didNotStart := errors.AsType[*LaunchError](err)
 		switch {
 		case errors.Is(err, errStalled) && len(paces) > 1:
 			paces = paces[1:]
-		case (didNotStart || errors.Is(err, errDied) || errors.Is(err, errCrashed)) && mishaps > 0:
-			mishaps--
+		case (didNotStart || errors.Is(err, errDied) || errors.Is(err, errCrashed)) && restartsLeft > 0:
+			restartsLeft--
 		default:
 			t.spoilt = err != nil
-			return snapshot, err
+			return result, err
 		}
 		// The next try is answered from the responses held, so the site answers no request twice.
 		t.browser.close()

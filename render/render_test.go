@@ -13,6 +13,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 func TestMain(m *testing.M) {
@@ -100,9 +101,9 @@ func TestLateContentIsSeen(t *testing.T) {
 			t.Parallel()
 			fixtures.OnBothClocks(t, func(t *testing.T, pool *render.Pool) {
 				site := lateSite(t)
-				snapshot := mustRender(t, pool, site, body)
-				if text := textOf(snapshot, snapshot.Root); !strings.Contains(text, "ARRIVED") || len(snapshot.Limits) > 0 {
-					t.Errorf("the page says %q, with limits %q", text, snapshot.Limits)
+				shown := mustRender(t, pool, site, body)
+				if text := textOf(shown, shown.Root); !strings.Contains(text, "ARRIVED") || len(shown.Limits) > 0 {
+					t.Errorf("the page says %q, with limits %q", text, shown.Limits)
 				}
 			})
 		})
@@ -142,10 +143,10 @@ func TestADelayedRefreshIsNoRedirect(t *testing.T) {
 }
 
 func TestTextThatChangesByItselfNeedsNoSecondReading(t *testing.T) {
-	snapshot := mustRender(t, fixtures.Pool(t, render.AutoClock), lateSite(t),
+	shown := mustRender(t, fixtures.Pool(t, render.AutoClock), lateSite(t),
 		`<p id="clock" style="height:600px">Tick</p>`+spacer+`<script>setInterval(() => clock.textContent = Date.now(), 500)</script>`)
-	if len(snapshot.Earlier) > 0 {
-		t.Errorf("%d earlier views were kept", len(snapshot.Earlier))
+	if len(shown.Earlier) > 0 {
+		t.Errorf("%d earlier views were kept", len(shown.Earlier))
 	}
 }
 
@@ -168,9 +169,9 @@ func TestOneScriptsRequestDoesNotHoldUpTheNext(t *testing.T) {
 
 func TestASecondTryAsksTheSiteNothingTwice(t *testing.T) {
 	site := lateSite(t)
-	snapshot := mustRender(t, fixtures.Pool(t, render.AutoClock), site, `<script src="/empty.js"></script>`+lateContent["busy wait"])
-	if snapshot.Clock != render.RealClock || len(site.Requests()) != 1 {
-		t.Errorf("rendered on the %s clock with requests %q", snapshot.Clock, site.Paths())
+	shown := mustRender(t, fixtures.Pool(t, render.AutoClock), site, `<script src="/empty.js"></script>`+lateContent["busy wait"])
+	if shown.Clock != string(render.RealClock) || len(site.Requests()) != 1 {
+		t.Errorf("rendered on the %s clock with requests %q", shown.Clock, site.Paths())
 	}
 }
 
@@ -183,16 +184,16 @@ func TestTheDeviceSetsTheScreen(t *testing.T) {
 			want = "1366 UTC en-US TestBot"
 		}
 		tab := pool.Open(render.Visitor{Device: device, UserAgent: "TestBot"})
-		snapshot, err := tab.Render(t.Context(), pageOn(fixtures.Serve(t, fixtures.Routes{}),
+		shown, err := tab.Render(t.Context(), pageOn(fixtures.Serve(t, fixtures.Routes{}),
 			`<script>say([innerWidth, Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.language, navigator.userAgent].join(' '))</script>`))
 		tab.Close()
 		if err != nil {
 			t.Fatal(err)
 		}
-		if window := snapshot.Boxes[snapshot.Root]; !strings.HasPrefix(want, fmt.Sprint(window.Width, " ")) || window.Height < 900 {
+		if window := shown.Boxes[shown.Root]; !strings.HasPrefix(want, fmt.Sprint(window.Width, " ")) || window.Height < 900 {
 			t.Errorf("device %q: the window is %+v", device, window)
 		}
-		if text := textOf(snapshot, snapshot.Root); !strings.Contains(text, want) {
+		if text := textOf(shown, shown.Root); !strings.Contains(text, want) {
 			t.Errorf("device %q: the page says %q, want %q", device, text, want)
 		}
 	}
@@ -205,7 +206,7 @@ func pageOn(site *fixtures.Server, body string) render.Page {
 	}
 }
 
-func renderWithin(ctx context.Context, limit time.Duration, pool *render.Pool, page render.Page) (*render.Snapshot, error) {
+func renderWithin(ctx context.Context, limit time.Duration, pool *render.Pool, page render.Page) (*snapshot.Snapshot, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	tab := pool.Open(render.Visitor{UserAgent: "TestBot"})
@@ -213,20 +214,20 @@ func renderWithin(ctx context.Context, limit time.Duration, pool *render.Pool, p
 	return tab.Render(ctx, page)
 }
 
-func mustRender(t *testing.T, pool *render.Pool, site *fixtures.Server, body string) *render.Snapshot {
+func mustRender(t *testing.T, pool *render.Pool, site *fixtures.Server, body string) *snapshot.Snapshot {
 	t.Helper()
-	snapshot, err := renderWithin(t.Context(), time.Minute, pool, pageOn(site, body))
+	shown, err := renderWithin(t.Context(), time.Minute, pool, pageOn(site, body))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return snapshot
+	return shown
 }
 
-func textOf(snapshot *render.Snapshot, root *html.Node) string {
+func textOf(shown *snapshot.Snapshot, root *html.Node) string {
 	var texts []string
 	for n := range root.Descendants() {
-		if frame, ok := snapshot.Frames[n]; ok {
-			texts = append(texts, textOf(snapshot, frame.Root))
+		if frame, ok := shown.Frames[n]; ok {
+			texts = append(texts, textOf(shown, frame.Root))
 		} else if n.Type == html.TextNode && n.Parent.Data != "script" {
 			texts = append(texts, n.Data)
 		}

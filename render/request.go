@@ -1,7 +1,6 @@
 package render
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 	"path"
@@ -11,10 +10,9 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
-)
 
-// errWithheld marks a request that is refused without a record, since it can carry no text.
-var errWithheld = errors.New("withheld")
+	"github.com/unscripted-project/unscripted/render/snapshot"
+)
 
 var (
 	imageExtensions = strings.Fields(".png .jpg .jpeg .gif .webp .avif .ico .svg .bmp")
@@ -25,7 +23,7 @@ var (
 type request struct {
 	id fetch.RequestID
 	// kind is empty for images, fonts, beacons and the like.
-	kind       Kind
+	kind       snapshot.Kind
 	resource   network.ResourceType
 	method     string
 	url        string
@@ -48,22 +46,23 @@ func newRequest(paused *fetch.EventRequestPaused, mainFrame cdp.FrameID) *reques
 	}
 	switch req.resource {
 	case network.ResourceTypeDocument:
-		if req.kind = Frame; req.frame == mainFrame {
-			req.kind = Document
+		req.kind = snapshot.Frame
+		if req.frame == mainFrame {
+			req.kind = snapshot.Document
 		}
 	case network.ResourceTypeScript, network.ResourceTypeOther: // workers' scripts are "Other"
-		req.kind = Script
+		req.kind = snapshot.Script
 	case network.ResourceTypeStylesheet:
-		req.kind = Stylesheet
+		req.kind = snapshot.Stylesheet
 	case network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypePreflight, network.ResourceTypeEventSource:
-		req.kind = Data
+		req.kind = snapshot.Data
 	}
 	return req
 }
 
 // hasExtension goes by the URL, because fetch(), object and embed hide what they load.
 func (r *request) hasExtension(extensions []string) bool {
-	if r.kind == Document || r.kind == Stylesheet || r.resource == network.ResourceTypeScript {
+	if r.kind == snapshot.Document || r.kind == snapshot.Stylesheet || r.resource == network.ResourceTypeScript {
 		return false
 	}
 	file, _, _ := strings.Cut(r.url, "?")
@@ -79,17 +78,17 @@ func (r *request) carriesNoText() bool {
 	return r.kind == "" || prefetch || r.hasExtension(mediaExtensions)
 }
 
-// refusal says why a request that may carry text is not sent.
-func (r *request) refusal() error {
+// refusal says why a request that may carry text is not sent, or returns "".
+func (r *request) refusal() snapshot.Failure {
 	switch {
 	case r.header.Get("Accept") == "text/event-stream":
-		return errStream
+		return snapshot.IsStream
 	case !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodOptions}, r.method):
-		return errWrites
+		return snapshot.ChangesData
 	}
-	return nil
+	return ""
 }
 
-func (r *request) exchange(err error) Exchange {
-	return Exchange{Kind: r.kind, Method: r.method, URL: r.url, Err: err}
+func (r *request) exchange(failed snapshot.Failure) snapshot.Exchange {
+	return snapshot.Exchange{Kind: r.kind, Method: r.method, URL: r.url, Failure: failed}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/chromedp/cdproto/domsnapshot"
 	"github.com/chromedp/cdproto/page"
 	"golang.org/x/net/html"
+
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 const (
@@ -17,15 +19,7 @@ const (
 	maxScreenshotWidth, maxScreenshotHeight = 1600, 10_000
 )
 
-// A Screenshot is the page from its top, without its images and web fonts.
-type Screenshot struct {
-	JPEG []byte
-	Size image.Point
-	// Places says where the snapshot's elements are in the picture.
-	Places map[*html.Node]image.Rectangle
-}
-
-func (v *visit) screenshot(ctx context.Context, nodes map[cdp.BackendNodeID]*html.Node) (*Screenshot, error) {
+func (v *visit) screenshot(ctx context.Context, nodes map[cdp.BackendNodeID]*html.Node) (*snapshot.Screenshot, error) {
 	ctx, cancel := context.WithTimeout(ctx, screenshotPatience)
 	defer cancel()
 	if err := v.browser.rewind(ctx); err != nil {
@@ -36,12 +30,12 @@ func (v *visit) screenshot(ctx context.Context, nodes map[cdp.BackendNodeID]*htm
 			return nil, err
 		}
 	}
-	layout, err := v.browser.capture(ctx, []string{})
+	layout, err := v.browser.capture(ctx, domsnapshot.CaptureSnapshotParams{ComputedStyles: []string{}})
 	if err != nil {
 		return nil, err
 	}
 	top := layout.Documents[0]
-	shot := &Screenshot{
+	shot := &snapshot.Screenshot{
 		Size:   image.Pt(min(int(top.ContentWidth), maxScreenshotWidth), min(int(top.ContentHeight), maxScreenshotHeight)),
 		Places: map[*html.Node]image.Rectangle{},
 	}
@@ -58,7 +52,7 @@ func (v *visit) screenshot(ctx context.Context, nodes map[cdp.BackendNodeID]*htm
 }
 
 // place reports the visible part of each box in a document that is shown in the given window.
-func (c capture) place(document *domsnapshot.DocumentSnapshot, window image.Rectangle, found func(cdp.BackendNodeID, image.Rectangle)) {
+func (c *capture) place(document *domsnapshot.DocumentSnapshot, window image.Rectangle, found func(cdp.BackendNodeID, image.Rectangle)) {
 	frames := map[int64]*domsnapshot.DocumentSnapshot{}
 	if owners := document.Nodes.ContentDocumentIndex; owners != nil {
 		for i, index := range owners.Index {

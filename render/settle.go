@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/input"
+
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // Spans of the page's own time.
@@ -83,7 +85,7 @@ func (v *visit) settle(ctx context.Context) error {
 			return err
 		}
 	}
-	v.traffic.noteLimit("the page kept adding text and never came to rest")
+	v.traffic.noteLimit(snapshot.NeverAtRest)
 	return nil
 }
 
@@ -97,10 +99,10 @@ func (v *visit) readOn(ctx context.Context) (settled bool, _ error) {
 	scroll, err := v.browser.scroll(ctx)
 	v.panesMoved = v.panesMoved || scroll.Panes
 	if scroll.Skipped && v.views != nil {
-		v.traffic.noteLimit(tooManyViews)
+		v.traffic.noteLimit(snapshot.TooManyViews)
 	}
 	if scroll.Endless {
-		v.traffic.noteLimit("the page kept growing as it was scrolled, and was not read to its end")
+		v.traffic.noteLimit(snapshot.EndlessScroll)
 	}
 	switch {
 	case err != nil:

@@ -8,6 +8,8 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 const (
@@ -28,7 +30,7 @@ var (
 
 // render makes one try at the page. Under virtual time it gives up with errStalled once
 // nothing has moved for as long as patience.
-func (b *browser) render(ctx context.Context, p Page, visitor Visitor, held *archive, patience time.Duration) (*Snapshot, error) {
+func (b *browser) render(ctx context.Context, p Page, visitor Visitor, held *archive, patience time.Duration) (*snapshot.Snapshot, error) {
 	select {
 	case <-b.ready:
 	case <-ctx.Done():
@@ -41,17 +43,17 @@ func (b *browser) render(ctx context.Context, p Page, visitor Visitor, held *arc
 	defer fail(nil)
 	defer context.AfterFunc(b.life, func() { fail(context.Cause(b.life)) })()
 
-	var snapshot *Snapshot
+	var result *snapshot.Snapshot
 	var err error
 	if visitor != b.visitor {
 		err = b.become(ctx, visitor)
 	}
 	if err == nil {
-		snapshot, err = b.show(ctx, p, newTraffic(held), patience)
+		result, err = b.show(ctx, p, newTraffic(held), patience)
 	}
 	switch {
 	case err == nil:
-		return snapshot, nil
+		return result, nil
 	case b.life.Err() != nil:
 		return nil, context.Cause(b.life)
 	case errors.Is(err, context.Canceled) && ctx.Err() == nil:
@@ -62,7 +64,7 @@ func (b *browser) render(ctx context.Context, p Page, visitor Visitor, held *arc
 	return nil, err
 }
 
-func (b *browser) show(ctx context.Context, p Page, requests *traffic, patience time.Duration) (*Snapshot, error) {
+func (b *browser) show(ctx context.Context, p Page, requests *traffic, patience time.Duration) (*snapshot.Snapshot, error) {
 	b.intercept(ctx, p, requests)
 	v := &visit{browser: b, traffic: requests, clock: newClock(b, requests)}
 
@@ -80,16 +82,11 @@ func (b *browser) show(ctx context.Context, p Page, requests *traffic, patience 
 	}
 	giveUp(nil)
 	if errors.Is(err, context.DeadlineExceeded) {
-		requests.noteLimit("the time limit came before the page had settled")
+		requests.noteLimit(snapshot.OutOfTime)
 	} else if err != nil {
 		return nil, err
 	}
-	snapshot, err := v.read(ctx, p.Screenshot)
-	if err == nil && p.Screenshot {
-		// The snapshot stands without its picture.
-		snapshot.Screenshot, _ = v.screenshot(ctx, snapshot.nodes)
-	}
-	return snapshot, err
+	return v.read(ctx, p.Screenshot)
 }
 
 func (v *visit) navigate(ctx context.Context, url string) error {
@@ -120,7 +117,7 @@ func (v *visit) watchdog(ctx context.Context, patience time.Duration, giveUp con
 	}
 }
 
-func (v *visit) read(ctx context.Context, keepIDs bool) (*Snapshot, error) {
+func (v *visit) read(ctx context.Context, withScreenshot bool) (*snapshot.Snapshot, error) {
 	// A page that does not answer even this is in a loop. One that is only slow does.
 	census, err := v.browser.censusWithinLimits(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -128,22 +125,26 @@ func (v *visit) read(ctx context.Context, keepIDs bool) (*Snapshot, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	snapshot, err := v.browser.snapshot(ctx, keepIDs, v.panesMoved)
+	captured, err := v.browser.snapshot(ctx, withScreenshot, v.panesMoved)
 	if err != nil {
 		return nil, err
 	}
+	result := captured.into
 	if v.views != nil {
-		snapshot.Earlier = v.views.kept
+		result.Earlier = v.views.kept
 	}
-	snapshot.Errors, snapshot.Clock = census.Errors, RealClock
+	result.Errors, result.Clock = census.Errors, string(RealClock)
 	if v.browser.pace == driven {
-		snapshot.Clock = DrivenClock
+		result.Clock = string(DrivenClock)
 	}
-	snapshot.Exchanges, snapshot.Limits = v.traffic.record()
+	result.Exchanges, result.Limits = v.traffic.record()
 	for _, url := range census.Sockets {
-		snapshot.Exchanges = append(snapshot.Exchanges, Exchange{Kind: Data, Method: "GET", URL: url, Err: errStream})
+		result.Exchanges = append(result.Exchanges, snapshot.Exchange{Kind: snapshot.Data, Method: "GET", URL: url, Failure: snapshot.IsStream})
 	}
-	return snapshot, nil
+	if withScreenshot {
+		result.Screenshot, _ = v.screenshot(ctx, captured.nodes) // the snapshot stands without its picture
+	}
+	return result, nil
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

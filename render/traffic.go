@@ -2,70 +2,34 @@ package render
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
-// The limits of one render. Sizes count decompressed bytes.
 const (
-	maxRequests     = 500
-	maxTotalBytes   = 100_000_000
-	maxBodyBytes    = 15_000_000
-	maxPerHost      = 6
-	maxMoves        = 5
-	requestPatience = 5 * time.Second
+	maxPerHost = 6
+	// withheld marks a request that is refused without a record, since it can carry no text.
+	withheld snapshot.Failure = "withheld"
 )
 
-var (
-	errGaveUp   = fmt.Errorf("no complete answer within %v", requestPatience)
-	errPending  = errors.New("still open when the render ended")
-	errTooLarge = fmt.Errorf("larger than %d MB", maxBodyBytes/1_000_000)
-	errStream   = errors.New("streams and sockets are not opened")
-	errWrites   = errors.New("requests that change data are not sent")
-	errNotAPage = errors.New("not a web page")
-)
+// A failure is a request's failure as an error.
+type failure snapshot.Failure
 
-// A Kind is what a request is for.
-type Kind string
-
-// The kinds of request that are sent.
-const (
-	// Document is a page to which the first one moved the tab.
-	Document   Kind = "document"
-	Frame      Kind = "frame"
-	Script     Kind = "script"
-	Stylesheet Kind = "stylesheet"
-	Data       Kind = "data"
-)
-
-// An Exchange is a request that the page made, and what came of it.
-// Images, fonts and the other requests that can carry no text are left out.
-type Exchange struct {
-	Kind   Kind
-	Method string
-	URL    string
-	// Status is 0 when there was no response.
-	Status int
-	Header http.Header
-	Body   []byte
-	// Err says why the page did not get the response. An error of the page's Transport is passed on as it is.
-	Err error
-}
+func (f failure) Error() string { return string(f) }
 
 // An archive is what the tries at one page share: the responses so far, and the limits used up.
 type archive struct {
 	mu sync.Mutex
 	// responses holds the answers to each request, in the order in which they came.
-	responses       map[string][]Exchange
+	responses       map[string][]snapshot.Exchange
 	requests, bytes int
 }
 
-func newArchive() *archive { return &archive{responses: map[string][]Exchange{}} }
+func newArchive() *archive { return &archive{responses: map[string][]snapshot.Exchange{}} }
 
 // traffic keeps the books on the requests of one try.
 type traffic struct {
@@ -74,8 +38,8 @@ type traffic struct {
 	abandoned chan struct{}
 	abandon   func()
 
-	exchanges []*Exchange
-	limits    []string
+	exchanges []*snapshot.Exchange
+	limits    []snapshot.Limit
 	asked     map[string]int
 	paths     map[string]int
 	newsCount int
@@ -124,7 +88,7 @@ func (t *traffic) awaitIdle(ctx context.Context) error {
 	t.mu.Unlock()
 	select {
 	case <-idle:
-	case <-time.After(requestPatience):
+	case <-time.After(snapshot.RequestTimeout):
 	case <-ctx.Done():
 	}
 	return ctx.Err()
@@ -139,7 +103,7 @@ func (t *traffic) news() int {
 
 // exchange books a request, and answers it from an earlier try or else by calling send, which
 // is given its turn at the host. It reports false if a limit is used up.
-func (t *traffic) exchange(try context.Context, request Exchange, key string, send func() Exchange) (Exchange, bool) {
+func (t *traffic) exchange(try context.Context, request snapshot.Exchange, key string, send func() snapshot.Exchange) (snapshot.Exchange, bool) {
 	t.mu.Lock()
 	path, _, _ := strings.Cut(request.URL, "?")
 	if t.paths[path]++; t.paths[path] <= 3 {
@@ -151,13 +115,13 @@ func (t *traffic) exchange(try context.Context, request Exchange, key string, se
 		t.exchanges = append(t.exchanges, new(held[t.asked[key]-1]))
 		return held[t.asked[key]-1], true
 	}
-	if t.requests++; t.requests > maxRequests {
+	if t.requests++; t.requests > snapshot.MaxRequests {
 		t.mu.Unlock()
-		t.noteLimit(fmt.Sprintf("the page made more than %d requests", maxRequests))
+		t.noteLimit(snapshot.TooManyRequests)
 		return request, false
 	}
 	entry := &request
-	entry.Err = errPending
+	entry.Failure = snapshot.StillOpen
 	t.exchanges = append(t.exchanges, entry)
 	t.mu.Unlock()
 
@@ -173,10 +137,10 @@ func (t *traffic) exchange(try context.Context, request Exchange, key string, se
 }
 
 // note records a request that was not sent.
-func (t *traffic) note(refused Exchange) {
+func (t *traffic) note(refused snapshot.Exchange) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.exchanges) < 2*maxRequests {
+	if len(t.exchanges) < 2*snapshot.MaxRequests {
 		t.exchanges = append(t.exchanges, &refused)
 	}
 }
@@ -195,17 +159,16 @@ func (t *traffic) slots(host string) chan struct{} {
 func (t *traffic) spend(n int) error {
 	t.mu.Lock()
 	t.bytes += n
-	over := t.bytes > maxTotalBytes
+	over := t.bytes > snapshot.MaxTotalBytes
 	t.mu.Unlock()
 	if !over {
 		return nil
 	}
-	err := fmt.Errorf("the page loaded more than %d MB", maxTotalBytes/1_000_000)
-	t.noteLimit(err.Error())
-	return err
+	t.noteLimit(snapshot.TooManyBytes)
+	return failure(snapshot.OverBudget)
 }
 
-func (t *traffic) noteLimit(limit string) {
+func (t *traffic) noteLimit(limit snapshot.Limit) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !slices.Contains(t.limits, limit) {
@@ -213,7 +176,7 @@ func (t *traffic) noteLimit(limit string) {
 	}
 }
 
-func (t *traffic) record() (exchanges []Exchange, limits []string) {
+func (t *traffic) record() (exchanges []snapshot.Exchange, limits []snapshot.Limit) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, exchange := range t.exchanges {

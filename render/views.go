@@ -4,16 +4,16 @@ import (
 	"context"
 
 	"golang.org/x/net/html"
+
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // maxViewNodes bounds the memory that the views of one page take.
 const maxViewNodes = 400_000
 
-const tooManyViews = "the page shows only what is near the screen, and is too long to be read screen by screen"
-
 // views are the states of a page that shows only what is near the screen, as virtual lists do.
 type views struct {
-	kept  []*Snapshot
+	kept  []*snapshot.Snapshot
 	texts map[string]bool
 	nodes int
 }
@@ -37,7 +37,7 @@ func (v *visit) lookBack(ctx context.Context) (done bool, _ error) {
 // keepView keeps the page as it stands, if it shows text that no view so far does.
 func (v *visit) keepView(ctx context.Context) error {
 	if v.views.nodes > maxViewNodes {
-		v.traffic.noteLimit(tooManyViews)
+		v.traffic.noteLimit(snapshot.TooManyViews)
 		return nil
 	}
 	if _, err := v.browser.censusWithinLimits(ctx); err != nil {
@@ -48,13 +48,13 @@ func (v *visit) keepView(ctx context.Context) error {
 		return err
 	}
 	known := len(v.views.texts)
-	for node, box := range view.Boxes {
+	for node, box := range view.into.Boxes {
 		if node.Type == html.TextNode && box.Visibility == "visible" {
 			v.views.texts[node.Data] = true
 		}
 	}
 	if len(v.views.texts) > known {
-		v.views.kept, v.views.nodes = append(v.views.kept, view), v.views.nodes+view.size
+		v.views.kept, v.views.nodes = append(v.views.kept, view.into), v.views.nodes+view.size
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
 // An Audit is what the report of every audit begins with.
@@ -45,15 +46,15 @@ type Sitemap struct {
 }
 
 // begin returns an outline with what all audits show. The headline stands unless the site could not be audited.
-func (a *Audit) begin(name, headline, meaning string) outline {
-	o := outline{Name: name, Subject: a.URL, At: a.AnalyzedAt, Headline: headline, Meaning: meaning, Findings: a.Findings}
+func (a *Audit) begin(name, headline, meaning string) write.Outline {
+	o := write.Outline{Name: name, Subject: a.URL, At: a.AnalyzedAt, Headline: headline, Meaning: meaning, Findings: outlineFindings(a.Findings)}
 	if len(a.Findings) > 0 && a.Findings[0].Severity != Info {
-		o.Tone = a.Findings[0].Severity
+		o.Tone = o.Findings[0].Severity
 	}
 	if a.Outcome != Analyzed {
-		o.Headline, o.Meaning, o.Tone = cmp.Or(outcomeTitles[a.Outcome], "The site was not audited"), sentence(a.Reason), Critical
+		o.Headline, o.Meaning, o.Tone = cmp.Or(outcomeTitles[a.Outcome], "The site was not audited"), sentence(a.Reason), write.Critical
 	} else if a.Incomplete {
-		o.Caveats, o.Tone = []string{"Incomplete: " + a.IncompleteReason + "."}, cmp.Or(o.Tone, Warning)
+		o.Caveats, o.Tone = []string{"Incomplete: " + a.IncompleteReason + "."}, cmp.Or(o.Tone, write.Warning)
 	}
 	for _, part := range a.NotChecked {
 		o.Caveats = append(o.Caveats, sentence(part))

@@ -45,7 +45,7 @@ type Unknowns struct {
 	Reviews       string `json:"reviews,omitempty"`
 }
 
-// An Icon is a site's small picture. Show it through [Icon.DataURL]: an SVG that is served as a file can run scripts.
+// An Icon is a site's small picture. Show it only in an img element: an SVG that is served as a file can run scripts.
 type Icon struct {
 	// URL is where it came from, and empty if the page itself held it.
 	URL string `json:"url,omitempty"`

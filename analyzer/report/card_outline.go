@@ -2,26 +2,18 @@ package report
 
 import (
 	"cmp"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/net/idna"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
-// A cardFact is a line of a card.
-type cardFact struct {
-	Name, Value string
-	// Tone is Info for what is not known.
-	Tone Severity
-	// Link, if set, is the start of Value.
-	Link string
-}
-
-func unknownFact(name, reason string) cardFact {
-	return cardFact{Name: name, Value: strings.TrimSuffix("unknown: "+reason, ": "), Tone: Info}
+func unknownFact(name, reason string) write.Fact {
+	return write.Fact{Name: name, Value: strings.TrimSuffix("unknown: "+reason, ": "), Tone: write.Info}
 }
 
 func day(t time.Time) string {
@@ -31,11 +23,11 @@ func day(t time.Time) string {
 	return t.Format(time.DateOnly)
 }
 
-func yesOrNo(name string, yes bool) cardFact {
+func yesOrNo(name string, yes bool) write.Fact {
 	if yes {
-		return cardFact{Name: name, Value: "yes"}
+		return write.Fact{Name: name, Value: "yes"}
 	}
-	return cardFact{Name: name, Value: "no", Tone: Critical}
+	return write.Fact{Name: name, Value: "no", Tone: write.Critical}
 }
 
 // whyUnreached returns the reason if it is ours, and so says nothing of the site.
@@ -51,13 +43,13 @@ func (c *Card) whyUnreached() string {
 	return ""
 }
 
-func (c *Card) siteFacts() []cardFact {
-	facts := []cardFact{yesOrNo("Reachable", c.Reachable)}
+func (c *Card) siteFacts() []write.Fact {
+	facts := []write.Fact{yesOrNo("Reachable", c.Reachable)}
 	if reason := c.whyUnreached(); reason != "" {
 		facts[0] = unknownFact("Reachable", reason)
 	}
 	if c.FinalURL != c.URL {
-		facts = append(facts, cardFact{Name: "Home page", Value: c.FinalURL})
+		facts = append(facts, write.Fact{Name: "Home page", Value: c.FinalURL})
 	}
 	if c.HTTPS != nil {
 		facts = append(facts, yesOrNo("HTTPS", *c.HTTPS))
@@ -65,26 +57,26 @@ func (c *Card) siteFacts() []cardFact {
 	if cert := c.Certificate; cert == nil {
 		facts = append(facts, unknownFact("Certificate", c.Unknown.Certificate))
 	} else {
-		verdict := cardFact{Name: "Certificate", Value: "valid for " + cert.Host}
+		verdict := write.Fact{Name: "Certificate", Value: "valid for " + cert.Host}
 		if !cert.Valid {
-			verdict.Value, verdict.Tone = "not valid: "+cert.Problem, Critical
+			verdict.Value, verdict.Tone = "not valid: "+cert.Problem, write.Critical
 		}
-		facts = append(facts, verdict, cardFact{Name: "Issued by", Value: cert.Issuer}, cardFact{Name: "Issued to", Value: cert.Organization},
-			cardFact{Name: "Dates", Value: day(cert.NotBefore) + " to " + day(cert.NotAfter)})
+		facts = append(facts, verdict, write.Fact{Name: "Issued by", Value: cert.Issuer}, write.Fact{Name: "Issued to", Value: cert.Organization},
+			write.Fact{Name: "Dates", Value: day(cert.NotBefore) + " to " + day(cert.NotAfter)})
 	}
 	if c.Icon == nil {
 		return append(facts, unknownFact("Icon", c.Unknown.Icon))
 	}
-	return append(facts, cardFact{Name: "Icon", Value: c.short(cmp.Or(c.Icon.URL, "in the page"))})
+	return append(facts, write.Fact{Name: "Icon", Value: c.short(cmp.Or(c.Icon.URL, "in the page"))})
 }
 
-func (c *Card) domainFacts() []cardFact {
+func (c *Card) domainFacts() []write.Fact {
 	if u := c.Unknown; u.Reviews != "" && u.Reviews == u.Registration && u.Reviews == u.Addresses && u.Reviews == u.FirstArchived {
-		return []cardFact{unknownFact("Lookups", u.Reviews)}
+		return []write.Fact{unknownFact("Lookups", u.Reviews)}
 	}
-	facts := []cardFact{unknownFact("Registration", c.Unknown.Registration)}
+	facts := []write.Fact{unknownFact("Registration", c.Unknown.Registration)}
 	if r := c.Registration; r != nil {
-		facts = []cardFact{
+		facts = []write.Fact{
 			{Name: "Registration", Value: r.Domain + ", from " + strings.ToUpper(r.Source)},
 			{Name: "Registrant", Value: cmp.Or(r.Registrant, "not published by the registry")}, {Name: "Registrant's INN", Value: r.TaxpayerID},
 			{Name: "Registrar", Value: r.Registrar}, {Name: "Registered", Value: day(r.Created)}, {Name: "Expires", Value: day(r.Expires)},
@@ -104,28 +96,25 @@ func (c *Card) domainFacts() []cardFact {
 	return append(facts, addresses, archived, reviews)
 }
 
-func (c *Card) companyFacts() (facts []cardFact) {
+func (c *Card) companyFacts() (facts []write.Fact) {
 	for _, row := range c.Identity.table("", c.short).Rows {
-		facts = append(facts, cardFact{Name: row[0], Value: row[1] + " · on " + row[2]})
+		facts = append(facts, write.Fact{Name: row[0], Value: row[1] + " · on " + row[2]})
 	}
 	if c.Unknown.Identity != "" {
 		return append(facts, unknownFact("Details", c.Unknown.Identity))
 	}
 	if len(facts) == 0 {
-		return []cardFact{{Name: "Details", Value: "none found on the pages that were read", Tone: Info}}
+		return []write.Fact{{Name: "Details", Value: "none found on the pages that were read", Tone: write.Info}}
 	}
 	return facts
 }
 
-type cardSection struct {
-	Title string
-	Facts []cardFact
-}
-
-func (c *Card) sections() []cardSection {
-	sections := []cardSection{{"Company", c.companyFacts()}, {"Site", c.siteFacts()}, {"Domain", c.domainFacts()}}
+func (c *Card) sections() []write.Section {
+	sections := []write.Section{
+		{Title: "Company", Facts: c.companyFacts()}, {Title: "Site", Facts: c.siteFacts()}, {Title: "Domain", Facts: c.domainFacts()},
+	}
 	for i, section := range sections {
-		sections[i].Facts = slices.DeleteFunc(section.Facts, func(f cardFact) bool { return f.Value == "" })
+		sections[i].Facts = slices.DeleteFunc(section.Facts, func(f write.Fact) bool { return f.Value == "" })
 	}
 	return sections
 }
@@ -138,7 +127,7 @@ func (c *Card) name() string {
 	return c.Domain
 }
 
-func (c *Card) outline() outline {
+func (c *Card) outline() write.Outline {
 	o := c.begin("Trust card", "", "")
 	if c.Outcome != Analyzed {
 		o.Caveats = slices.Insert(o.Caveats, 0, o.Headline+". "+o.Meaning)
@@ -147,31 +136,24 @@ func (c *Card) outline() outline {
 		o.Caveats = append(o.Caveats, "The title and company details are those of "+day(c.KeptFrom)+".")
 	}
 	if c.HTTPS != nil && !*c.HTTPS {
-		o.Tone = cmp.Or(o.Tone, Warning)
+		o.Tone = cmp.Or(o.Tone, write.Warning)
 	}
 	o.Subject, o.Headline, o.Meaning = c.name(), cmp.Or(c.Title, c.name()), c.Description
-	o.Sheet = table{Head: []string{"section", "fact", "value"}, Rows: [][]string{{"Site", "Domain", c.Domain}, {"Site", "Title", c.Title}, {"Site", "Description", c.Description}}}
+	o.Sheet = write.Table{Head: []string{"section", "fact", "value"}, Rows: [][]string{{"Site", "Domain", c.Domain}, {"Site", "Title", c.Title}, {"Site", "Description", c.Description}}}
 	for _, note := range o.Caveats {
-		o.Sheet.add("Site", "Note", note)
+		o.Sheet.Add("Site", "Note", note)
 	}
-	for _, section := range c.sections() {
-		t := table{Title: section.Title, Head: []string{"Fact", "Value"}, Brief: true}
+	o.Profile = &write.Profile{HasTitle: c.Title != "", Sections: c.sections()}
+	if c.Icon != nil {
+		o.Profile.Icon = c.Icon.Data
+	}
+	for _, section := range o.Profile.Sections {
+		t := write.Table{Title: section.Title, Head: []string{"Fact", "Value"}, Brief: true}
 		for _, fact := range section.Facts {
-			t.add(fact.Name, fact.Value)
-			o.Sheet.add(section.Title, fact.Name, fact.Value)
+			t.Add(fact.Name, fact.Value)
+			o.Sheet.Add(section.Title, fact.Name, fact.Value)
 		}
 		o.Tables = append(o.Tables, t)
 	}
 	return o
-}
-
-func (c *Card) writeText(w io.Writer) error     { return c.outline().writeText(w) }
-func (c *Card) writeMarkdown(w io.Writer) error { return c.outline().writeMarkdown(w) }
-
-func (c *Card) writeHTML(w io.Writer) error {
-	return writeTemplate(w, "card.html", struct {
-		outline
-		Card     *Card
-		Sections []cardSection
-	}{c.outline(), c, c.sections()})
 }

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
 // A Crawl is the report on a site as a search crawler meets it. Each of its findings stands for all the pages that share it.
@@ -61,17 +64,17 @@ func (p CrawledPage) asPage() *Page {
 	return &Page{Outcome: p.Outcome, Survival: p.Survival, Render: Render{Status: p.Render.Status, Reason: p.Render.Reason}}
 }
 
-func (c *Crawl) outline() outline {
+func (c *Crawl) outline() write.Outline {
 	headline, meaning := c.headline()
 	o := c.begin("Site crawl", headline, meaning)
 	if partial := c.count(isPartial); partial > 0 {
-		o.Caveats = append(o.Caveats, fmt.Sprintf("The render of %s was partial, so those scores are upper bounds.", plural(partial, "page")))
+		o.Caveats = append(o.Caveats, fmt.Sprintf("The render of %s was partial, so those scores are upper bounds.", phrase.Plural(partial, "page")))
 	}
 	if unscored := c.count(func(p CrawledPage) bool { return p.Survival.Score == nil }); unscored > 0 && c.Survival.Median != nil {
 		o.Caveats = append(o.Caveats, fmt.Sprintf("No score could be given to %d of the %d pages.", unscored, len(c.Pages)))
 	}
-	o.Tables = []table{c.lowestTable(), c.engineTable(), c.pageTable(), c.sitemapTable()}
-	o.Sheet = table{Head: strings.Fields("url final_url http_status outcome reason score render title findings in_sitemap only_by_script found_on")}
+	o.Tables = []write.Table{c.lowestTable(), c.engineTable(), c.pageTable(), c.sitemapTable()}
+	o.Sheet = write.Table{Head: strings.Fields("url final_url http_status outcome reason score render title findings in_sitemap only_by_script found_on")}
 	for _, p := range c.Pages {
 		var status, score string
 		if p.HTTPStatus != 0 {
@@ -80,7 +83,7 @@ func (c *Crawl) outline() outline {
 		if p.Survival.Score != nil {
 			score = strconv.Itoa(*p.Survival.Score)
 		}
-		o.Sheet.add(p.URL, p.FinalURL, status, string(p.Outcome), p.Reason, score, string(p.Render.Status), p.Title,
+		o.Sheet.Add(p.URL, p.FinalURL, status, string(p.Outcome), p.Reason, score, string(p.Render.Status), p.Title,
 			strings.Join(p.Findings, " "), strconv.FormatBool(p.InSitemap), strconv.FormatBool(p.OnlyByScript), p.FoundOn)
 	}
 	return o
@@ -99,10 +102,10 @@ func losesText(p CrawledPage) bool { return p.Survival.Score != nil && *p.Surviv
 
 func (c *Crawl) headline() (headline, meaning string) {
 	if c.Survival.Median == nil || c.Survival.Lowest == nil {
-		return plural(c.count(func(p CrawledPage) bool { return p.Outcome == Analyzed }), "page") + " read, with no score", ""
+		return phrase.Plural(c.count(func(p CrawledPage) bool { return p.Outcome == Analyzed }), "page") + " read, with no score", ""
 	}
-	scored := plural(c.count(func(p CrawledPage) bool { return p.Survival.Score != nil }), "page")
-	meaning = fmt.Sprintf("The median survival score is %d, and the lowest %d. The crawl has %s.", *c.Survival.Median, *c.Survival.Lowest, plural(len(c.Findings), "finding"))
+	scored := phrase.Plural(c.count(func(p CrawledPage) bool { return p.Survival.Score != nil }), "page")
+	meaning = fmt.Sprintf("The median survival score is %d, and the lowest %d. The crawl has %s.", *c.Survival.Median, *c.Survival.Lowest, phrase.Plural(len(c.Findings), "finding"))
 	if n := c.count(func(p CrawledPage) bool { return losesText(p) && *p.Survival.Score < 90 }); n > 0 {
 		return fmt.Sprintf("Without JavaScript, more than a tenth of the text is lost on %d of %s", n, scored), meaning
 	}
@@ -112,18 +115,18 @@ func (c *Crawl) headline() (headline, meaning string) {
 	return "Little or nothing is lost without JavaScript, on " + scored, meaning
 }
 
-func (c *Crawl) lowestTable() table {
-	t := table{Title: "The lowest scores", Head: []string{"Score", "Page"}, Brief: true}
+func (c *Crawl) lowestTable() write.Table {
+	t := write.Table{Title: "The lowest scores", Head: []string{"Score", "Page"}, Brief: true}
 	lowest := slices.DeleteFunc(slices.Clone(c.Pages), func(p CrawledPage) bool { return !losesText(p) })
 	slices.SortStableFunc(lowest, func(a, b CrawledPage) int { return cmp.Compare(*a.Survival.Score, *b.Survival.Score) })
 	for _, p := range lowest[:min(len(lowest), 5)] {
-		t.add(p.asPage().scoreLabel(), c.short(p.FinalURL))
+		t.Add(p.asPage().scoreLabel(), c.short(p.FinalURL))
 	}
 	return t
 }
 
-func (c *Crawl) engineTable() table {
-	t := table{Title: "Engines", Note: "Of the pages that were analyzed.", Head: []string{"Pages", "Engines"}, Brief: true}
+func (c *Crawl) engineTable() write.Table {
+	t := write.Table{Title: "Engines", Note: "Of the pages that were analyzed.", Head: []string{"Pages", "Engines"}, Brief: true}
 	tallies := map[string]map[Verdict]int{}
 	for _, p := range c.Pages {
 		for id, verdict := range p.Engines {
@@ -143,37 +146,37 @@ func (c *Crawl) engineTable() table {
 				parts = append(parts, fmt.Sprint(n, " ", verdict))
 			}
 		}
-		t.addTo(strings.Join(parts, ", "), id)
+		addTo(&t, strings.Join(parts, ", "), id)
 	}
 	return t
 }
 
 // addTo appends a name to the row with the same first cell, or starts that row.
-func (t *table) addTo(first, name string) {
+func addTo(t *write.Table, first, name string) {
 	if i := slices.IndexFunc(t.Rows, func(row []string) bool { return row[0] == first }); i >= 0 {
 		t.Rows[i][1] += ", " + name
 	} else {
-		t.add(first, name)
+		t.Add(first, name)
 	}
 }
 
-func (c *Crawl) pageTable() table {
-	t := table{Title: "Pages", Head: []string{"Page", "Result", "Findings"}}
+func (c *Crawl) pageTable() write.Table {
+	t := write.Table{Title: "Pages", Head: []string{"Page", "Result", "Findings"}}
 	mostFindingsFirst := func(a, b CrawledPage) int { return len(b.Findings) - len(a.Findings) }
 	for _, p := range slices.SortedStableFunc(slices.Values(c.Pages), mostFindingsFirst) {
 		result := cmp.Or(p.asPage().scoreLabel(), "no score")
 		if p.Outcome != Analyzed {
 			result = strings.ReplaceAll(string(p.Outcome), "_", " ")
 		}
-		t.add(c.short(p.URL), result, strings.Join(p.Findings, ", "))
+		t.Add(c.short(p.URL), result, strings.Join(p.Findings, ", "))
 	}
 	return t
 }
 
-func (c *Crawl) sitemapTable() table {
-	t := table{Title: "Sitemaps", Head: []string{"File", "Entries", "Problem"}}
+func (c *Crawl) sitemapTable() write.Table {
+	t := write.Table{Title: "Sitemaps", Head: []string{"File", "Entries", "Problem"}}
 	for _, s := range c.Sitemaps {
-		t.add(c.short(s.URL), strconv.Itoa(s.Entries), cmp.Or(s.Problem, "none"))
+		t.Add(c.short(s.URL), strconv.Itoa(s.Entries), cmp.Or(s.Problem, "none"))
 	}
 	return t
 }

@@ -9,26 +9,25 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
-// details returns the tables that have something to say.
-func (p *Page) details() (tables []table) {
-	for _, t := range []table{
+func (p *Page) details() []write.Table {
+	tables := []write.Table{
 		p.causeTable(), p.fieldTable(), p.linkTable(), p.markupTable(), p.identityTable(), p.relatedTable(),
 		p.crawlerTable("Crawlers for search and answers", ForSearch, ForUser), p.crawlerTable("Crawlers for training", ForTraining),
 		p.signalTable(), p.requestTable(), p.errorTable(),
-	} {
-		if len(t.Rows) > 0 {
-			tables = append(tables, t.first(maxRows))
-		}
+	}
+	for i, t := range tables {
+		tables[i] = t.First(write.MaxRows)
 	}
 	return tables
 }
 
-func (p *Page) causeTable() table {
-	t := table{Title: "Where the lost text comes from", Head: []string{"Source", "Share of the main text", "Passages"}}
+func (p *Page) causeTable() write.Table {
+	t := write.Table{Title: "Where the lost text comes from", Head: []string{"Source", "Share of the main text", "Passages"}}
 	for _, loss := range p.Causes {
-		t.add(p.Describe(loss.Cause), fmt.Sprintf("%.1f%%", loss.Share), strconv.Itoa(loss.Passages))
+		t.Add(p.describe(loss.Cause), fmt.Sprintf("%.1f%%", loss.Share), strconv.Itoa(loss.Passages))
 	}
 	return t
 }
@@ -59,8 +58,8 @@ func listEach[T any](items []T, text func(T) string) string {
 	return listSome(texts, 12)
 }
 
-func (p *Page) fieldTable() table {
-	t := table{Title: "Served against rendered", Head: []string{"Field", "Served", "Rendered"}}
+func (p *Page) fieldTable() write.Table {
+	t := write.Table{Title: "Served against rendered", Head: []string{"Field", "Served", "Rendered"}}
 	if p.Raw == nil {
 		return t
 	}
@@ -72,40 +71,42 @@ func (p *Page) fieldTable() table {
 		if rendered == raw {
 			rendered = "the same"
 		}
-		t.add(field.name, raw, rendered)
+		t.Add(field.name, raw, rendered)
 	}
 	return t
 }
 
-func (p *Page) linkTable() table {
-	t := table{Title: "Links that need JavaScript", Head: []string{"Address", "Text"}}
+func (p *Page) linkTable() write.Table {
+	t := write.Table{Title: "Links that need JavaScript", Head: []string{"Address", "Text"}}
 	for _, link := range p.ScriptedLinks {
-		t.add(p.short(link.URL), phrase.Excerpt(link.Text))
+		t.Add(p.short(link.URL), phrase.Excerpt(link.Text))
 	}
 	return t
 }
 
-func (p *Page) markupTable() table {
-	t := table{Title: "Structured data", Head: []string{"Type", "Syntax", "Served", "Properties"}}
+func (p *Page) markupTable() write.Table {
+	t := write.Table{Title: "Structured data", Head: []string{"Type", "Syntax", "Served", "Properties"}}
 	for _, item := range p.StructuredData {
 		served := "yes"
 		if !item.Served {
 			served = "no, added by a script"
 		}
-		t.add(cmp.Or(strings.Join(item.Types, ", "), "no type"), item.Syntax, served, listSome(slices.Sorted(maps.Keys(item.Properties)), 12))
+		t.Add(cmp.Or(strings.Join(item.Types, ", "), "no type"), item.Syntax, served, listSome(slices.Sorted(maps.Keys(item.Properties)), 12))
 	}
 	return t
 }
 
 var identifierNames = map[string]string{"vat": "VAT number", "inn": "INN", "kpp": "KPP", "ogrn": "OGRN", "jp_corporate_number": "Corporate number"}
 
-func (p *Page) identityTable() table { return p.Identity.table("Who is behind the page", p.short) }
+func (p *Page) identityTable() write.Table {
+	return p.Identity.table("Who is behind the page", p.short)
+}
 
-func (who Identity) table(title string, short func(address string) string) table {
-	t := table{Title: title, Head: []string{"Fact", "Value", "Found on"}}
+func (who Identity) table(title string, short func(address string) string) write.Table {
+	t := write.Table{Title: title, Head: []string{"Fact", "Value", "Found on"}}
 	add := func(name string, facts []Fact) {
 		for _, fact := range facts {
-			t.add(name, fact.Value, short(fact.Source))
+			t.Add(name, fact.Value, short(fact.Source))
 		}
 	}
 	add("Name", who.Names)
@@ -122,16 +123,16 @@ func (who Identity) table(title string, short func(address string) string) table
 	return t
 }
 
-func (p *Page) relatedTable() table {
-	t := table{Title: "Contact, about and legal pages", Head: []string{"Kind", "Address", "Result"}}
+func (p *Page) relatedTable() write.Table {
+	t := write.Table{Title: "Contact, about and legal pages", Head: []string{"Kind", "Address", "Result"}}
 	for _, related := range p.Related {
-		t.add(related.Kind, p.short(related.URL), strings.TrimSuffix(strings.ReplaceAll(string(related.Status), "_", " ")+": "+related.Reason, ": "))
+		t.Add(related.Kind, p.short(related.URL), strings.TrimSuffix(strings.ReplaceAll(string(related.Status), "_", " ")+": "+related.Reason, ": "))
 	}
 	return t
 }
 
-func (p *Page) crawlerTable(title string, purposes ...Purpose) table {
-	t := table{Title: title, Note: "What " + p.Robots.URL + " says of this page.", Head: []string{"Crawlers", "Access", "Deciding line"}}
+func (p *Page) crawlerTable(title string, purposes ...Purpose) write.Table {
+	t := write.Table{Title: title, Note: "What " + p.Robots.URL + " says of this page.", Head: []string{"Crawlers", "Access", "Deciding line"}}
 	for _, crawler := range p.Crawlers {
 		if !slices.Contains(purposes, crawler.Purpose) {
 			continue
@@ -146,42 +147,41 @@ func (p *Page) crawlerTable(title string, purposes ...Purpose) table {
 		if i := slices.IndexFunc(t.Rows, func(row []string) bool { return row[2] == line }); i >= 0 {
 			t.Rows[i][0] += ", " + crawler.Token
 		} else {
-			t.add(crawler.Token, crawler.access(), line)
+			t.Add(crawler.Token, crawler.access(), line)
 		}
 	}
 	return t
 }
 
-func (p *Page) signalTable() table {
-	t := table{Title: "Content signals", Note: "Wishes stated in robots.txt or a header. They are not judged.", Head: []string{"Signal"}}
+func (p *Page) signalTable() write.Table {
+	t := write.Table{Title: "Content signals", Note: "Wishes stated in robots.txt or a header. They are not judged.", Head: []string{"Signal"}}
 	for _, signal := range p.Robots.Signals {
-		t.add(signal)
+		t.Add(signal)
 	}
 	return t
 }
 
-func (p *Page) requestTable() table {
-	t := table{Title: "Requests that were refused or failed", Head: []string{"Address", "Kind", "Reason"}}
+func (p *Page) requestTable() write.Table {
+	t := write.Table{Title: "Requests that were refused or failed", Head: []string{"Address", "Kind", "Reason"}}
 	for _, request := range p.Render.NotLoaded {
-		t.add(p.short(request.URL), request.Kind, request.Reason)
+		t.Add(p.short(request.URL), request.Kind, request.Reason)
 	}
 	return t
 }
 
-func (p *Page) errorTable() table {
-	t := table{Title: "Script errors", Note: "Some may come from the images, fonts and requests that our bot does without.", Head: []string{"Error"}}
+func (p *Page) errorTable() write.Table {
+	t := write.Table{Title: "Script errors", Note: "Some may come from the images, fonts and requests that our bot does without.", Head: []string{"Error"}}
 	for _, message := range p.Render.ScriptErrors {
-		t.add(message)
+		t.Add(message)
 	}
 	return t
 }
 
-// outline gives only the CSV, since a page has layouts of its own.
-func (p *Page) outline() outline {
-	t := table{Head: []string{"text", "region", "status", "served_text", "cause", "cause_url"}}
+func (p *Page) sheet() write.Table {
+	t := write.Table{Head: []string{"text", "region", "status", "served_text", "cause", "cause_url"}}
 	for _, passage := range p.Passages {
 		cause := cmp.Or(passage.Cause, &Cause{})
-		t.add(passage.Text, string(passage.Region), string(passage.Status), passage.ServedText, string(cause.Kind), cause.URL)
+		t.Add(passage.Text, string(passage.Region), string(passage.Status), passage.ServedText, string(cause.Kind), cause.URL)
 	}
-	return outline{Sheet: t}
+	return t
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
 // A Diff is what changed from one report to another.
@@ -154,22 +156,22 @@ func (p *Page) sawAsMuchAs(other *Page) bool {
 	return sight(p) >= sight(other)
 }
 
-func (d *Diff) outline() outline {
-	o := outline{Name: "Changes", Subject: d.URL, Headline: "Nothing changed", Sheet: table{Head: []string{"change", "what", "id", "text"}}}
+func (d *Diff) outline() write.Outline {
+	o := write.Outline{Name: "Changes", Subject: d.URL, Headline: "Nothing changed", Sheet: write.Table{Head: []string{"change", "what", "id", "text"}}}
 	for _, group := range []struct {
 		title, headline string
 		changes         []Change
 	}{{"Other", "Nothing got worse", d.Other}, {"Better", "It got better", d.Better}, {"Worse", "Something got worse", d.Worse}} {
-		t := table{Title: group.title, Head: []string{"Change"}, Brief: true}
+		t := write.Table{Title: group.title, Head: []string{"Change"}, Brief: true}
 		for _, change := range group.changes {
-			t.add(change.Text)
-			o.Sheet.add(strings.ToLower(group.title), change.What, change.ID, change.Text)
+			t.Add(change.Text)
+			o.Sheet.Add(strings.ToLower(group.title), change.What, change.ID, change.Text)
 			o.Headline = group.headline
 		}
-		o.Tables = append([]table{t}, o.Tables...)
+		o.Tables = append([]write.Table{t}, o.Tables...)
 	}
 	if d.Regression {
-		o.Tone = Critical
+		o.Tone = write.Critical
 	}
 	for _, warning := range d.Warnings {
 		o.Caveats = append(o.Caveats, sentence(warning))

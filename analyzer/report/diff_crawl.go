@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 )
 
 // compareCrawls compares the pages that both have. Two crawls of a large site need not reach the same ones.
@@ -34,7 +36,7 @@ func compareCrawls(before, after *Crawl) *Diff {
 		}
 	}
 	if added+len(earlier) > 0 {
-		d.record(0, Change{What: "page", Text: fmt.Sprintf("%s read only now, and %d only before", plural(added, "page"), len(earlier))})
+		d.record(0, Change{What: "page", Text: fmt.Sprintf("%s read only now, and %d only before", phrase.Plural(added, "page"), len(earlier))})
 	}
 	d.compareSiteFindings(before, after, gained, lost)
 	d.Regression = len(d.Worse) > 0

@@ -1,6 +1,10 @@
 package report
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+)
 
 // A Finding is something to fix, with its proof.
 type Finding struct {
@@ -46,3 +50,15 @@ const (
 	// Advice helps a machine to understand the page, but has no measured effect on citations.
 	Advice Grade = "advice"
 )
+
+var gradeNames = map[Grade]string{VendorRule: "vendor rule", Measured: "measured", Advice: "advice", DisclosureRule: "disclosure rule", ModelJudged: "model-judged"}
+
+func outlineFindings(findings []Finding) (shown []write.Finding) {
+	for _, f := range findings {
+		shown = append(shown, write.Finding{
+			ID: f.ID, Grade: gradeNames[f.Grade], Severity: write.Tone(f.Severity), Title: f.Title, Consequence: f.Consequence,
+			Evidence: f.Evidence, Fix: f.Fix, RepeatsLosses: f.ID == "scripted-text" && f.Pages == 0,
+		})
+	}
+	return shown
+}

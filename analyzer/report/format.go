@@ -1,15 +1,18 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
 // A Document is a report of any kind.
 type Document interface {
 	// outline is what the formats for people show, and CSV.
-	outline() outline
+	outline() write.Outline
 }
 
 // A Format is a way to write a report. In each, a page's text stays text.
@@ -35,28 +38,23 @@ func (f Format) Extension() string {
 
 // Write writes the document in the format.
 func (f Format) Write(w io.Writer, document Document) error {
-	layout, hasOwn := document.(layouts)
-	if !hasOwn && f != JSON {
-		layout = document.outline()
-	}
 	switch f {
 	case Text:
-		return layout.writeText(w)
+		return document.outline().Text(w)
 	case Markdown:
-		return layout.writeMarkdown(w)
+		return document.outline().Markdown(w)
 	case HTML:
-		return layout.writeHTML(w)
+		return document.outline().HTML(w)
+	case CSV:
+		return document.outline().CSV(w)
 	case JSON:
 		return writeJSON(w, document)
-	case CSV:
-		return document.outline().writeCSV(w)
 	}
 	return fmt.Errorf("unknown format %q", f)
 }
 
-// layouts are what an outline has, and a document may have of its own.
-type layouts interface {
-	writeText(io.Writer) error
-	writeMarkdown(io.Writer) error
-	writeHTML(io.Writer) error
+// IsHTML reports whether a file begins as a report in [HTML] does.
+func IsHTML(file io.Reader) bool {
+	start, _ := io.ReadAll(io.LimitReader(file, 10_000))
+	return bytes.Contains(start, []byte(" · Unscripted</title>\n<style>"))
 }

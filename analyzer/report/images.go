@@ -2,10 +2,7 @@ package report
 
 import (
 	"cmp"
-	"encoding/base64"
 	"fmt"
-	"html/template"
-	"io"
 	"net/url"
 	"strconv"
 	"strings"
@@ -13,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
 // Images is the report on the pictures that a site shows, and on its right to show them.
@@ -119,19 +117,19 @@ func (r *Images) shownOn(image Image) string {
 	return "on " + listSome(pages, 3)
 }
 
-func (r *Images) outline() outline {
+func (r *Images) outline() write.Outline {
 	high, review := len(r.withRisk(RiskHigh)), len(r.withRisk(RiskReview))
-	headline, tone := "No sign that a picture belongs to someone else", Severity("")
+	headline, tone := "No sign that a picture belongs to someone else", write.Tone("")
 	switch {
 	case high > 0:
-		headline, tone = "Check your right to "+plural(high+review, "picture"), Critical
+		headline, tone = "Check your right to "+phrase.Plural(high+review, "picture"), write.Critical
 	case review > 0:
-		headline, tone = "Check your right to "+plural(review, "picture"), Warning
+		headline, tone = "Check your right to "+phrase.Plural(review, "picture"), write.Warning
 	case len(r.Images) == 0:
 		headline = "No pictures were found"
 	}
 	o := r.begin("Image rights", headline, fmt.Sprintf("%s on %s: %d of high risk, %d to review, %d of low risk, %d cleared. A risk is a reason to check, never a claim of infringement.",
-		plural(len(r.Images), "picture"), plural(r.PagesRead, "page"), high, review, len(r.withRisk(RiskLow)), len(r.withRisk(RiskCleared))))
+		phrase.Plural(len(r.Images), "picture"), phrase.Plural(r.PagesRead, "page"), high, review, len(r.withRisk(RiskLow)), len(r.withRisk(RiskCleared))))
 	if r.Outcome == Analyzed {
 		o.Tone = cmp.Or(tone, o.Tone)
 	}
@@ -140,67 +138,54 @@ func (r *Images) outline() outline {
 			"If not, save this report as JSON and run unscripted replace."}, o.Small...)
 	}
 	for _, risk := range risks {
-		t := table{Title: riskTitles[risk], Head: []string{"Picture", "Size", "Pages", "Reasons"}, Brief: risk != RiskLow}
+		t := write.Table{Title: riskTitles[risk], Head: []string{"Picture", "Size", "Pages", "Reasons"}, Brief: risk != RiskLow}
 		for _, image := range r.withRisk(risk) {
-			t.add(r.readable(image.URL), image.size(), r.shownOn(image), strings.Join(image.Reasons, " "))
+			t.Add(r.readable(image.URL), image.size(), r.shownOn(image), strings.Join(image.Reasons, " "))
 		}
 		o.Tables = append(o.Tables, t)
 	}
-	o.Sheet = r.sheet()
+	o.Sheet, o.Gallery = r.sheet(), r.gallery()
 	return o
 }
 
-func (r *Images) sheet() table {
+func (r *Images) sheet() write.Table {
 	number := func(n *int) string {
 		if n == nil {
 			return ""
 		}
 		return strconv.Itoa(*n)
 	}
-	t := table{Head: strings.Fields("url risk width height reasons pages copies")}
+	t := write.Table{Head: strings.Fields("url risk width height reasons pages copies")}
 	for _, image := range r.Images {
-		var copies []string
-		for _, file := range image.Copies {
-			copies = append(copies, file.URL)
-		}
-		t.add(image.URL, string(image.Risk), number(image.Width), number(image.Height), strings.Join(image.Reasons, " "), strings.Join(image.Pages, " "), strings.Join(copies, " "))
+		t.Add(image.URL, string(image.Risk), number(image.Width), number(image.Height), strings.Join(image.Reasons, " "), strings.Join(image.Pages, " "), strings.Join(image.copyURLs(), " "))
 	}
 	return t
 }
 
 var (
 	riskTitles = map[Risk]string{RiskHigh: "High risk", RiskReview: "To review", RiskLow: "Low risk", RiskCleared: "Cleared"}
-	riskTones  = map[Risk]Severity{RiskHigh: Critical, RiskReview: Warning, RiskLow: Info}
+	riskTones  = map[Risk]write.Tone{RiskHigh: write.Critical, RiskReview: write.Warning, RiskLow: write.Info}
 )
 
-// A shelf is the part of the gallery for one risk.
-type shelf struct {
-	Title string
-	Tone  Severity
-	Tiles []tile
-}
-
-type tile struct {
-	Image
-	Name, Size, ShownOn string
-	Source              template.URL
-}
-
-func (r *Images) writeText(w io.Writer) error     { return r.outline().writeText(w) }
-func (r *Images) writeMarkdown(w io.Writer) error { return r.outline().writeMarkdown(w) }
-
-func (r *Images) writeHTML(w io.Writer) error {
-	view := struct {
-		outline
-		Shelves []shelf
-	}{outline: r.outline()}
+func (r *Images) gallery() (shelves []write.Shelf) {
 	for _, risk := range risks {
-		s := shelf{Title: riskTitles[risk], Tone: riskTones[risk]}
+		shelf := write.Shelf{Title: riskTitles[risk], Tone: riskTones[risk]}
 		for _, image := range r.withRisk(risk) {
-			source := template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(image.Thumbnail))
-			s.Tiles = append(s.Tiles, tile{image, r.readable(image.URL), image.size(), r.shownOn(image), source})
+			shelf.Tiles = append(shelf.Tiles, write.Tile{
+				URL: image.URL, Name: r.readable(image.URL), Size: image.size(), ShownOn: r.shownOn(image),
+				Thumbnail: image.Thumbnail, Reasons: image.Reasons, Copies: image.copyURLs(),
+			})
 		}
-		view.Shelves = append(view.Shelves, s)
+		if len(shelf.Tiles) > 0 {
+			shelves = append(shelves, shelf)
+		}
 	}
-	return writeTemplate(w, "images.html", view)
+	return shelves
+}
+
+func (i Image) copyURLs() (urls []string) {
+	for _, file := range i.Copies {
+		urls = append(urls, file.URL)
+	}
+	return urls
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
 // A Shop says whether a shop shows what buyers must be told, and which of its links are broken.
@@ -101,11 +102,11 @@ type Review struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-func (s *Shop) outline() outline {
+func (s *Shop) outline() write.Outline {
 	o := s.begin("Shop audit", s.headline(), strings.TrimSpace(s.linkSummary()+" "+s.Disclaimer))
 	o.Sheet.Head = []string{"type", "subject", "status", "evidence", "page", "fix"}
 
-	disclosures := table{Title: "Disclosures", Head: []string{"Item", "Status", "Evidence", "Page"}, Brief: true, Note: ruleNotes[s.Rules]}
+	disclosures := write.Table{Title: "Disclosures", Head: []string{"Item", "Status", "Evidence", "Page"}, Brief: true, Note: ruleNotes[s.Rules]}
 	for _, d := range s.Disclosures {
 		evidence, where := d.Evidence, ""
 		if d.URL != "" {
@@ -113,33 +114,33 @@ func (s *Shop) outline() outline {
 		} else if d.Status == DisclosureMissing {
 			evidence = "" // its finding lists the pages
 		}
-		disclosures.add(d.Name, spaced(d.Status), strings.TrimSpace(evidence+" "+d.Reason), where)
-		o.Sheet.add("disclosure", d.Item, string(d.Status), strings.TrimSpace(d.Evidence+" "+d.Reason), d.URL, d.Fix)
+		disclosures.Add(d.Name, spaced(d.Status), strings.TrimSpace(evidence+" "+d.Reason), where)
+		o.Sheet.Add("disclosure", d.Item, string(d.Status), strings.TrimSpace(d.Evidence+" "+d.Reason), d.URL, d.Fix)
 	}
-	pages := table{Title: "Pages chosen", Head: []string{"Topic", "Page", "Problem"}, Brief: true}
+	pages := write.Table{Title: "Pages chosen", Head: []string{"Topic", "Page", "Problem"}, Brief: true}
 	for _, p := range s.Pages {
-		pages.add(p.Topic, s.short(p.URL), p.Problem)
+		pages.Add(p.Topic, s.short(p.URL), p.Problem)
 	}
-	links := table{Title: "Links that are not known to work", Head: []string{"Status", "Link", "Why", "Found on"}}
+	links := write.Table{Title: "Links that are not known to work", Head: []string{"Status", "Link", "Why", "Found on"}}
 	for _, l := range slices.SortedStableFunc(slices.Values(s.Links), func(a, b ShopLink) int { return a.Status.rank() - b.Status.rank() }) {
 		if l.Status != LinkOK {
-			links.add(spaced(l.Status), s.short(l.URL), l.Reason, s.short(cmp.Or(l.FoundOn...)))
+			links.Add(spaced(l.Status), s.short(l.URL), l.Reason, s.short(cmp.Or(l.FoundOn...)))
 		}
-		o.Sheet.add("link", l.URL, string(l.Status), l.Reason, strings.Join(l.FoundOn, " "), "")
+		o.Sheet.Add("link", l.URL, string(l.Status), l.Reason, strings.Join(l.FoundOn, " "), "")
 	}
 	for _, f := range s.Findings {
 		if f.Grade == ModelJudged {
-			o.Sheet.add("review", f.Subject, string(f.Grade), f.Consequence+" "+strings.Join(f.Evidence, " "), "", f.Fix)
+			o.Sheet.Add("review", f.Subject, string(f.Grade), f.Consequence+" "+strings.Join(f.Evidence, " "), "", f.Fix)
 		}
 	}
 	if s.Outcome == Analyzed {
-		o.Tables = []table{disclosures, pages, links}
+		o.Tables = []write.Table{disclosures, pages, links}
 	}
 	if s.count(DisclosureNotChecked) > 0 {
-		o.Tone = cmp.Or(o.Tone, Warning)
+		o.Tone = cmp.Or(o.Tone, write.Warning)
 	}
 	if r := s.Review; r != nil && r.Problem == "" {
-		o.Small = append(o.Small, fmt.Sprintf("The model %s reviewed excerpts; %s dropped as unproven.", r.Model, plural(r.Dropped, "remark")))
+		o.Small = append(o.Small, fmt.Sprintf("The model %s reviewed excerpts; %s dropped as unproven.", r.Model, phrase.Plural(r.Dropped, "remark")))
 	}
 	return o
 }
@@ -193,5 +194,5 @@ func (s *Shop) linkSummary() string {
 	if parts == nil {
 		return "No links were found."
 	}
-	return fmt.Sprintf("%s: %s.", plural(len(s.Links), "link"), strings.Join(parts, ", "))
+	return fmt.Sprintf("%s: %s.", phrase.Plural(len(s.Links), "link"), strings.Join(parts, ", "))
 }

@@ -5,31 +5,29 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-)
 
-// An engineGroup is the engines that have one verdict for the same reasons.
-type engineGroup struct {
-	Verdict Verdict
-	Names   []string
-	Reasons []string
-}
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+)
 
 // verdictOrder runs from the worst to the best.
 var verdictOrder = []Verdict{Excluded, Limited, Unknown, Eligible}
 
 func (v Verdict) rank() int { return slices.Index(verdictOrder, v) }
 
-func (p *Page) engineGroups() (groups []engineGroup) {
-	for _, engine := range p.Engines {
-		i := slices.IndexFunc(groups, func(g engineGroup) bool {
-			return g.Verdict == engine.Verdict && slices.Equal(g.Reasons, engine.Reasons)
-		})
-		if i < 0 {
-			i, groups = len(groups), append(groups, engineGroup{Verdict: engine.Verdict, Reasons: engine.Reasons})
+// engineGroups joins the engines that have one verdict for the same reasons.
+func (p *Page) engineGroups() (groups []write.Verdict) {
+	worstFirst := func(a, b Engine) int { return cmp.Compare(a.Verdict.rank(), b.Verdict.rank()) }
+	for _, engine := range slices.SortedStableFunc(slices.Values(p.Engines), worstFirst) {
+		group := write.Verdict{Tone: write.Tone(engine.Verdict), Names: []string{engine.Name}, Reasons: engine.Reasons}
+		isSame := func(other write.Verdict) bool {
+			return other.Tone == group.Tone && slices.Equal(other.Reasons, group.Reasons)
 		}
-		groups[i].Names = append(groups[i].Names, engine.Name)
+		if i := slices.IndexFunc(groups, isSame); i >= 0 {
+			groups[i].Names = append(groups[i].Names, engine.Name)
+		} else {
+			groups = append(groups, group)
+		}
 	}
-	slices.SortStableFunc(groups, func(a, b engineGroup) int { return cmp.Compare(a.Verdict.rank(), b.Verdict.rank()) })
 	return groups
 }
 
@@ -62,13 +60,13 @@ func (p *Page) scoreLabel() string {
 	return fmt.Sprintf("%d/100", *p.Survival.Score)
 }
 
-// scoreSeverity is empty for a score that is good and can be trusted.
-func (p *Page) scoreSeverity() Severity {
+// scoreTone is empty for a score that is good and can be trusted.
+func (p *Page) scoreTone() write.Tone {
 	switch score := p.Survival.Score; {
 	case score == nil || *score < 50:
-		return Critical
+		return write.Critical
 	case *score < 90 || p.Render.Status != Complete:
-		return Warning
+		return write.Warning
 	}
 	return ""
 }
@@ -88,5 +86,3 @@ func (p *Page) provenance() (sentences []string) {
 }
 
 const blindSpots = "An honest bot cannot see firewall rules or prerendering aimed at other crawlers, or opt-outs set in a vendor's console."
-
-var gradeNames = map[Grade]string{VendorRule: "vendor rule", Measured: "measured", Advice: "advice", DisclosureRule: "disclosure rule", ModelJudged: "model-judged"}

@@ -1,9 +1,7 @@
 package report
 
 import (
-	"path"
 	"strings"
-	"unicode"
 )
 
 // Survival is the share of the rendered main text that is also in the served HTML.
@@ -70,32 +68,6 @@ type Cause struct {
 func (c Cause) withoutQuery() Cause {
 	c.URL, _, _ = strings.Cut(c.URL, "?")
 	return c
-}
-
-// Group returns what a cause has in common with the requests for other items, pages or builds: its
-// URL without a query, and for data and frames with a * for each number or hash in the path.
-func (c Cause) Group() Cause {
-	if c = c.withoutQuery(); c.Kind != FromAPI && c.Kind != FromFrame {
-		return c
-	}
-	const firstOfPath = 3 // after "https:", "" and the host
-	parts := strings.Split(c.URL, "/")
-	for i := firstOfPath; i < len(parts); i++ {
-		name, extension := strings.TrimSuffix(parts[i], path.Ext(parts[i])), path.Ext(parts[i])
-		digits := len(name) - len(strings.Map(dropDigit, name))
-		if digits > 0 && (digits == len(name) || digits >= 3 || len(name) >= 16) || parts[i-2] == "_next" && parts[i-1] == "data" {
-			parts[i] = "*" + extension
-		}
-	}
-	c.URL = strings.Join(parts, "/")
-	return c
-}
-
-func dropDigit(r rune) rune {
-	if unicode.IsDigit(r) {
-		return -1
-	}
-	return r
 }
 
 // A CauseKind is a way in which text reaches a page.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
 // An Authenticity is the answer to whether a visitor is who it claims to be.
@@ -53,17 +55,17 @@ type VisitorSignature struct {
 	Expired bool `json:"expired"`
 }
 
-func (v *Visitor) outline() outline {
-	o := outline{Name: "Visitor", Subject: cmp.Or(v.Address, "A request"), At: v.AnalyzedAt}
+func (v *Visitor) outline() write.Outline {
+	o := write.Outline{Name: "Visitor", Subject: cmp.Or(v.Address, "A request"), At: v.AnalyzedAt}
 	switch {
 	case v.Answer == Genuine && v.Address == "":
 		o.Headline = "Verified: signed by " + v.Claim
 	case v.Answer == Genuine:
 		o.Headline = "Verified: this is " + v.Claim
 	case v.Answer == Impostor:
-		o.Headline, o.Tone = "Impostor: this is not "+v.Claim, Critical
+		o.Headline, o.Tone = "Impostor: this is not "+v.Claim, write.Critical
 	default:
-		o.Headline, o.Tone = "Unknown: this may or may not be "+cmp.Or(v.Claim, "who it says"), Warning
+		o.Headline, o.Tone = "Unknown: this may or may not be "+cmp.Or(v.Claim, "who it says"), write.Warning
 	}
 	o.Meaning = v.sentences()
 	for _, caveat := range v.Caveats {
@@ -71,15 +73,15 @@ func (v *Visitor) outline() outline {
 	}
 	if s := v.Signature; s != nil {
 		o.Subject = "A request to " + cmp.Or(s.Host, "an unnamed host")
-		t := table{Title: "Signature", Head: []string{"Part", "Value"}, Brief: true}
-		t.add("Key", s.KeyID)
-		t.add("Keys from", cmp.Or(s.Directory, "nowhere"))
-		t.add("Covers", strings.Join(s.Covers, ", "))
-		t.add("Valid", fmt.Sprintf("%s to %s UTC", s.Created.Format(time.DateTime), s.Expires.Format(time.DateTime)))
-		o.Tables = []table{t}
+		t := write.Table{Title: "Signature", Head: []string{"Part", "Value"}, Brief: true}
+		t.Add("Key", s.KeyID)
+		t.Add("Keys from", cmp.Or(s.Directory, "nowhere"))
+		t.Add("Covers", strings.Join(s.Covers, ", "))
+		t.Add("Valid", fmt.Sprintf("%s to %s UTC", s.Created.Format(time.DateTime), s.Expires.Format(time.DateTime)))
+		o.Tables = []write.Table{t}
 	}
 	o.Sheet.Head = []string{"visitor", "claim", "answer", "evidence", "caveats"}
-	o.Sheet.add(o.Subject, v.Claim, string(v.Answer), o.Meaning, strings.Join(o.Caveats, " "))
+	o.Sheet.Add(o.Subject, v.Claim, string(v.Answer), o.Meaning, strings.Join(o.Caveats, " "))
 	return o
 }
 

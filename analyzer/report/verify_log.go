@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
 // An AccessLog is the report on the crawlers in a server's log.
@@ -81,35 +84,35 @@ func (v LoggedVisits) String() string {
 	return strings.Join(parts, ", ")
 }
 
-func (l *AccessLog) outline() outline {
-	o := outline{Name: "Crawlers in a log", Subject: listSome(l.Files, 3), At: l.AnalyzedAt, Findings: l.Findings}
+func (l *AccessLog) outline() write.Outline {
+	o := write.Outline{Name: "Crawlers in a log", Subject: listSome(l.Files, 3), At: l.AnalyzedAt, Findings: outlineFindings(l.Findings)}
 	o.Headline, o.Meaning, o.Tone = l.headline()
 	for _, caveat := range l.Caveats {
 		o.Caveats = append(o.Caveats, sentence(caveat))
 	}
-	crawlers := table{Title: "Crawlers", Head: []string{"Crawler", "Visits", "Statuses", "Pages"}, Brief: true, Note: "Statuses and pages are those of the real visits."}
-	unknown := table{Title: "Why some are unknown", Head: []string{"Crawler", "Statuses", "Busiest address", "Why"}, Brief: true}
-	impostors := table{Title: "Impostors", Head: []string{"Address", "Claims to be", "Visits", "Proof"}}
-	pages := table{Title: "What the real crawlers ask for most", Head: []string{"Crawler", "Path", "Statuses"}}
+	crawlers := write.Table{Title: "Crawlers", Head: []string{"Crawler", "Visits", "Statuses", "Pages"}, Brief: true, Note: "Statuses and pages are those of the real visits."}
+	unknown := write.Table{Title: "Why some are unknown", Head: []string{"Crawler", "Statuses", "Busiest address", "Why"}, Brief: true}
+	impostors := write.Table{Title: "Impostors", Head: []string{"Address", "Claims to be", "Visits", "Proof"}}
+	pages := write.Table{Title: "What the real crawlers ask for most", Head: []string{"Crawler", "Path", "Statuses"}}
 	o.Sheet.Head = []string{"crawler", "verified", "impostor", "unknown", "pages", "verified_statuses", "impostor_statuses", "unknown_statuses"}
 	for _, c := range l.Crawlers {
-		crawlers.add(c.Token, fmt.Sprintf("%d real, %d impostor, %d unknown", c.Verified.Visits, c.Impostor.Visits, c.Unknown.Visits), c.Verified.String(), c.pageCount())
-		o.Sheet.add(c.Token, strconv.Itoa(c.Verified.Visits), strconv.Itoa(c.Impostor.Visits), strconv.Itoa(c.Unknown.Visits), strconv.Itoa(c.Pages),
+		crawlers.Add(c.Token, fmt.Sprintf("%d real, %d impostor, %d unknown", c.Verified.Visits, c.Impostor.Visits, c.Unknown.Visits), c.Verified.String(), c.pageCount())
+		o.Sheet.Add(c.Token, strconv.Itoa(c.Verified.Visits), strconv.Itoa(c.Impostor.Visits), strconv.Itoa(c.Unknown.Visits), strconv.Itoa(c.Pages),
 			c.Verified.String(), c.Impostor.String(), c.Unknown.String())
 		if i := slices.IndexFunc(c.TopAddresses, func(a LoggedAddress) bool { return a.Answer == Undecided }); i >= 0 {
-			unknown.add(c.Token, c.Unknown.String(), c.TopAddresses[i].Address, c.TopAddresses[i].sentences())
+			unknown.Add(c.Token, c.Unknown.String(), c.TopAddresses[i].Address, c.TopAddresses[i].sentences())
 		}
 		for _, a := range c.TopAddresses {
 			if a.Answer == Impostor {
-				impostors.add(a.Address, c.Token, strconv.Itoa(a.Visits), a.sentences())
+				impostors.Add(a.Address, c.Token, strconv.Itoa(a.Visits), a.sentences())
 			}
 		}
 		for _, page := range c.TopPages[:min(len(c.TopPages), 5)] {
-			pages.add(c.Token, page.Path, page.String())
+			pages.Add(c.Token, page.Path, page.String())
 		}
 	}
-	o.Tables = []table{crawlers, unknown, impostors, pages}
-	o.Small = []string{fmt.Sprintf("%s, from %s to %s UTC.", plural(l.Lines, "line"), l.First.Format(time.DateTime), l.Last.Format(time.DateTime)),
+	o.Tables = []write.Table{crawlers, unknown, impostors, pages}
+	o.Small = []string{fmt.Sprintf("%s, from %s to %s UTC.", phrase.Plural(l.Lines, "line"), l.First.Format(time.DateTime), l.Last.Format(time.DateTime)),
 		"A request that a CDN or a firewall stops before it reaches this server is not in its log."}
 	return o
 }
@@ -119,28 +122,28 @@ func (c LoggedCrawler) pageCount() string {
 	case c.Pages == 0:
 		return ""
 	case c.MorePages:
-		return "over " + plural(c.Pages, "page")
+		return "over " + phrase.Plural(c.Pages, "page")
 	}
-	return plural(c.Pages, "page")
+	return phrase.Plural(c.Pages, "page")
 }
 
-func (l *AccessLog) headline() (title, meaning string, tone Severity) {
+func (l *AccessLog) headline() (title, meaning string, tone write.Tone) {
 	verified, impostor, unknown := l.Visits()
-	meaning = fmt.Sprintf("Of %s under a crawler's name: %d real, %d by impostors, %d unknown.", plural(verified+impostor+unknown, "visit"), verified, impostor, unknown)
+	meaning = fmt.Sprintf("Of %s under a crawler's name: %d real, %d by impostors, %d unknown.", phrase.Plural(verified+impostor+unknown, "visit"), verified, impostor, unknown)
 	if l.Incomplete {
-		tone = Warning
+		tone = write.Warning
 	}
 	switch {
 	case len(l.Crawlers) == 0:
-		return "No known crawler is in this log", "No user agent in it names a search or AI crawler that can be checked.", Warning
+		return "No known crawler is in this log", "No user agent in it names a search or AI crawler that can be checked.", write.Warning
 	case len(l.Findings) > 0 && l.Findings[0].Severity != Info:
-		return l.Findings[0].Title, meaning, l.Findings[0].Severity
+		return l.Findings[0].Title, meaning, write.Tone(l.Findings[0].Severity)
 	case verified == 0:
-		return "No visit was proved to be a real crawler's", meaning, Warning
+		return "No visit was proved to be a real crawler's", meaning, write.Warning
 	case slices.ContainsFunc(l.Crawlers, func(c LoggedCrawler) bool { return c.UnknownTurnedAway > 0 }):
-		return "Visits that may be a real crawler's were turned away", meaning, Warning
+		return "Visits that may be a real crawler's were turned away", meaning, write.Warning
 	case unknown > verified:
-		return "Many visits could not be checked", meaning, Warning
+		return "Many visits could not be checked", meaning, write.Warning
 	case slices.ContainsFunc(l.Findings, func(f Finding) bool { return f.ID == "crawler-refused" }):
 		return "Of the verified crawlers, only those for training are turned away", meaning, tone
 	}

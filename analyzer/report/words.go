@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
 var outcomeTitles = map[Outcome]string{
@@ -72,52 +73,41 @@ func (p *Page) caveats() (notes []string) {
 	return notes
 }
 
-// lostPassages returns the n lost passages that matter most, in the page's order, and how many there are in all.
-// A changed passage outranks a longer one that is merely missing, because the crawler reads something else there.
-func (p *Page) lostPassages(n int) (top []Passage, total int) {
-	var order []int
-	for i, passage := range p.Passages {
-		if passage.Lost() {
-			order = append(order, i)
+// losses ranks a changed passage or a price above a longer text that is merely missing, because the crawler reads something else there.
+func (p *Page) losses() (losses []write.Loss) {
+	const worthALongParagraph = 400
+	type weighed struct{ index, weight int }
+	var order []weighed
+	for _, passage := range p.Passages {
+		if !passage.Lost() {
+			continue
 		}
-	}
-	rank := func(i int) int {
-		const worthALongParagraph = 400
-		if passage := p.Passages[i]; passage.ServedText != "" || strings.ContainsFunc(passage.Text, isCurrencySign) {
-			return worthALongParagraph + passage.MissingChars
+		weight := passage.MissingChars
+		if passage.ServedText != "" || strings.ContainsFunc(passage.Text, isCurrencySign) {
+			weight += worthALongParagraph
 		}
-		return p.Passages[i].MissingChars
+		order = append(order, weighed{len(losses), weight})
+		text, served := fromFirstDifference(passage.Text, passage.ServedText)
+		losses = append(losses, write.Loss{Text: text, Served: served, From: p.causeOf(passage)})
 	}
-	total = len(order)
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(b), rank(a)) })
-	for _, i := range slices.Sorted(slices.Values(order[:min(n, total)])) {
-		top = append(top, p.Passages[i])
+	slices.SortStableFunc(order, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
+	for rank, loss := range order {
+		losses[loss.index].Rank = rank
 	}
-	return top, total
+	return losses
 }
 
 func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
-// Describe names a cause so that it can follow the word "from".
-func (p *Page) Describe(cause Cause) string {
-	switch address := p.short(cause.URL); cause.Kind {
-	case FromAPI:
-		return cause.Method + " " + address
-	case FromScript:
-		return "the script " + address
-	case FromFrame:
-		return "the document " + address
-	case FromEmbedded:
-		return "data or a script inside the HTML"
-	}
-	return "scripts that compute it"
+func (p *Page) describe(c Cause) string {
+	return phrase.Source(string(c.Kind), c.Method, p.short(c.URL))
 }
 
 func (p *Page) causeOf(passage Passage) string {
 	if passage.Cause == nil {
 		return ""
 	}
-	return p.Describe(passage.Cause.withoutQuery())
+	return p.describe(passage.Cause.withoutQuery())
 }
 
 func (p *Page) short(address string) string { return phrase.Short(address, p.FinalURL) }
@@ -127,13 +117,6 @@ func listSome(items []string, n int) string {
 		return strings.Join(items, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:n], ", "), len(items)-n)
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // sentence turns a reason into a sentence. One that begins with an address or a file name keeps its case.

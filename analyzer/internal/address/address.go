@@ -30,7 +30,7 @@ func Cleaned(u *url.URL) *url.URL {
 }
 
 // Host returns the host without www.
-func Host(u *url.URL) string { return strings.TrimPrefix(u.Host, "www.") }
+func Host(u *url.URL) string { return weburl.WithoutWWW(u.Host) }
 
 // Key is equal for the spellings of one page: by scheme, www, index file, the case of escapes and the order of parameters.
 func Key(u *url.URL) string {

@@ -25,12 +25,12 @@ var (
 
 // Traps recognises the calendars, filters and mazes of one site by their addresses.
 type Traps struct {
-	// inbred counts, for each family, the pages that its own pages, or a calendar's, have led to.
-	inbred map[string]int
+	// selfLinks counts, for each family of addresses, the links that lead from it into itself.
+	selfLinks map[string]int
 }
 
 // NewTraps returns a Traps that has seen no page.
-func NewTraps() *Traps { return &Traps{inbred: map[string]int{}} }
+func NewTraps() *Traps { return &Traps{selfLinks: map[string]int{}} }
 
 // Catch reports whether a link leads further into a trap. It counts the links, so ask once for each new address.
 func (t *Traps) Catch(u, from *url.URL) bool {
@@ -40,8 +40,8 @@ func (t *Traps) Catch(u, from *url.URL) bool {
 	family := familyOf(u)
 	// A calendar's months and its days need not be of one family.
 	if isDated(u) && isDated(from) || (u.RawQuery != "" || isDated(u)) && family == familyOf(from) {
-		t.inbred[family]++
-		return t.inbred[family] > maxOfFamily
+		t.selfLinks[family]++
+		return t.selfLinks[family] > maxOfFamily
 	}
 	return false
 }

@@ -51,3 +51,26 @@ func Printable(text string) string {
 		return r
 	}, text)
 }
+
+// Source names what brought a text, by the kind of its cause, so that it can follow the word "from".
+func Source(kind, method, address string) string {
+	switch kind {
+	case "api":
+		return method + " " + address
+	case "script":
+		return "the script " + address
+	case "frame":
+		return "the document " + address
+	case "embedded":
+		return "data or a script inside the HTML"
+	}
+	return "scripts that compute it"
+}
+
+// Plural counts an English noun that takes an s.
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

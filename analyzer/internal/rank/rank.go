@@ -8,11 +8,12 @@ import (
 )
 
 // Findings sorts by severity.
-func Findings(findings []report.Finding) {
+func Findings(findings []report.Finding) { slices.SortStableFunc(findings, BySeverity) }
+
+// BySeverity compares two findings, for sorting.
+func BySeverity(a, b report.Finding) int {
 	order := []report.Severity{report.Info, report.Warning, report.Critical}
-	slices.SortStableFunc(findings, func(a, b report.Finding) int {
-		return slices.Index(order, b.Severity) - slices.Index(order, a.Severity)
-	})
+	return slices.Index(order, b.Severity) - slices.Index(order, a.Severity)
 }
 
 // Images sorts by risk.

@@ -176,3 +176,6 @@ func isOwnSite(host string) bool {
 	_, err := netip.ParseAddr(host)
 	return err == nil || !strings.ContainsAny(host, ".。")
 }
+
+// WithoutWWW returns the host for which one that begins with "www." stands.
+func WithoutWWW(host string) string { return strings.TrimPrefix(host, "www.") }

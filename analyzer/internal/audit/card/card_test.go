@@ -40,12 +40,12 @@ func visit(t *testing.T, routes fixtures.Routes) (requests, gist string) {
 			}
 			routes.ServeHTTP(w, r)
 		}))
-		var c report.Card
-		found, err := card.Visit(t.Context(), tour, []*url.URL{tour.Start, {Scheme: "http", Host: "shop.test", Path: "/"}}, &c)
+		found, err := card.Gather(t.Context(), tour, card.Plan{Homes: []*url.URL{tour.Start, {Scheme: "http", Host: "shop.test", Path: "/"}}})
+		c := card.Conclude(found)
 		if err != nil {
 			t.Fatal(err)
 		}
-		gist = fmt.Sprintf("%s up=%t title=%s numbers=%d icon=%t", c.Outcome, c.Reachable, c.Title, len(found.Identifiers), c.Icon != nil)
+		gist = fmt.Sprintf("%s up=%t title=%s numbers=%d icon=%t", c.Outcome, c.Reachable, c.Title, len(c.Identity.Identifiers), c.Icon != nil)
 	})
 	return strings.TrimSpace(requests), gist
 }
@@ -111,18 +111,24 @@ func TestWhatTheSiteReceives(t *testing.T) {
 	}
 }
 
-func TestKeep(t *testing.T) {
+func TestThePreviousCardStandsInForASiteThatIsDown(t *testing.T) {
 	read := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	previous := &report.Card{Outcome: report.Analyzed, AnalyzedAt: read, Title: "A"}
-	for range 2 {
-		down := &report.Card{Outcome: report.RobotsUnavailable, AnalyzedAt: time.Now()}
-		if card.Keep(previous, down); down.Title != "A" || !down.KeptFrom.Equal(read) {
-			t.Errorf("kept %q from %v", down.Title, down.KeptFrom)
+	cardOf := func(site http.Handler) *report.Card {
+		tour, _ := tourtest.Start(t, "shop.test", card.Conduct, site)
+		found, err := card.Gather(t.Context(), tour, card.Plan{Homes: []*url.URL{tour.Start}, Previous: previous})
+		if err != nil {
+			t.Fatal(err)
 		}
-		previous = down
+		return card.Conclude(found)
 	}
-	disallowed := &report.Card{Outcome: report.Disallowed}
-	if card.Keep(previous, disallowed); disallowed.Title != "" {
+	for range 2 {
+		previous = cardOf(fixtures.Status(http.StatusServiceUnavailable, ""))
+		if previous.Title != "A" || !previous.KeptFrom.Equal(read) {
+			t.Errorf("kept %q from %v", previous.Title, previous.KeptFrom)
+		}
+	}
+	if cardOf(fixtures.File("User-agent: *\nDisallow: /")).Title != "" {
 		t.Error("a site that disallows the bot kept its title")
 	}
 }
@@ -130,8 +136,8 @@ func TestKeep(t *testing.T) {
 func TestAHomePageThatOnlyLeadsOn(t *testing.T) {
 	home := "<title>a" + strings.Repeat("\u0301", 1000) + `</title><meta http-equiv=Refresh content="0; URL=/en/">`
 	tour, _ := tourtest.Start(t, "shop.test", card.Conduct, fixtures.Routes{"/": file(home)})
-	var c report.Card
-	_, err := card.Visit(t.Context(), tour, []*url.URL{tour.Start}, &c)
+	found, err := card.Gather(t.Context(), tour, card.Plan{Homes: []*url.URL{tour.Start}})
+	c := card.Conclude(found)
 	if n := len([]rune(c.Title)); err != nil || n != 300 || !strings.Contains(fmt.Sprint(c.NotChecked), "meta refresh") {
 		t.Errorf("a title of %d characters, %q, %v", n, c.NotChecked, err)
 	}

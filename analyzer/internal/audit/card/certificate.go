@@ -15,30 +15,42 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-// fillCertificate reads the one that a visitor ends up with, or else that of the preferred URL.
-func fillCertificate(ctx context.Context, t *tour.Tour, u *url.URL, home homePage, c *report.Card) {
+// A handshake is what came of asking for a certificate.
+type handshake struct {
+	url   *url.URL
+	chain fetch.Chain
+	err   error
+	// wasCutShort reports that the whole card's time ended during it.
+	wasCutShort bool
+}
+
+// shakeHands asks for the certificate that a visitor ends up with, or else that of the preferred URL.
+func shakeHands(ctx context.Context, t *tour.Tour, preferred *url.URL, home homePage) handshake {
+	h := handshake{url: preferred, err: errors.New("only HTTP was asked for")}
 	if home.Status != 0 && home.URL.Scheme == "https" && t.OnSite(home.URL) {
-		u = home.URL
+		h.url = home.URL
 	}
-	if u.Scheme != "https" {
-		c.Unknown.Certificate = "only HTTP was asked for"
-		return
+	if h.url.Scheme == "https" {
+		limited, cancel := context.WithTimeout(ctx, 5*time.Second)
+		defer cancel()
+		h.chain, h.err = t.Certificates(limited, h.url)
+		h.wasCutShort = ctx.Err() != nil
 	}
-	limited, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	chain, err := t.Certificates(limited, u)
-	if err == nil {
-		c.Certificate = describeCertificate(u.Hostname(), chain)
-		c.HTTPS = new(c.Certificate.Valid)
-		return
-	}
-	c.Unknown.Certificate = withoutHint(err)
+	return h
+}
+
+// conclude also says whether the site has HTTPS, or nil if that is not known.
+func (h handshake) conclude(home homePage) (_ *report.Certificate, https *bool, whyUnknown string) {
 	switch {
-	case home.Status != 0 && home.URL == u:
-		c.HTTPS = new(true) // the page came over it
-	case c.Reachable && home.fellBack != "" && fetch.KindOf(err) == fetch.Unreachable && ctx.Err() == nil:
-		c.HTTPS = new(false)
+	case h.err == nil:
+		certificate := describeCertificate(h.url.Hostname(), h.chain)
+		return certificate, new(certificate.Valid), ""
+	case h.url.Scheme == "https" && home.Status != 0 && home.URL == h.url:
+		https = new(true) // the page came over it
+	case home.reachable() && home.fellBack != "" && fetch.KindOf(h.err) == fetch.Unreachable && !h.wasCutShort:
+		https = new(false)
 	}
+	return nil, https, fetch.WithoutAdvice(h.err)
 }
 
 func describeCertificate(host string, chain fetch.Chain) *report.Certificate {

@@ -1,12 +1,9 @@
 package card
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
@@ -32,7 +29,7 @@ func findHome(ctx context.Context, t *tour.Tour, homes []*url.URL) (homePage, er
 	// A proxy fails in the same way for a site without HTTPS as for a fault of its own.
 	if len(homes) > 1 && home.silent() && (err == nil || fetch.KindOf(err) == fetch.ProxyFailed) {
 		if plain, plainErr := readHome(ctx, t, homes[1]); plainErr != nil || plain.progress() > home.progress() {
-			plain.fellBack = withoutHint(home.Err)
+			plain.fellBack = fetch.WithoutAdvice(home.Err)
 			home, err = plain, plainErr
 		}
 	}
@@ -40,12 +37,6 @@ func findHome(ctx context.Context, t *tour.Tour, homes []*url.URL) (homePage, er
 		home.checkStatus(ctx, t)
 	}
 	return home, err
-}
-
-// withoutHint drops the advice to try HTTP, which a card does by itself.
-func withoutHint(err error) string {
-	reason, _, _ := strings.Cut(err.Error(), "; try http://")
-	return reason
 }
 
 func readHome(ctx context.Context, t *tour.Tour, u *url.URL) (home homePage, err error) {
@@ -114,40 +105,4 @@ func (h homePage) reachable() bool {
 		return true // a challenge may come as a 503
 	}
 	return status != 0 && status < http.StatusInternalServerError
-}
-
-func (h homePage) describe(c *report.Card) {
-	const longestTitle, longestDescription = 300, 1000
-	c.Outcome, c.Reason, c.Reachable, c.HTTPStatus = h.Outcome, h.Reason, h.reachable(), h.Status
-	if h.lastStatus() != 0 {
-		c.FinalURL = h.URL.String()
-	}
-	if h.fellBack != "" && c.Reachable {
-		c.NotChecked = append(c.NotChecked, "HTTP was used, since HTTPS failed: "+h.fellBack)
-	}
-	if weburl.Site(h.URL) != weburl.Site(h.asked) {
-		c.NotChecked = append(c.NotChecked, "the home page redirects to another site, "+h.URL.Host+", so the title, icon and company details are that site's")
-	}
-	if d := h.Document; d != nil {
-		c.Title = clip(cmp.Or(d.Title, d.Meta("og:title"), d.Meta("og:site_name")), longestTitle)
-		c.Description = clip(cmp.Or(d.Meta("description"), d.Meta("og:description")), longestDescription)
-		for _, text := range []*string{&c.Title, &c.Description} {
-			if d.IsGarbled(*text) {
-				*text = ""
-				c.NotChecked = append(c.NotChecked, "the home page's title or description is left out: "+d.WhyGarbled())
-			}
-		}
-		c.NotChecked = slices.Compact(c.NotChecked)
-		noteLimits(h.Page, c)
-	} else if h.Outcome == report.Analyzed {
-		c.NotChecked = append(c.NotChecked, h.Reason)
-	}
-}
-
-// clip counts characters and not columns, since some take none.
-func clip(text string, most int) string {
-	if characters := []rune(text); len(characters) > most {
-		return string(characters[:most-1]) + "…"
-	}
-	return text
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/icon"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/lookup"
@@ -37,18 +38,18 @@ func findIcon(ctx context.Context, t *tour.Tour, home homePage) (*report.Icon, e
 		request.CheckRedirect = outcome.RefuseSignIn(u)
 		resp, err := t.Get(ctx, u, request)
 		left -= 1 + len(resp.Redirects)
-		icon, err := lookup.IconIn(resp, err)
+		found, err := lookup.IconIn(resp, err)
 		failed[u.String()] = err
-		return icon, err
+		return found, err
 	}
 	for _, reference := range iconReferences(home.Document) {
-		if icon := inlineIcon(reference); icon != nil {
-			return icon, nil
+		if found := inlineIcon(reference); found != nil {
+			return found, nil
 		}
 		// The last try is kept for /favicon.ico.
 		if u, err := weburl.Resolve(page.Base(home.Document.Root, home.URL), reference); err == nil && left > 1 {
-			if icon, err := try(weburl.WithoutFragment(u), left-1); err == nil {
-				return icon, nil
+			if found, err := try(weburl.WithoutFragment(u), left-1); err == nil {
+				return found, nil
 			}
 		}
 	}
@@ -79,15 +80,15 @@ func inlineIcon(reference string) *report.Icon {
 	if unescaped, err := url.PathUnescape(text); err == nil { // an SVG may have a bare "%"
 		text = unescaped
 	}
-	icon := &report.Icon{Data: []byte(text)}
+	found := &report.Icon{Data: []byte(text)}
 	if strings.HasSuffix(head, ";base64") {
 		var err error
-		if icon.Data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=")); err != nil {
+		if found.Data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=")); err != nil {
 			return nil
 		}
 	}
-	if len(icon.Data) > lookup.MaxIconBytes || icon.MediaType() == "" {
+	if len(found.Data) > lookup.MaxIconBytes || icon.MediaType(found.Data) == "" {
 		return nil
 	}
-	return icon
+	return found
 }

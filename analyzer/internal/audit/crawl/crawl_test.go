@@ -11,9 +11,10 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
-	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour/tourtest"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -24,17 +25,16 @@ import (
 func crawlInMemory(t *testing.T, maxPages int, site http.Handler) (result report.Crawl, requests []fixtures.Request) {
 	synctest.Test(t, func(t *testing.T) {
 		visit, server := tourtest.Start(t, "example.com", tour.Conduct{MaxPages: maxPages, Pause: 2 * time.Second}, site)
-		err := Run(t.Context(), visit, Plan{Analyze: func(ctx context.Context, u *url.URL, request fetch.Request) (a Analysis, _ error) {
-			a.Response, a.FetchErr = visit.Get(ctx, u, request)
-			a.Report = &report.Page{URL: u.String()}
-			if a.Report.Outcome, a.Report.Reason = outcome.Of(a.Response, a.FetchErr); a.Report.Outcome == report.Analyzed {
-				a.Raw, _ = page.ReadServed(ctx, a.Response.Body, "text/html", a.Response.URL)
-			}
-			return a, nil
-		}}, &result)
+		found, err := Gather(t.Context(), visit, Plan{Analyze: func(ctx context.Context, u *url.URL, request fetch.Request) (Analysis, error) {
+			gathered, err := gather.Page(ctx, gather.Job{URL: u, NoRender: true, Visit: visit.Visit, Request: request})
+			verdicts := judge.Page(ctx, read.Page(gathered.Page))
+			verdicts.Findings = nil // the tests are of the crawl's own
+			return Analysis{Result: gathered, Verdicts: verdicts}, err
+		}})
 		if err != nil {
 			t.Fatal(err)
 		}
+		result = *Conclude(t.Context(), found)
 		requests = server.Requests()
 	})
 	return result, requests

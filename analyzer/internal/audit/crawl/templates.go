@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/address"
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/check"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
@@ -17,7 +19,7 @@ import (
 type templates struct{ groups []*group }
 
 type group struct {
-	// Finding is the gravest page's, with only its first line of evidence.
+	// Finding is the gravest page's.
 	report.Finding
 	pages []member
 	// mixed reports that the pages' titles differ.
@@ -25,27 +27,14 @@ type group struct {
 }
 
 type member struct {
-	*node
+	*walk.Node
 	evidence string
 	// share is the percentage of the text that is lost, for scripted-text.
 	share float64
 }
 
-func (t *templates) add(p *report.Page, n *node) {
-	losses := p.Causes // in the order of their findings
-	for _, finding := range p.Findings {
-		var share float64
-		if finding.ID == "scripted-text" && len(losses) > 0 {
-			share, losses = losses[0].Share, losses[1:]
-		}
-		t.addFinding(finding, n, share)
-	}
-}
-
-func (t *templates) addFinding(finding report.Finding, n *node, share float64) {
-	m := member{n, finding.Evidence[0], share}
-	finding.Evidence = nil
-	t.merge(&group{Finding: finding, pages: []member{m}})
+func (t *templates) add(finding check.Finding, n *walk.Node) {
+	t.merge(&group{Finding: finding.Finding, pages: []member{{n, finding.Evidence[0], finding.Share}}})
 }
 
 func (t *templates) merge(g *group) {
@@ -72,13 +61,13 @@ func (t *templates) generalize() {
 		}
 		return patterns
 	}
-	pages := map[string]map[*node]bool{}
+	pages := map[string]map[*walk.Node]bool{}
 	for _, g := range t.groups {
 		for _, pattern := range patternsOf(g) {
 			if pages[pattern] == nil {
-				pages[pattern] = map[*node]bool{}
+				pages[pattern] = map[*walk.Node]bool{}
 			}
-			pages[pattern][g.pages[0].node] = true
+			pages[pattern][g.pages[0].Node] = true
 		}
 	}
 	all := t.groups
@@ -97,16 +86,18 @@ func (t *templates) findings(home *url.URL) (findings []report.Finding) {
 	t.generalize()
 	slices.SortStableFunc(t.groups, func(a, b *group) int { return cmp.Compare(len(b.pages), len(a.pages)) })
 	for _, g := range t.groups {
-		finding, nodes := g.Finding, []*node{}
+		finding := g.Finding
+		var nodes []*walk.Node
+		var lines []string
 		for _, m := range g.pages {
-			nodes = append(nodes, m.node)
-			line := nameOf(m.node, home) + ": " + m.evidence
-			if g.ID == "page-error" && m.foundOn != nil {
-				line += "; linked from " + nameOf(m.foundOn, home)
+			nodes = append(nodes, m.Node)
+			line := nameOf(m.Node, home) + ": " + m.evidence
+			if g.ID == "page-error" && m.FoundOn != nil {
+				line += "; linked from " + nameOf(m.FoundOn, home)
 			}
-			finding.Evidence = append(finding.Evidence, line)
+			lines = append(lines, line)
 		}
-		finding.Title, finding.Pages, finding.Evidence = g.title(place(nodes, home), home), len(nodes), phrase.Some(finding.Evidence)
+		finding.Title, finding.Pages, finding.Evidence = g.title(place(nodes, home), home), len(nodes), phrase.Some(lines)
 		findings = append(findings, finding)
 	}
 	return findings
@@ -123,30 +114,30 @@ func (g *group) title(place string, home *url.URL) string {
 		}
 		return fmt.Sprintf("%s lose %.0f%% of their text, on average, to %s", place, max(1, sum/float64(len(g.pages))), cmp.Or(sources[g.Subject], g.Subject))
 	case g.mixed:
-		return fmt.Sprintf("%s, such as %s: %s", place, nameOf(g.pages[0].node, home), g.Title)
+		return fmt.Sprintf("%s, such as %s: %s", place, nameOf(g.pages[0].Node, home), g.Title)
 	}
 	return place + ": " + g.Title
 }
 
-func nameOf(n *node, home *url.URL) string {
-	if address.Host(n.url) == address.Host(home) {
-		return n.url.RequestURI()
+func nameOf(n *walk.Node, home *url.URL) string {
+	if address.Host(n.URL) == address.Host(home) {
+		return n.URL.RequestURI()
 	}
-	return n.url.String()
+	return n.URL.String()
 }
 
 // place names one page, or says how many there are and under which folders.
-func place(nodes []*node, home *url.URL) string {
+func place(nodes []*walk.Node, home *url.URL) string {
 	if len(nodes) == 1 {
 		return nameOf(nodes[0], home)
 	}
 	var sections []string
-	common := nodes[0].url.Path
+	common := nodes[0].URL.Path
 	for _, n := range nodes {
-		if section := address.Section(n.url); !slices.Contains(sections, section) {
+		if section := address.Section(n.URL); !slices.Contains(sections, section) {
 			sections = append(sections, section)
 		}
-		for !strings.HasPrefix(n.url.Path, common) || !strings.HasSuffix(common, "/") {
+		for !strings.HasPrefix(n.URL.Path, common) || !strings.HasSuffix(common, "/") {
 			common = common[:len(common)-1]
 		}
 	}

@@ -29,7 +29,7 @@ func (a *auditor) collect(ctx context.Context, document *page.Document) {
 	}
 	for _, link := range document.Links {
 		// A gallery links to its full sizes. A link to another site's picture shows nothing.
-		if pictureName.MatchString(link.URL.Path) && a.isOwn(link.URL) {
+		if pictureName.MatchString(link.URL.Path) && isOwn(document.URL, link.URL) {
 			a.note(link.URL, at)
 		}
 	}
@@ -61,7 +61,9 @@ func (a *auditor) fileAt(u *url.URL) *file {
 	return a.byURL[u.String()]
 }
 
-func (a *auditor) isOwn(u *url.URL) bool { return a.OnSite(u) || known().Storage.serve(u) }
+func isOwn(site, u *url.URL) bool {
+	return weburl.Site(u) == weburl.Site(site) || known().Storage.serve(u)
+}
 
 func resolveAll(base *url.URL, references []string) (urls []*url.URL) {
 	const longest = 2048

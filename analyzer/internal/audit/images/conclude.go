@@ -7,38 +7,48 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
 	"github.com/unscripted-project/unscripted/analyzer/internal/rank"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
 // maxThumbnails bounds the size of a report. They go to the pictures of the highest risk.
 const maxThumbnails = 1000
 
-// conclude sums up what has been read. It makes no request.
-func (a *auditor) conclude(folders Folders) {
-	result := a.result
-	for _, files := range group(a.files) {
+// Conclude sums up what was gathered. It makes no request.
+func Conclude(found Found, folders Folders, userAgent string) *report.Images {
+	result, gaps := &report.Images{Kind: "images", Sitemaps: found.Sitemaps}, found.allGaps()
+	for i, p := range found.Pages {
+		if i == 0 || p.Kept.outcome == report.Analyzed {
+			result.Outcome, result.Reason = p.Kept.outcome, p.Kept.reason
+		}
+		if p.Kept.wasRead {
+			result.PagesRead++
+		}
+	}
+	for _, files := range group(found.files) {
 		image := describe(files)
-		image.Risk, image.Reasons = judge(a.Start, folders, files)
+		image.Risk, image.Reasons = judge(found.Start, folders, files)
 		result.Images = append(result.Images, image)
 		if best := files[0]; best.problem != nil {
-			a.gaps["pictures that could not be read or decoded"]++
+			gaps["pictures that could not be read or decoded"]++
 		} else if best.look == nil && best.hash != "" {
-			a.gaps["SVG, AVIF and other pictures whose pixels are not compared"]++
+			gaps["SVG, AVIF and other pictures whose pixels are not compared"]++
 		}
 	}
 	rank.Images(result.Images)
 	for i := maxThumbnails; i < len(result.Images); i++ {
 		if result.Images[i].Thumbnail != nil {
 			result.Images[i].Thumbnail = nil
-			a.gaps[fmt.Sprintf("pictures after the first %d, judged but shown without a thumbnail", maxThumbnails)]++
+			gaps[fmt.Sprintf("pictures after the first %d, judged but shown without a thumbnail", maxThumbnails)]++
 		}
 	}
-	result.Findings = a.refusalFindings()
+	result.Findings = found.refusalFindings(result.PagesRead, userAgent)
 
 	result.NotChecked = []string{"no reverse image search was made, and no script was run: a picture of low risk may still be someone else's"}
-	for _, words := range slices.Sorted(maps.Keys(a.gaps)) {
-		result.NotChecked = append(result.NotChecked, fmt.Sprintf("%s: %d", words, a.gaps[words]))
+	for _, words := range slices.Sorted(maps.Keys(gaps)) {
+		result.NotChecked = append(result.NotChecked, fmt.Sprintf("%s: %d", words, gaps[words]))
 	}
 	for _, file := range result.Sitemaps {
 		if file.Problem != "" {
@@ -48,6 +58,31 @@ func (a *auditor) conclude(folders Folders) {
 	if unread := slices.Concat(folders.Licensed.unread, folders.Flagged.unread); len(unread) > 0 {
 		result.NotChecked = append(result.NotChecked, fmt.Sprintf("files in your folders that were not compared: %d, such as %s", len(unread), unread[0]))
 	}
+	return result
+}
+
+// allGaps counts what was left out, pages included, by the words that say so.
+func (found Found) allGaps() map[string]int {
+	gaps := maps.Clone(found.gaps)
+	if found.IsFull {
+		gaps[fmt.Sprintf("pages found and not read, past the limit of %d", found.MaxPages)] = found.Unread
+	}
+	gaps[fmt.Sprintf("links past the limit of %d addresses, not followed", walk.MaxAddresses)] = found.Overflow
+	gaps["links into calendars, filters or other endless series, not followed"] = found.Skipped
+	const disallowed = "pages that robots.txt disallows"
+	gaps[disallowed] = found.Refused
+	for _, p := range found.Pages {
+		switch {
+		case p.Kept.wasRead && p.Kept.wasCutShort:
+			gaps["pages of which only the first 15 MB were read"]++
+		case p.Kept.outcome == report.Disallowed:
+			gaps[disallowed]++
+		case !p.Kept.wasRead && p.Kept.outcome != report.NotHTML:
+			gaps["pages that could not be read"]++
+		}
+	}
+	maps.DeleteFunc(gaps, func(_ string, count int) bool { return count == 0 })
+	return gaps
 }
 
 // group returns the files of each picture, with the largest first.
@@ -83,6 +118,9 @@ func group(files []*file) (groups [][]*file) {
 // closestGroup returns the index of the picture that f is a copy of, or -1. A small file may pass for a copy of several.
 func closestGroup(f *file, groups [][]*file) int {
 	closest := -1
+	if f.hash == "" {
+		return closest
+	}
 	for i, group := range groups {
 		switch best := group[0]; {
 		case f.problem == nil && f.hash != "" && f.hash == best.hash:
@@ -133,14 +171,17 @@ func (f *file) describe() report.ImageFile {
 }
 
 // refusalFindings tells the owner how to let the bot in, if no page opened or the site's own pictures were refused.
-func (a *auditor) refusalFindings() []report.Finding {
+func (found Found) refusalFindings(pagesRead int, userAgent string) []report.Finding {
 	const mostNamed = 5
 	var evidence []string
-	if a.result.PagesRead == 0 {
-		evidence = a.refusals
+	for _, p := range found.Pages {
+		if pagesRead == 0 && (p.Kept.outcome == report.Blocked || p.Kept.outcome == report.Unreachable) {
+			evidence = append(evidence, p.URL.String()+": "+p.Kept.reason)
+		}
 	}
-	for _, f := range a.files {
-		if (f.status == http.StatusForbidden || f.status == http.StatusTooManyRequests) && f.pages != nil && a.OnSite(f.url) && len(evidence) < mostNamed {
+	for _, f := range found.files {
+		isRefused := f.status == http.StatusForbidden || f.status == http.StatusTooManyRequests
+		if isRefused && f.pages != nil && weburl.Site(f.url) == weburl.Site(found.Start) {
 			evidence = append(evidence, fmt.Sprint(f.url, ": ", f.problem))
 		}
 	}
@@ -149,8 +190,8 @@ func (a *auditor) refusalFindings() []report.Finding {
 	}
 	return []report.Finding{{
 		ID: "bot-refused", Severity: report.Warning, Grade: report.Advice, Title: "The site did not let the bot in",
-		Consequence: "What the bot cannot open is not checked.", Evidence: evidence,
+		Consequence: "What the bot cannot open is not checked.", Evidence: evidence[:min(len(evidence), mostNamed)],
 		Fix: fmt.Sprintf("If the site is up, allow the user agent %q in its firewall, CDN or security plugin, "+
-			"exempt it from rate limits and hotlink protection, and run the audit again.", a.result.Bot.UserAgent),
+			"exempt it from rate limits and hotlink protection, and run the audit again.", userAgent),
 	}}
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/images/picturetest"
-	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour/tourtest"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -30,7 +30,8 @@ func audit(t *testing.T, folders Folders, routes fixtures.Routes) (got audited) 
 		var visit *tour.Tour
 		visit, got.Server = tourtest.Start(t, "blue-kettle.example", Conduct(500), routes)
 		got.Images.URL = visit.Start.String()
-		got.err = Run(t.Context(), visit, folders, &got.Images)
+		found, err := Gather(t.Context(), visit)
+		got.Images, got.err = *Conclude(found, folders, "UnscriptedBot"), err
 	})
 	for _, request := range got.Requests() {
 		if request.Method != http.MethodGet {
@@ -161,7 +162,7 @@ func TestWordPressListsAndTraps(t *testing.T) {
 }
 
 func TestAPageThatIsCutShortIsReported(t *testing.T) {
-	got := audit(t, Folders{}, fixtures.Routes{"/": fixtures.File("<!--" + strings.Repeat("x", outcome.MaxPageBytes))})
+	got := audit(t, Folders{}, fixtures.Routes{"/": fixtures.File("<!--" + strings.Repeat("x", evidence.MaxPageBytes))})
 	if notes := fmt.Sprint(got.NotChecked); !strings.Contains(notes, "first 15 MB were read: 1") {
 		t.Error(notes)
 	}

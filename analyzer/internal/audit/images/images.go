@@ -2,15 +2,15 @@
 package images
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"net/url"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/address"
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
@@ -28,36 +28,38 @@ func Conduct(maxPages int) tour.Conduct {
 // Folders are the user's pictures, against which the site's are matched.
 type Folders struct{ Licensed, Flagged Folder }
 
+// An auditor gathers the pictures of a site.
 type auditor struct {
 	*tour.Tour
-	result *report.Images
-
-	queue  []*url.URL
-	queued map[string]bool
-	// visited holds the keys of the pages that have been requested, or reached by a redirect.
-	visited map[string]bool
-	traps   *address.Traps
-	sheets  map[string]*stylesheet
-
-	files []*file
-	byURL map[string]*file
+	sheets map[string]*stylesheet
+	files  []*file
+	byURL  map[string]*file
 	// downloads bounds the bytes of whole files that are held at once.
 	downloads *semaphore.Weighted
-
-	// refusals holds the first few pages that refused the bot, each with its answer.
-	refusals []string
-	// gaps counts what was left out, by the words that say so.
+	// gaps counts the stylesheets and pictures that were left out, by the words that say so.
 	gaps map[string]int
 }
 
-// Run fills in the result, also when it returns an error.
-func Run(ctx context.Context, t *tour.Tour, folders Folders, result *report.Images) error {
-	a := &auditor{
-		Tour: t, result: result, queued: map[string]bool{}, visited: map[string]bool{}, traps: address.NewTraps(),
-		sheets: map[string]*stylesheet{}, byURL: map[string]*file{}, downloads: semaphore.NewWeighted(downloadMemory), gaps: map[string]int{},
-	}
-	defer a.conclude(folders)
+// Found is what an audit gathered.
+type Found struct {
+	walk.Result[visited]
+	files []*file
+	gaps  map[string]int
+}
 
+// visited is what is kept of a page, besides its pictures.
+type visited struct {
+	outcome              report.Outcome
+	reason               string
+	wasRead, wasCutShort bool
+}
+
+// Gather returns what it has read, also with an error.
+func Gather(ctx context.Context, t *tour.Tour) (Found, error) {
+	a := &auditor{
+		Tour: t, sheets: map[string]*stylesheet{}, byURL: map[string]*file{},
+		downloads: semaphore.NewWeighted(downloadMemory), gaps: map[string]int{},
+	}
 	// A slow site must leave time for the pictures.
 	forPages := ctx
 	if deadline, ok := ctx.Deadline(); ok {
@@ -65,13 +67,35 @@ func Run(ctx context.Context, t *tour.Tour, folders Folders, result *report.Imag
 		forPages, cancel = context.WithTimeoutCause(ctx, time.Until(deadline)/3*2, tour.ErrOutOfTime)
 		defer cancel()
 	}
-	err := a.walk(forPages)
-	if errors.Is(err, tour.ErrNoMorePages) {
-		a.gaps[fmt.Sprintf("pages found and not read, past the limit of %d", t.MaxPages)], err = len(a.queue), nil
-	}
+	pages, err := walk.Run(forPages, t, walk.Plan[visited]{Visit: a.visit, Lists: a.readLists})
 	a.inspectAll(ctx)
+	return Found{pages, a.files, a.gaps}, cmp.Or(err, context.Cause(ctx))
+}
+
+// visit gives the walk no text: pages that say the same may still show other pictures.
+func (a *auditor) visit(ctx context.Context, u *url.URL, request fetch.Request) (walk.Visit[visited], error) {
+	p, err := a.Read(ctx, u, request)
 	if err != nil {
-		return err
+		return walk.Visit[visited]{}, err
 	}
-	return context.Cause(ctx)
+	if p.Document != nil {
+		a.collect(ctx, p.Document)
+	}
+	kept := visited{p.Outcome, p.Reason, p.Document != nil, p.Truncated}
+	return walk.Visit[visited]{Kept: kept, Response: p.Response, Outcome: p.Outcome, FetchErr: p.Err, Served: p.Document}, nil
+}
+
+func (a *auditor) readLists(ctx context.Context, first walk.Visit[visited], add func(*url.URL) bool) ([]report.Sitemap, error) {
+	if first.Outcome == report.AddressRefused || first.Outcome == report.RobotsUnavailable {
+		return nil, nil
+	}
+	a.Progress("Reading the sitemaps", 0, 0)
+	if !mayBeWordPress(first) {
+		return a.Sitemaps(ctx, a.Start, walk.MaxSitemaps, add)
+	}
+	files, err := a.Sitemaps(ctx, a.Start, walk.MaxSitemaps, add, wordPressLists...)
+	if err != nil {
+		return files, err
+	}
+	return files, a.readPosts(ctx, add)
 }

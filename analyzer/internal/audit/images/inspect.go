@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/images/picture"
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
@@ -82,11 +83,15 @@ func (a *auditor) inspectEach(ctx context.Context, doing string, wanted func(*fi
 	var group errgroup.Group
 	group.SetLimit(maxAtOnce)
 	for i, f := range files {
-		if i%max(maxAtOnce, len(files)/stepsTold) == 0 {
+		if i%max(maxAtOnce, len(files)/stepsTold) == 0 && ctx.Err() == nil {
 			a.Progress(doing, i, len(files))
 		}
 		group.Go(func() error {
-			if f.inspected, f.problem = true, a.inspect(ctx, f); f.problem != nil && ctx.Err() != nil {
+			f.inspected, f.problem = true, ctx.Err()
+			if f.problem == nil {
+				f.problem = a.inspect(ctx, f)
+			}
+			if f.problem != nil && ctx.Err() != nil {
 				f.problem = errors.New("the audit ended before it was read")
 			}
 			return nil
@@ -151,7 +156,7 @@ func (a *auditor) download(ctx context.Context, f *file, request fetch.Request) 
 	return resp.Body, lengthOf(resp), nil
 }
 
-func lengthOf(resp *fetch.Response) int64 {
+func lengthOf(resp *evidence.Response) int64 {
 	stated := resp.Header.Get("Content-Length")
 	if resp.Status == http.StatusPartialContent {
 		_, stated, _ = strings.Cut(resp.Header.Get("Content-Range"), "/")

@@ -98,10 +98,8 @@ func (v *verdict) weighAddress(f *file) {
 		}
 	}
 	// An image proxy shows the site's own picture.
-	isOwn := func(f *file) bool {
-		return f != nil && (weburl.Site(f.url) == weburl.Site(v.site) || known().Storage.serve(f.url))
-	}
-	if !isOwn(f) && !isOwn(f.original) && agencyHosting(f.url) == nil {
+	isHosted := isOwn(v.site, f.url) || f.original != nil && isOwn(v.site, f.original.url)
+	if !isHosted && agencyHosting(f.url) == nil {
 		w := doubtful
 		if f.isSmall() {
 			w = harmless

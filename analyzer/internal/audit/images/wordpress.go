@@ -4,13 +4,14 @@ import (
 	"context"
 	"encoding/json/v2"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
-	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
-	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
@@ -21,12 +22,12 @@ var (
 )
 
 // mayBeWordPress is also true of a site that refuses to show its first page.
-func mayBeWordPress(first tour.Page) bool {
-	return first.Outcome == report.Blocked || wordPressMark.Match(first.Body) || slices.ContainsFunc(first.Header.Values("Link"), wordPressMark.MatchString)
+func mayBeWordPress(first walk.Visit[visited]) bool {
+	return first.Outcome == report.Blocked || wordPressMark.Match(first.Response.Body) || slices.ContainsFunc(first.Response.Header.Values("Link"), wordPressMark.MatchString)
 }
 
 // readPosts queues the posts that WordPress's REST API lists.
-func (a *auditor) readPosts(ctx context.Context) error {
+func (a *auditor) readPosts(ctx context.Context, add func(*url.URL) bool) error {
 	const perPage = 100
 	for n := 1; (n-1)*perPage < a.MaxPages; n++ {
 		u, err := weburl.Resolve(a.Start, fmt.Sprintf("/wp-json/wp/v2/posts?per_page=%d&page=%d&_fields=link", perPage, n))
@@ -36,8 +37,8 @@ func (a *auditor) readPosts(ctx context.Context) error {
 		var posts []struct {
 			Link string `json:"link"`
 		}
-		if err := a.Aside(ctx, u, func() (*fetch.Response, time.Duration) {
-			resp, _ := a.Get(ctx, u, fetch.Request{Accept: "application/json", MaxBytes: outcome.MaxPageBytes, MaxRedirects: maxRedirects})
+		if err := a.Aside(ctx, u, func() (*evidence.Response, time.Duration) {
+			resp, _ := a.Get(ctx, u, fetch.Request{Accept: "application/json", MaxBytes: evidence.MaxPageBytes, MaxRedirects: maxRedirects})
 			_ = json.Unmarshal(resp.Body, &posts) // many sites turn the API off
 			return resp, 0
 		}); err != nil {
@@ -45,7 +46,7 @@ func (a *auditor) readPosts(ctx context.Context) error {
 		}
 		for _, post := range posts {
 			if link, err := weburl.Resolve(u, post.Link); err == nil && post.Link != "" {
-				a.enqueue(link, nil)
+				add(link)
 			}
 		}
 		if len(posts) < perPage {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
@@ -14,7 +15,6 @@ import (
 )
 
 const (
-	overLimit = "the limit on links was reached"
 	// ownBytes is enough of a page to tell it from an error page, and foreignBytes to recognise a bot wall.
 	ownBytes, foreignBytes = 2_000_000, 100_000
 	// longestForeignDelay keeps one other site from holding up the report.
@@ -84,7 +84,8 @@ func (c *Checker) plan(ctx context.Context) (own []*target, others [][]*target) 
 		switch {
 		case to.Status != "":
 		case c.checks >= maxChecks:
-			to.Status, to.Reason = report.LinkSkipped, overLimit
+			to.Status, to.Reason = report.LinkSkipped, "the limit on links was reached"
+			c.unchecked = true
 		case !c.tour.OnSite(to.url):
 			site := weburl.Site(to.url)
 			if _, known := index[site]; !known {
@@ -127,7 +128,7 @@ func (c *Checker) checkForeign(ctx context.Context, targets []*target) {
 			return
 		}
 		c.announce(to)
-		var resp *fetch.Response
+		var resp *evidence.Response
 		err := c.tour.Permit(ctx, to.url)
 		if delay := c.tour.CrawlDelay(to.url); err == nil && delay > longestForeignDelay && !last.IsZero() {
 			err = fmt.Errorf("%s asks for %v between requests, so only one link to it was checked", to.url.Host, delay)

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
-	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -41,8 +41,9 @@ type Checker struct {
 	linked        []*target
 	reads, checks int
 	// shunned holds the error for each of the site's hosts that has asked for fewer requests.
-	shunned  map[string]error
-	unlisted bool
+	shunned map[string]error
+	// unchecked and unlisted report that a limit on links was reached.
+	unchecked, unlisted bool
 	// probes holds what each directory answered for a made-up address.
 	probes map[string]probe
 
@@ -87,7 +88,7 @@ func (c *Checker) Read(ctx context.Context, u *url.URL) (tour.Page, error) {
 	c.reads++
 	c.checks++
 	to := c.target(u)
-	p, err := c.get(ctx, to.url, outcome.MaxPageBytes)
+	p, err := c.get(ctx, to.url, evidence.MaxPageBytes)
 	if err != nil {
 		return p, err
 	}
@@ -100,7 +101,7 @@ func (c *Checker) Read(ctx context.Context, u *url.URL) (tour.Page, error) {
 	}
 	if final := c.target(p.URL); final.Status == "" {
 		p := p
-		p.Response = &fetch.Response{URL: p.URL, Status: p.Status}
+		p.Response = &evidence.Response{URL: p.URL, Status: p.Status}
 		c.settle(final, p)
 	}
 	c.collect(p.Document)
@@ -132,7 +133,7 @@ func (c *Checker) collect(document *page.Document) {
 // get takes a turn on the site. A host that is shunned is not worth the wait for one.
 func (c *Checker) get(ctx context.Context, u *url.URL, maxBytes int64) (tour.Page, error) {
 	if refusal, found := c.shunned[u.Hostname()]; found {
-		return tour.Page{Response: &fetch.Response{URL: u}, Outcome: report.Blocked, Reason: refusal.Error(), Err: refusal}, nil
+		return tour.Page{Response: &evidence.Response{URL: u}, Outcome: report.Blocked, Reason: refusal.Error(), Err: refusal}, nil
 	}
 	p, err := c.tour.Read(ctx, u, request(u, maxBytes))
 	if fetch.KindOf(p.Err) == fetch.Overloaded && c.tour.OnSite(p.URL) {
@@ -167,7 +168,7 @@ func (c *Checker) Links() (links []report.ShopLink) {
 
 // NotChecked says which limits were hit.
 func (c *Checker) NotChecked() (notes []string) {
-	if slices.ContainsFunc(c.linked, func(to *target) bool { return to.Reason == overLimit }) {
+	if c.unchecked {
 		notes = append(notes, fmt.Sprintf("only the first %d links were checked", maxChecks))
 	}
 	if c.unlisted {

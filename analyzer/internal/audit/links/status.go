@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"regexp"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/challenge"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
@@ -48,14 +50,14 @@ func request(u *url.URL, maxBytes int64) fetch.Request {
 }
 
 // IsBroken reports whether a page of the site fails for a visitor as it did for the bot.
-func IsBroken(resp *fetch.Response, err error) bool {
+func IsBroken(resp *evidence.Response, err error) bool {
 	status, _ := judge(resp, err, true)
 	return status == report.LinkBroken
 }
 
 // judge calls a link broken only on an answer that a visitor would get too. Other sites turn bots away
 // with server errors and with redirects that wait for a cookie, so those count only on the site itself.
-func judge(resp *fetch.Response, err error, onSite bool) (_ report.LinkStatus, reason string) {
+func judge(resp *evidence.Response, err error, onSite bool) (_ report.LinkStatus, reason string) {
 	switch {
 	case errors.Is(err, errLeftAlone) || errors.Is(err, outcome.ErrSignIn):
 		return report.LinkSkipped, err.Error()
@@ -66,8 +68,8 @@ func judge(resp *fetch.Response, err error, onSite bool) (_ report.LinkStatus, r
 	case err != nil:
 		return report.LinkUnverified, err.Error()
 	}
-	if challenge := outcome.ChallengeIn(resp.Header, resp.Body); challenge != "" {
-		return report.LinkUnverified, "it answers our bot with " + challenge
+	if check := challenge.In(resp.Header, resp.Body); check != "" {
+		return report.LinkUnverified, "it answers our bot with " + check
 	}
 	switch status := resp.Status; {
 	case status >= http.StatusOK && status < http.StatusMultipleChoices:

@@ -5,12 +5,12 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/links"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -46,40 +46,37 @@ func (p *chosen) isOnly(topics []topic.Topic) bool {
 	return !slices.ContainsFunc(p.topics, func(t topic.Topic) bool { return !slices.Contains(topics, t) })
 }
 
-// A site is what has been gathered of a shop.
+// A site is a shop whose pages are being chosen and read.
 type site struct {
+	*Found
 	tour    *tour.Tour
 	checker *links.Checker
-	// pages begins with the home page.
-	pages []*chosen
-	// candidates are the links that may still be chosen, on the hosts that the home page links to.
-	candidates []page.Link
-	hosts      map[string]bool
-	// finished reports that every page that was wanted has been tried.
-	finished bool
+	// hosts are those that the home page links to, without www.
+	hosts map[string]bool
 }
 
-func (s *site) short(address string) string {
-	if u, err := url.Parse(address); err == nil && u.Host == s.tour.Start.Host {
+func (s *Found) short(address string) string {
+	if u, err := url.Parse(address); err == nil && u.Host == s.start.Host {
 		return u.RequestURI()
 	}
 	return address
 }
 
-// gather reads the home page, the sitemaps, and the best page for each topic.
-func (s *site) gather(ctx context.Context, result *report.Shop) error {
+// readPages reads the home page, the sitemaps, and the best page for each topic.
+func (s *site) readPages(ctx context.Context) error {
 	first, err := s.read(ctx, s.tour.Start, home)
 	if err != nil {
 		return err
 	}
-	if result.Outcome, result.Reason = first.Outcome, first.Reason; first.Document == nil {
+	s.start, s.outcome, s.reason = s.tour.Start, first.Outcome, first.Reason
+	if first.Document == nil {
 		if first.Outcome == report.Analyzed {
-			result.Outcome = report.NotHTML
+			s.outcome = report.NotHTML
 		}
 		return nil
 	}
 	s.tour.Progress("Reading the sitemaps", 1, maxPages)
-	if result.Sitemaps, err = s.tour.Sitemaps(ctx, s.tour.Start, maxSitemaps, s.fromSitemap()); err != nil {
+	if s.sitemaps, err = s.tour.Sitemaps(ctx, s.tour.Start, maxSitemaps, s.fromSitemap()); err != nil {
 		return err
 	}
 	for open := slices.Clone(wanted); len(s.pages) < maxPages; {
@@ -105,15 +102,13 @@ func (s *site) fromSitemap() func(*url.URL) bool {
 	const perTopic = 50
 	counts := map[topic.Topic]int{}
 	return func(u *url.URL) bool {
-		if t, found := topic.Of(page.Link{URL: u}); found && counts[t] < perTopic && s.hosts[bareHost(u)] {
+		if t, found := topic.Of(page.Link{URL: u}); found && counts[t] < perTopic && s.hosts[weburl.WithoutWWW(u.Hostname())] {
 			counts[t]++
 			s.candidates = append(s.candidates, page.Link{URL: u})
 		}
 		return true
 	}
 }
-
-func bareHost(u *url.URL) string { return strings.TrimPrefix(u.Hostname(), "www.") }
 
 var (
 	questions = regexp.MustCompile(`(?i)^(?:faqs?|frequently asked questions|help|q ?& ?a|よくあるご?質問)$`)
@@ -141,7 +136,7 @@ func (s *site) next(open []topic.Topic) (page.Link, []topic.Topic) {
 			return link, []topic.Topic{topic.Product}
 		case questions.MatchString(link.Text) && s.count(faq) == 0:
 			return link, []topic.Topic{faq, topic.Guide}
-		case lacksPrices && bareHost(link.URL) != bareHost(s.tour.Start) && link.URL.Path == "/" && s.count(service) < maxServices:
+		case lacksPrices && weburl.WithoutWWW(link.URL.Hostname()) != weburl.WithoutWWW(s.tour.Start.Hostname()) && link.URL.Path == "/" && s.count(service) < maxServices:
 			return link, []topic.Topic{service, topic.Listing}
 		}
 	}
@@ -203,13 +198,13 @@ func unreadPart(got tour.Page, p *chosen) string {
 
 func (s *site) addCandidates(p *chosen) {
 	if p.is(home) {
-		s.hosts = map[string]bool{bareHost(p.document.URL): true}
+		s.hosts = map[string]bool{weburl.WithoutWWW(p.document.URL.Hostname()): true}
 	}
 	for _, link := range p.document.Links {
 		if p.is(home) && s.tour.OnSite(link.URL) {
-			s.hosts[bareHost(link.URL)] = true
+			s.hosts[weburl.WithoutWWW(link.URL.Hostname())] = true
 		}
-		if s.hosts[bareHost(link.URL)] && !topic.IsPrivate(link) {
+		if s.hosts[weburl.WithoutWWW(link.URL.Hostname())] && !topic.IsPrivate(link) {
 			s.candidates = append(s.candidates, link)
 		}
 	}

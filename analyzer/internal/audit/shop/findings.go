@@ -13,7 +13,7 @@ import (
 // mostShown bounds the evidence of one finding.
 const mostShown = 10
 
-func (s *site) noticeFindings() []report.Finding {
+func (s *Found) noticeFindings() []report.Finding {
 	isNotice := func(p *chosen) bool {
 		return p.is(topic.Notice) && !p.isBroken || p.document != nil && slices.ContainsFunc(p.lines, func(l line) bool {
 			return l.level > 0 && !l.isLink && strings.Contains(l.text, "特定商取引")
@@ -31,7 +31,7 @@ func (s *site) noticeFindings() []report.Finding {
 	}}
 }
 
-func (s *site) disclosureFindings(set *ruleSet, r *rule, d report.Disclosure, found []statement) []report.Finding {
+func (s *Found) disclosureFindings(set *ruleSet, r *rule, d report.Disclosure, found []statement) []report.Finding {
 	f := report.Finding{Subject: r.item, Severity: r.severity, Grade: report.DisclosureRule, Fix: r.fix}
 	f.Evidence = []string{s.short(d.URL) + ": " + phrase.Quote(d.Evidence)}
 	switch {
@@ -53,7 +53,7 @@ func (s *site) disclosureFindings(set *ruleSet, r *rule, d report.Disclosure, fo
 }
 
 // placeholderFindings reports what a template left on the pages of terms, beyond what the disclosures quote.
-func (s *site) placeholderFindings(set *ruleSet, disclosures []report.Disclosure) []report.Finding {
+func (s *Found) placeholderFindings(set *ruleSet, disclosures []report.Disclosure) []report.Finding {
 	var evidence []string
 	for _, p := range s.pages {
 		for _, l := range p.lines {
@@ -105,7 +105,7 @@ var linkChecks = []struct {
 	}},
 }
 
-func (s *site) linkFindings(all []report.ShopLink) (findings []report.Finding) {
+func (s *Found) linkFindings(all []report.ShopLink) (findings []report.Finding) {
 	for _, check := range linkChecks {
 		matching := slices.DeleteFunc(slices.Clone(all), func(l report.ShopLink) bool { return l.Status != check.status })
 		if len(matching) == 0 {

@@ -11,8 +11,16 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-// judge fills in the disclosures and their findings.
-func (s *site) judge(result *report.Shop) {
+// A judgement is the disclosures, with their findings.
+type judgement struct {
+	// rules names the set that was applied, or is "".
+	rules       string
+	disclosures []report.Disclosure
+	findings    []report.Finding
+	notChecked  []string
+}
+
+func (s *Found) judge() (result judgement) {
 	var set *ruleSet
 	why := "The home page could not be read."
 	if len(s.pages) > 0 && s.pages[0].document != nil {
@@ -23,19 +31,19 @@ func (s *site) judge(result *report.Shop) {
 	}
 	if set == nil {
 		for _, r := range general().rules {
-			result.Disclosures = append(result.Disclosures, report.Disclosure{Item: r.item, Name: r.name, Status: report.DisclosureNotChecked, Evidence: why})
+			result.disclosures = append(result.disclosures, report.Disclosure{Item: r.item, Name: r.name, Status: report.DisclosureNotChecked, Evidence: why})
 		}
-		return
+		return result
 	}
-	result.Rules = set.name
+	result.rules = set.name
 	for _, p := range s.pages {
 		if p.document != nil {
 			p.lines = set.readLines(p.document)
 		}
 	}
 	if set == japan() {
-		result.Findings = append(result.Findings, s.noticeFindings()...)
-		result.NotChecked = append(result.NotChecked, "not checked: the terms that only some shops must state (subscriptions, sales periods, quantity limits, software requirements), and the order's final screen")
+		result.findings = append(result.findings, s.noticeFindings()...)
+		result.notChecked = append(result.notChecked, "not checked: the terms that only some shops must state (subscriptions, sales periods, quantity limits, software requirements), and the order's final screen")
 	}
 	for _, r := range set.rules {
 		var found []statement
@@ -46,14 +54,15 @@ func (s *site) judge(result *report.Shop) {
 			found = append(found, set.unlabelled(r, s.pages)...)
 		}
 		d := s.disclosure(set, r, found)
-		result.Disclosures = append(result.Disclosures, d)
-		result.Findings = append(result.Findings, s.disclosureFindings(set, r, d, found)...)
+		result.disclosures = append(result.disclosures, d)
+		result.findings = append(result.findings, s.disclosureFindings(set, r, d, found)...)
 	}
-	result.Findings = append(result.Findings, s.placeholderFindings(set, result.Disclosures)...)
+	result.findings = append(result.findings, s.placeholderFindings(set, result.disclosures)...)
+	return result
 }
 
 // byAuthority returns the pages with the home page last, whose banners say least.
-func (s *site) byAuthority() []*chosen { return slices.Concat(s.pages[1:], s.pages[:1]) }
+func (s *Found) byAuthority() []*chosen { return slices.Concat(s.pages[1:], s.pages[:1]) }
 
 // decisive returns the statement that settles an item. A placeholder or an unpriced charge in the notice is a fault whatever else is said.
 func decisive(found []statement) statement {
@@ -71,7 +80,7 @@ func decisive(found []statement) statement {
 	})
 }
 
-func (s *site) disclosure(set *ruleSet, r *rule, found []statement) report.Disclosure {
+func (s *Found) disclosure(set *ruleSet, r *rule, found []statement) report.Disclosure {
 	d := report.Disclosure{Item: r.item, Name: r.name, Fix: r.fix}
 	doubt := s.doubt(r)
 	found = slices.DeleteFunc(slices.Clone(found), func(st statement) bool { return st.hidden && st.verdict != enough })
@@ -103,7 +112,7 @@ func (s *site) disclosure(set *ruleSet, r *rule, found []statement) report.Discl
 const checkByHand = "Look for it in a browser, or let the audit read the page and run it again."
 
 // doubt says why an item may be somewhere that was not read, or returns "".
-func (s *site) doubt(r *rule) string {
+func (s *Found) doubt(r *rule) string {
 	for _, p := range s.byAuthority() {
 		if p.Problem != "" && !p.isBroken && (p.is(r.where...) || p.is(home)) {
 			return fmt.Sprintf("It may be on %s: %s.", s.short(p.URL), p.Problem)
@@ -116,7 +125,7 @@ func (s *site) doubt(r *rule) string {
 }
 
 // doubtOfPrice allows for prices that scripts fill in, and for products whose addresses do not show what they are.
-func (s *site) doubtOfPrice(r *rule) string {
+func (s *Found) doubtOfPrice(r *rule) string {
 	if r.item != "price" {
 		return ""
 	}
@@ -140,7 +149,7 @@ func hasScripts(document *page.Document) bool {
 	return page.Find(document.Root, `script:not([type*="json"])`).Length() > 0
 }
 
-func (s *site) searched() string {
+func (s *Found) searched() string {
 	var read, broken []string
 	for _, p := range s.pages {
 		if p.document != nil {

@@ -1,30 +1,25 @@
 package shop
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/model"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
 const (
-	reviewPatience = 90 * time.Second
 	// The excerpts' limits count characters.
 	maxExcerpt, maxExcerpts = 6000, 24_000
-	maxAnswerBytes          = 1 << 20
 	maxRemarks              = 12
 	// shortestQuote, in letters and digits, keeps a word that is on any page from passing as proof.
 	shortestQuote = 4
@@ -37,13 +32,6 @@ Report only omissions and unclear wording that would leave a buyer in doubt, and
 Answer with one JSON object: {"findings": [{"item": one of the items, "problem": "omission" or "unclear", "url": the excerpt's url,
 "quote": words copied exactly from that excerpt (for an omission, the passage that falls short), "explanation": one sentence in English,
 "fix": one sentence in English}]}. An empty list is a good answer.`
-
-// A Reviewer asks a language model, through an OpenAI-compatible API.
-type Reviewer struct {
-	Client *http.Client
-	// Endpoint is the URL of chat completions.
-	Endpoint, APIKey, Model string
-}
 
 type question struct {
 	Rules    string                             `json:"rules"`
@@ -65,39 +53,55 @@ type remark struct {
 	Fix         string `json:"fix"`
 }
 
-// review adds findings and changes no status. If it fails, the report says so.
-func (r *Reviewer) review(ctx context.Context, s *site, result *report.Shop) {
-	result.Review = &report.Review{Model: r.Model}
-	excerpts, cut := s.excerpts()
+// A review is what a model was sent, and what it said.
+type review struct {
+	model    string
+	excerpts []excerpt
+	// cut names the pages that were not sent whole.
+	cut     []string
+	remarks []remark
+	err     error
+}
+
+func (s *Found) askForReview(ctx context.Context, reviewer *model.API) *review {
+	r, judged := &review{model: reviewer.Model}, s.judge()
+	r.excerpts, r.cut = s.excerpts()
 	statuses := map[string]report.DisclosureStatus{}
-	for _, d := range result.Disclosures {
+	for _, d := range judged.disclosures {
 		statuses[d.Item] = d.Status
 	}
-	remarks, err := r.ask(ctx, question{cmp.Or(result.Rules, "general"), statuses, excerpts})
-	if err != nil {
-		// An API may repeat the key that it refuses.
-		if result.Review.Problem = err.Error(); r.APIKey != "" {
-			result.Review.Problem = strings.ReplaceAll(err.Error(), r.APIKey, "[key]")
-		}
-		result.Review.Problem = fmt.Sprintf("%.300s", strings.TrimSuffix(result.Review.Problem, "."))
-		result.NotChecked = append(result.NotChecked, "the model's review failed: "+result.Review.Problem)
-		return
+	r.remarks, r.err = ask(ctx, reviewer, question{cmp.Or(judged.rules, "general"), statuses, r.excerpts})
+	return r
+}
+
+// weighReview gives findings, and changes no status.
+func (s *Found) weighReview(disclosures []report.Disclosure) (_ *report.Review, findings []report.Finding, notChecked []string) {
+	r := s.review
+	if r == nil {
+		return nil, nil, nil
 	}
-	if len(cut) > 0 {
-		result.NotChecked = append(result.NotChecked, fmt.Sprintf("the model was sent at most %d characters of a page and %d in all, and so not the whole of %s",
-			maxExcerpt, maxExcerpts, strings.Join(cut, ", ")))
+	summary := &report.Review{Model: r.model}
+	if r.err != nil {
+		summary.Problem = fmt.Sprintf("%.300s", strings.TrimSuffix(r.err.Error(), "."))
+		return summary, nil, []string{"the model's review failed: " + summary.Problem}
+	}
+	if len(r.cut) > 0 {
+		notChecked = []string{fmt.Sprintf("the model was sent at most %d characters of a page and %d in all, and so not the whole of %s",
+			maxExcerpt, maxExcerpts, strings.Join(r.cut, ", "))}
 	}
 	kept := map[string]bool{}
-	for _, m := range remarks {
-		item := slices.IndexFunc(result.Disclosures, func(d report.Disclosure) bool { return d.Item == m.Item })
-		source, key := m.source(excerpts), m.Item+" "+m.Quote
-		if item < 0 || source == "" || m.Explanation == "" || kept[key] || len(kept) == maxRemarks {
-			result.Review.Dropped++
+	for _, m := range r.remarks {
+		item := slices.IndexFunc(disclosures, func(d report.Disclosure) bool { return d.Item == m.Item })
+		source, key := m.source(r.excerpts), m.Item+" "+m.Quote
+		isProven := item >= 0 && source != "" && m.Explanation != ""
+		if !isProven || kept[key] || len(kept) == maxRemarks {
+			summary.Dropped++
 			continue
 		}
 		kept[key] = true
-		result.Findings = append(result.Findings, m.finding(result.Disclosures[item].Name, s.short(source)))
+		findings = append(findings, m.finding(disclosures[item].Name, s.short(source)))
 	}
+	return summary, findings, notChecked
 }
 
 func (m remark) finding(name, source string) report.Finding {
@@ -127,7 +131,7 @@ func (m remark) source(excerpts []excerpt) string {
 }
 
 // excerpts also names the pages that had to be cut short or left out.
-func (s *site) excerpts() (excerpts []excerpt, cut []string) {
+func (s *Found) excerpts() (excerpts []excerpt, cut []string) {
 	room := maxExcerpts
 	for _, p := range s.byAuthority() {
 		if p.document == nil || p.isOnly([]topic.Topic{topic.Privacy}) {
@@ -146,24 +150,12 @@ func (s *site) excerpts() (excerpts []excerpt, cut []string) {
 	return excerpts, cut
 }
 
-type chatRequest struct {
-	Model    string            `json:"model"`
-	Store    bool              `json:"store"`
-	Messages []message         `json:"messages"`
-	Format   map[string]string `json:"response_format"`
-}
-
-type message struct {
-	Role    string `json:"role"`
-	Content string `json:"content"`
-}
-
-func (r *Reviewer) ask(ctx context.Context, asked question) ([]remark, error) {
+func ask(ctx context.Context, reviewer *model.API, asked question) ([]remark, error) {
 	content, err := json.Marshal(asked, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, err
 	}
-	answer, err := r.complete(ctx, message{"system", instructions}, message{"user", string(content)})
+	answer, err := reviewer.Ask(ctx, instructions, string(content))
 	if err != nil {
 		return nil, err
 	}
@@ -176,42 +168,4 @@ func (r *Reviewer) ask(ctx context.Context, asked question) ([]remark, error) {
 		return nil, errors.New("the model did not answer in the form that was asked for")
 	}
 	return *parsed.Findings, nil
-}
-
-func (r *Reviewer) complete(ctx context.Context, messages ...message) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, reviewPatience)
-	defer cancel()
-	body, err := json.Marshal(chatRequest{Model: r.Model, Store: false, Messages: messages, Format: map[string]string{"type": "json_object"}})
-	if err != nil {
-		return "", err
-	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, r.Endpoint, bytes.NewReader(body))
-	if err != nil {
-		return "", err
-	}
-	req.Header.Set("Content-Type", "application/json")
-	if r.APIKey != "" {
-		req.Header.Set("Authorization", "Bearer "+r.APIKey)
-	}
-	resp, err := r.Client.Do(req)
-	if err != nil {
-		return "", cmp.Or(errors.Unwrap(err), err)
-	}
-	defer resp.Body.Close()
-	var answer struct {
-		Choices []struct {
-			Message message `json:"message"`
-		} `json:"choices"`
-		Error struct {
-			Message string `json:"message"`
-		} `json:"error"`
-	}
-	err = json.UnmarshalRead(io.LimitReader(resp.Body, maxAnswerBytes), &answer)
-	switch {
-	case resp.StatusCode != http.StatusOK:
-		return "", errors.New(strings.TrimSuffix(fmt.Sprintf("%s answered %s: %s", req.URL.Host, resp.Status, answer.Error.Message), ": "))
-	case err != nil || len(answer.Choices) == 0:
-		return "", fmt.Errorf("%s sent no whole chat completion", req.URL.Host)
-	}
-	return answer.Choices[0].Message.Content, nil
 }

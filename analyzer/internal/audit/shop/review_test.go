@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/model"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
 )
@@ -16,8 +17,8 @@ func completion(content string) http.HandlerFunc {
 	return fixtures.File(fmt.Sprintf(`{"choices": [{"message": {"role": "assistant", "content": %q}}]}`, content))
 }
 
-func reviewed(t *testing.T, model http.HandlerFunc) (a audited, judged []report.Finding) {
-	reviewer := &Reviewer{Client: &http.Client{Transport: fixtures.InMemory(model)}, Endpoint: "https://model.test/", APIKey: "the-secret", Model: "m"}
+func reviewed(t *testing.T, stub http.HandlerFunc) (a audited, judged []report.Finding) {
+	reviewer := &model.API{Client: &http.Client{Transport: fixtures.InMemory(stub)}, Endpoint: "https://model.test/", APIKey: "the-secret", Model: "m"}
 	a = audit(t, withNotice(asHTML("返品|到着後８日以内。場合によりお断りします。")), reviewer)
 	if a.want(t, "returns=present"); a.err != nil || len(a.Links) != 1 || a.Links[0].Status != report.LinkOK {
 		t.Errorf("the audit was lost: %v, %+v", a.err, a.Links)
@@ -43,11 +44,11 @@ func TestReviewKeepsOnlyWhatIsOnThePage(t *testing.T) {
 }
 
 func TestFailedReviewLosesNothing(t *testing.T) {
-	for name, model := range map[string]http.HandlerFunc{
+	for name, stub := range map[string]http.HandlerFunc{
 		"refusing": fixtures.Status(401, `{"error": {"message": "Incorrect key the-secret."}}`), "slow": fixtures.Hang,
 		"chatting": completion("All is well."), "another form": completion(`{"issues": []}`), "no API": fixtures.File("<html>"),
 	} {
-		a, judged := reviewed(t, model)
+		a, judged := reviewed(t, stub)
 		if problem := a.Review.Problem; problem == "" || strings.Contains(problem, "the-secret") || judged != nil || a.took > 2*time.Minute {
 			t.Errorf("%s: %q after %v", name, problem, a.took)
 		}
@@ -56,13 +57,13 @@ func TestFailedReviewLosesNothing(t *testing.T) {
 
 func TestTextPastTheLimitsOfAReviewIsNamed(t *testing.T) {
 	full := "<p>" + strings.Repeat("あ", 6000)
-	model := fixtures.InMemory(completion(`{"findings": []}`))
+	stub := fixtures.InMemory(completion(`{"findings": []}`))
 	a := audit(t, fixtures.Routes{
 		"/":    pageOf("ja", "<p>あ", noticeLink+`<a href="/a">Shipping</a> <a href="/b">Returns</a> <a href="/c">Contact us</a>`),
 		"/law": pageOf("ja", full+"あ", ""), "/a": pageOf("ja", full, ""), "/b": pageOf("ja", full, ""), "/c": pageOf("ja", full, ""),
-	}, &Reviewer{Client: &http.Client{Transport: model}, Endpoint: "https://model.test/"})
+	}, &model.API{Client: &http.Client{Transport: stub}, Endpoint: "https://model.test/"})
 	const want = "the model was sent at most 6000 characters of a page and 24000 in all, and so not the whole of /law, /"
-	if sent := strings.Count(model.Requests()[0].Body, "あ"); sent != 24_000 || !slices.Contains(a.NotChecked, want) {
+	if sent := strings.Count(stub.Requests()[0].Body, "あ"); sent != 24_000 || !slices.Contains(a.NotChecked, want) {
 		t.Errorf("%d characters were sent: %q", sent, a.NotChecked)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/model"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour/tourtest"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -24,14 +25,15 @@ type audited struct {
 	err    error
 }
 
-func audit(t *testing.T, handler http.Handler, reviewer *Reviewer) (a audited) {
+func audit(t *testing.T, handler http.Handler, reviewer *model.API) (a audited) {
 	synctest.Test(t, func(t *testing.T) {
 		began := time.Now()
 		ctx, cancel := context.WithTimeoutCause(t.Context(), Conduct.Limit, tour.ErrOutOfTime)
 		defer cancel()
 		var visit *tour.Tour
 		visit, a.server = tourtest.Start(t, "example.com", Conduct, handler)
-		a.err = Audit(ctx, visit, reviewer, &a.Shop)
+		found, err := Gather(ctx, visit, reviewer)
+		a.Shop, a.err = *Conclude(found), err
 		a.took = time.Since(began)
 	})
 	return a

@@ -11,10 +11,8 @@ import (
 	"iter"
 	"net/netip"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/rank"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -45,9 +43,14 @@ type visit struct {
 type logReader struct {
 	*Verifier
 	LogOptions
-	result  report.AccessLog
-	waiting []visit
-	tallies map[*crawler]*tally
+	files []string
+	// lines leaves out blank ones. unparsed of them are not in the format.
+	lines, unparsed int
+	first, last     time.Time
+	// cutShort says why a file was not read to its end.
+	cutShort []string
+	waiting  []visit
+	tallies  map[*crawler]*tally
 	// firstUnparsed says where the first such line is, and what is wrong with it.
 	firstUnparsed string
 	viaProxy      int
@@ -61,34 +64,29 @@ type logReader struct {
 func (v *Verifier) Logs(ctx context.Context, files iter.Seq2[string, io.Reader], options LogOptions) (*report.AccessLog, error) {
 	r := &logReader{Verifier: v, LogOptions: options, tallies: map[*crawler]*tally{}}
 	for name, file := range files {
-		r.result.Files = append(r.result.Files, name)
+		r.files = append(r.files, name)
 		if err := r.readFile(ctx, name, file); ctx.Err() != nil {
 			break
 		} else if err != nil {
-			r.incomplete(fmt.Sprintf("%s could not be read to its end (%v)", name, err))
+			r.cutShort = append(r.cutShort, fmt.Sprintf("%s could not be read to its end (%v)", name, err))
 		}
 	}
-	if r.result.Lines == r.result.Unparsed {
+	if r.lines == r.unparsed {
 		return nil, r.whyNothing()
 	}
 	r.settle(ctx)
 	if ctx.Err() != nil {
-		r.incomplete("it was interrupted")
+		r.cutShort = append(r.cutShort, "it was interrupted")
 	}
-	r.conclude()
-	return &r.result, nil
-}
-
-func (r *logReader) incomplete(why string) {
-	r.result.Incomplete, r.result.Caveats = true, append(r.result.Caveats, "Incomplete: "+why)
+	return r.conclude(time.Now()), nil
 }
 
 func (r *logReader) whyNothing() error {
 	switch {
-	case r.result.Lines > 0:
+	case r.lines > 0:
 		return fmt.Errorf("no line is in the combined log format (%s)", r.firstUnparsed)
-	case r.result.Incomplete:
-		return errors.New(r.result.Caveats[0])
+	case len(r.cutShort) > 0:
+		return errors.New(r.cutShort[0])
 	}
 	return errors.New("the log is empty")
 }
@@ -106,11 +104,14 @@ func (r *logReader) readFile(ctx context.Context, name string, file io.Reader) e
 		if line == "" {
 			continue
 		}
-		r.result.Lines++
+		r.lines++
 		if e, problem := parseLine(line); problem == nil {
 			r.take(e)
-		} else if r.result.Unparsed++; r.firstUnparsed == "" {
-			r.firstUnparsed = fmt.Sprintf("line %d of %s: %v", number, name, problem)
+		} else {
+			r.unparsed++
+			if r.firstUnparsed == "" {
+				r.firstUnparsed = fmt.Sprintf("line %d of %s: %v", number, name, problem)
+			}
 		}
 		if len(r.waiting) == batchSize {
 			r.settle(ctx)
@@ -154,11 +155,11 @@ func unpack(file io.Reader) (io.Reader, error) {
 
 func (r *logReader) take(e entry) {
 	at := e.at.UTC()
-	if r.result.First.IsZero() || at.Before(r.result.First) {
-		r.result.First = at
+	if r.first.IsZero() || at.Before(r.first) {
+		r.first = at
 	}
-	if at.After(r.result.Last) {
-		r.result.Last = at
+	if at.After(r.last) {
+		r.last = at
 	}
 	if e.wasForwarded() && r.proxyAt(e.addr) == "" {
 		r.viaUnknownProxy++
@@ -189,7 +190,7 @@ func (r *logReader) origin(e entry) netip.Addr {
 
 // settle checks the visits that are waiting, and counts them.
 func (r *logReader) settle(ctx context.Context) {
-	r.Progress(r.result.Lines)
+	r.Progress(r.lines)
 	var claims []claim
 	index := map[claim]int{}
 	for _, v := range r.waiting {
@@ -210,59 +211,4 @@ func (r *logReader) settle(ctx context.Context) {
 		r.tallies[v.crawler].add(v, proofs[index[v.claim]])
 	}
 	r.waiting = r.waiting[:0]
-}
-
-// doubtOfAddresses says why the addresses that failed their check may be those of a CDN that nobody declared, or returns "".
-func (r *logReader) doubtOfAddresses() string {
-	var verified, impostor int
-	for _, t := range r.tallies {
-		verified, impostor = verified+t.visits[report.Genuine].Visits, impostor+t.visits[report.Impostor].Visits
-	}
-	isDeclared := len(r.proxies) > 0 || r.ForwardedFor && r.viaUnknownProxy == 0 && r.forwarded > 0
-	switch {
-	case impostor == 0:
-		return ""
-	case 2*r.viaUnknownProxy > r.result.Lines-r.result.Unparsed:
-		return "most lines were forwarded for another address, as by a CDN"
-	case verified == 0 && !isDeclared:
-		return "not one visit came from a crawler's own address, as happens behind a CDN"
-	}
-	return ""
-}
-
-func (r *logReader) conclude() {
-	result := &r.result
-	doubt := r.doubtOfAddresses()
-	var crowded []string
-	for _, t := range busiestFirst(r.tallies) {
-		if doubt != "" {
-			t.doubtImpostors(doubt)
-		}
-		if t.moreAddresses {
-			crowded = append(crowded, t.crawler.Token)
-		}
-		result.Crawlers = append(result.Crawlers, t.summary())
-		result.Findings = append(result.Findings, t.findings()...)
-	}
-	rank.Findings(result.Findings)
-
-	if r.LookupTime <= 0 {
-		r.incomplete("the time for lookups ran out, so some visits are unknown; --timeout gives more")
-	} else if skipped := r.dns.skipped.Load(); skipped != nil {
-		r.incomplete((*skipped).Error())
-	}
-	const month = 30 * 24 * time.Hour
-	_, impostor, _ := result.Visits()
-	caveat := func(applies bool, format string, args ...any) {
-		if applies {
-			result.Caveats = append(result.Caveats, fmt.Sprintf(format, args...))
-		}
-	}
-	caveat(result.Unparsed > 0, "%d of %d lines could not be read, first %s", result.Unparsed, result.Lines, r.firstUnparsed)
-	caveat(crowded != nil, "the busiest addresses of %s are chosen from the first %d with each answer. All visits are counted", strings.Join(crowded, ", "), maxAddresses)
-	caveat(r.viaProxy > 0, "a proxy's address hides the visitor's in %d of the visits. Have the server log the visitor's (real_ip in nginx, "+
-		"mod_remoteip in Apache), or use --forwarded-for if the lines end with X-Forwarded-For", r.viaProxy)
-	caveat(doubt != "", "nobody is called an impostor: %s. If the site is behind a CDN, name its addresses with --behind, "+
-		"and use --forwarded-for or have the server log the visitor's address", doubt)
-	caveat(impostor > 0 && time.Since(result.First) > month, "the log goes back over a month and the vendors' lists are today's, so an address that one has given up counts as an impostor's")
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/report"
-	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // A carrier is a response that may have brought text to the page.
@@ -21,25 +21,25 @@ type carrier struct {
 	size int
 }
 
-var kinds = map[render.Kind]report.CauseKind{
-	render.Data: report.FromAPI, render.Script: report.FromScript, render.Frame: report.FromFrame, render.Document: report.FromFrame,
+var kinds = map[snapshot.Kind]report.CauseKind{
+	snapshot.Data: report.FromAPI, snapshot.Script: report.FromScript, snapshot.Frame: report.FromFrame, snapshot.Document: report.FromFrame,
 }
 
-func carriers(raw *page.Document, snapshot *render.Snapshot) []carrier {
+func carriers(raw *page.Document, shown *snapshot.Snapshot) []carrier {
 	// Its size of 0 wins a tie: what the HTML already holds needs no request.
 	all := []carrier{{Kind: report.FromEmbedded, Method: http.MethodGet, URL: raw.URL.String(), text: func() string { return embedded(raw.Root) }}}
-	for _, exchange := range snapshot.Exchanges {
+	for _, exchange := range shown.Exchanges {
 		if kind := kinds[exchange.Kind]; kind != "" && exchange.Status < http.StatusMultipleChoices && len(exchange.Body) > 0 {
 			cause := report.Cause{Kind: kind, Method: exchange.Method, URL: exchange.URL}
-			all = append(all, carrier{cause, func() string { return decode(exchange, snapshot.Encoding) }, len(exchange.Body)})
+			all = append(all, carrier{cause, func() string { return decode(exchange, shown.Encoding) }, len(exchange.Body)})
 		}
 	}
 	return all
 }
 
 // decode reads a body as the browser did: without a charset, data is UTF-8 and the rest is in the page's encoding.
-func decode(exchange render.Exchange, pageEncoding string) string {
-	if exchange.Kind == render.Data {
+func decode(exchange snapshot.Exchange, pageEncoding string) string {
+	if exchange.Kind == snapshot.Data {
 		pageEncoding = "utf-8"
 	}
 	_, parameters, _ := mime.ParseMediaType(exchange.Header.Get("Content-Type"))

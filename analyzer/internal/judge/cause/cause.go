@@ -8,31 +8,41 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/survival"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/report"
-	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
-// Find returns the cause of each match, which is nil for one that is served or removed.
-// Each response is read once, however many passages there are.
-func Find(matches []survival.Match, raw *page.Document, snapshot *render.Snapshot) []*report.Cause {
-	causes := make([]*report.Cause, len(matches))
+// A Passage is a block of text, with how it compares to the served page and what brought it.
+type Passage struct {
+	survival.Match
+	// Cause is the zero value for a passage that is served or removed.
+	Cause report.Cause
+}
+
+// IsLost reports whether the passage is main content that a crawler without JavaScript does not get in full.
+func (p Passage) IsLost() bool { return p.Region == page.Main && p.Cause.Kind != "" }
+
+// Trace gives each match its cause. Each response is read once, however many passages there are.
+func Trace(matches []survival.Match, raw *page.Document, shown *snapshot.Snapshot) []Passage {
+	passages := make([]Passage, len(matches))
 	s := &search{probes: map[uint64]*wanted{}}
 	for i, m := range matches {
+		passages[i].Match = m
 		if m.Status == survival.Scripted || m.Status == survival.Changed {
-			causes[i] = &report.Cause{Kind: report.FromUnknown}
-			s.add(m, causes[i])
+			passages[i].Cause.Kind = report.FromUnknown
+			s.add(m, &passages[i].Cause)
 		}
 	}
 	if len(s.passages) == 0 {
-		return causes
+		return passages
 	}
-	for i, c := range carriers(raw, snapshot) {
+	for i, c := range carriers(raw, shown) {
 		s.scan(c, i+1)
 	}
-	return causes
+	return passages
 }
 
-// A passage is one that is being looked for.
-type passage struct {
+// A sought passage is one that is being looked for.
+type sought struct {
 	cause *report.Cause
 	// weights holds the size of each word, or 0 for one that is served.
 	weights []int
@@ -58,12 +68,12 @@ type wanted struct {
 }
 
 type place struct {
-	*passage
+	*sought
 	from, to int
 }
 
 type search struct {
-	passages []*passage
+	passages []*sought
 	probes   map[uint64]*wanted
 	// sieve turns away most probes of a large script more cheaply than the map can.
 	sieve [1 << 18]bool
@@ -78,7 +88,7 @@ func (s *search) add(m survival.Match, cause *report.Cause) {
 	for w := range words(m.Original) {
 		served[w.hash]++
 	}
-	p := &passage{cause: cause, weights: make([]int, len(all)), seenIn: make([]int, len(all))}
+	p := &sought{cause: cause, weights: make([]int, len(all)), seenIn: make([]int, len(all))}
 	for i, w := range all {
 		if served[w.hash]--; served[w.hash] < 0 {
 			p.weights[i], p.total = w.size, p.total+w.size
@@ -94,7 +104,7 @@ func (s *search) add(m survival.Match, cause *report.Cause) {
 }
 
 func (s *search) scan(c carrier, number int) {
-	var touched []*passage
+	var touched []*sought
 	foundInAll := 0
 	for probe := range probes(words(unescape(c.text()))) {
 		if !s.sieve[probe.hash>>46] || probe.bareNumber && c.Kind == report.FromScript {
@@ -108,7 +118,7 @@ func (s *search) scan(c carrier, number int) {
 		for _, at := range w.places {
 			gained := at.see(number)
 			if at.found == 0 && gained > 0 {
-				touched = append(touched, at.passage)
+				touched = append(touched, at.sought)
 			}
 			at.found, foundInAll = at.found+gained, foundInAll+gained
 		}

@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
@@ -12,8 +11,8 @@ import (
 var pageError = Check{
 	ID: "page-error", Grade: report.VendorRule,
 	Doc: "The URL answers with an error status, or its redirects lead nowhere.",
-	run: func(f *facts) []report.Finding {
-		return provenBy(f.reasonIf(report.HTTPError), report.Finding{
+	run: func(f *facts) []Finding {
+		return withEvidence(f.reasonIf(report.HTTPError), Finding{
 			Severity: report.Critical, Title: "The page answers with an error",
 			Consequence: "Engines drop an address that keeps answering with an error.",
 			Fix:         "Make the address answer 200, or redirect it with 301 to the page that replaces it.",
@@ -24,8 +23,8 @@ var pageError = Check{
 var robotsUnavailable = Check{
 	ID: "robots-unavailable", Grade: report.VendorRule,
 	Doc: "robots.txt answers 5xx or 429, or does not answer.",
-	run: func(f *facts) []report.Finding {
-		return provenBy(f.reasonIf(report.RobotsUnavailable), report.Finding{
+	run: func(f *facts) []Finding {
+		return withEvidence(f.reasonIf(report.RobotsUnavailable), Finding{
 			Severity: report.Critical, Title: "robots.txt cannot be read",
 			Consequence: "A crawler that gets the same answer must treat the whole site as closed.",
 			Fix:         "Make /robots.txt answer 200, or 404 if the site has no rules.",
@@ -36,21 +35,21 @@ var robotsUnavailable = Check{
 var botBlocked = Check{
 	ID: "bot-blocked", Grade: report.Measured,
 	Doc: "Our own bot got 401, 403, 429, 451, a challenge or a sign-in page. That is no verdict on other crawlers.",
-	run: func(f *facts) []report.Finding {
-		return provenBy(f.reasonIf(report.Blocked), report.Finding{
+	run: func(f *facts) []Finding {
+		return withEvidence(f.reasonIf(report.Blocked), Finding{
 			Severity: report.Warning, Title: "The site turned our bot away",
 			Consequence: "The page could not be analyzed. The same rule may or may not stop the engines' crawlers.",
 			Fix: "Look for the engines' crawlers in the firewall's log. To let our bot in, allow the user agent " +
-				f.Report.Bot.UserAgent + "; for a protected preview, use --owner with --header.",
+				f.Bot.UserAgent + "; for a protected preview, use --owner with --header.",
 		})
 	},
 }
 
 func (f *facts) reasonIf(outcome report.Outcome) []string {
-	if f.Report.Outcome != outcome {
+	if f.Outcome != outcome {
 		return nil
 	}
-	return []string{f.Report.Reason}
+	return []string{f.Reason}
 }
 
 // hindered returns the names of the engines that meet an obstacle of the kind, and the reasons.
@@ -74,32 +73,38 @@ var robotsBlocksSearch = Check{
 	ID: "robots-blocks-search", Grade: report.VendorRule,
 	Doc: "robots.txt disallows this URL for a crawler that an engine's answers depend on. Refusing a training crawler is no finding, " +
 		"except Google-Extended, which also governs Gemini's answers.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		names, reasons := f.hindered(engine.Disallowed, false)
-		finding := report.Finding{
+		finding := Finding{
 			Severity: report.Critical, Title: "robots.txt keeps the page from " + names,
 			Consequence: "An engine that may not read the page cannot cite it.",
 			Fix: "Unless that is intended, remove the rule, or give the crawler a group of its own that allows this path. " +
 				"To opt out of training alone, disallow only the training crawlers, such as GPTBot and ClaudeBot.",
 		}
 		// Refusing it is the usual way to opt out of training, and often meant.
-		if len(reasons) == 1 && strings.Contains(reasons[0], "Google-Extended") {
+		if f.disallowsOnly("Google-Extended") {
 			finding.Severity = report.Info
 			finding.Consequence = "Google-Extended governs both Gemini's training and its answers. Google Search is not affected."
 			finding.Fix = "If being cited by Gemini matters more than staying out of its training, remove the rule."
 		}
-		return provenBy(reasons, finding)
+		return withEvidence(reasons, finding)
 	},
+}
+
+// disallowsOnly reports whether robots.txt keeps no engine out but through that crawler.
+func (f *facts) disallowsOnly(crawler string) bool {
+	isOther := func(o engine.Obstacle) bool { return o.Kind == engine.Disallowed && o.Crawler != crawler }
+	return !slices.ContainsFunc(f.assessments, func(a engine.Assessment) bool { return slices.ContainsFunc(a.Obstacles, isOther) })
 }
 
 var robotsTooLarge = Check{
 	ID: "robots-too-large", Grade: report.VendorRule,
 	Doc: "robots.txt is longer than the 500 KiB that crawlers must read.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		if file := f.Robots[weburl.Origin(f.Response.URL)].File; file == nil || !file.Truncated {
 			return nil
 		}
-		return provenBy([]string{f.Report.Robots.URL + " goes on past 500 KiB."}, report.Finding{
+		return withEvidence([]string{f.RobotsURL() + " goes on past 500 KiB."}, Finding{
 			Severity: report.Warning, Title: "robots.txt is too long to be read whole",
 			Consequence: "Crawlers ignore the rules after the first 500 KiB.",
 			Fix:         "Replace lists of single paths with patterns, and put the rules that matter first.",
@@ -110,9 +115,9 @@ var robotsTooLarge = Check{
 var noindex = Check{
 	ID: "noindex", Grade: report.VendorRule,
 	Doc: "A robots meta tag or an `X-Robots-Tag` says `noindex` or `none`. A served one holds even if a script removes it.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		names, reasons := f.hindered(engine.NoIndex, false)
-		return provenBy(reasons, report.Finding{
+		return withEvidence(reasons, Finding{
 			Severity: report.Critical, Title: "noindex keeps the page out of " + names,
 			Consequence: "A page that is not indexed is not used in answers.",
 			Fix:         "Unless that is intended, remove noindex where the tag or header is written. Removing it by script is too late.",
@@ -123,9 +128,9 @@ var noindex = Check{
 var noarchive = Check{
 	ID: "noarchive", Grade: report.VendorRule,
 	Doc: "`noarchive` without `nocache` keeps a page out of Copilot's answers.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		names, reasons := f.hindered(engine.NoArchive, false)
-		return provenBy(reasons, report.Finding{
+		return withEvidence(reasons, Finding{
 			Severity: report.Warning, Title: "noarchive keeps the page out of " + names,
 			Consequence: "The rule once only hid a search result's cached copy. It now also keeps the page out of answers.",
 			Fix:         "Unless that is intended, remove noarchive.",
@@ -136,9 +141,9 @@ var noarchive = Check{
 var quotingLimited = Check{
 	ID: "quoting-limited", Grade: report.VendorRule,
 	Doc: "`nosnippet`, `nocache`, a `max-snippet` shorter than the main text, or `data-nosnippet` on more than a tenth of it.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		names, reasons := f.hindered(engine.NoQuote, false)
-		return provenBy(reasons, report.Finding{
+		return withEvidence(reasons, Finding{
 			Severity: report.Warning, Title: "The page limits what " + names + " may quote",
 			Consequence: "Text that may not be quoted is not used in answers.",
 			Fix:         "Unless that is intended, remove the rule. max-snippet:-1 sets no limit, and data-nosnippet can guard single passages.",
@@ -147,7 +152,7 @@ var quotingLimited = Check{
 }
 
 // bySize returns a warning if the obstacle limits an engine, and else a note.
-func (f *facts) bySize(kind engine.Kind, finding func(names string) report.Finding) []report.Finding {
+func (f *facts) bySize(kind engine.Kind, finding func(names string) Finding) []Finding {
 	severity := report.Warning
 	names, reasons := f.hindered(kind, false)
 	if len(reasons) == 0 {
@@ -156,15 +161,15 @@ func (f *facts) bySize(kind engine.Kind, finding func(names string) report.Findi
 	}
 	found := finding(names)
 	found.Severity = severity
-	return provenBy(reasons, found)
+	return withEvidence(reasons, found)
 }
 
 var pageTooLarge = Check{
 	ID: "page-too-large", Grade: report.VendorRule,
 	Doc: "Main text lies past the first 2 MB of the HTML, uncompressed, where Googlebot stops.",
-	run: func(f *facts) []report.Finding {
-		return f.bySize(engine.PageCutOff, func(names string) report.Finding {
-			return report.Finding{
+	run: func(f *facts) []Finding {
+		return f.bySize(engine.PageCutOff, func(names string) Finding {
+			return Finding{
 				Title:       "The page is too long for " + names,
 				Consequence: "The crawler stops reading before the text ends.",
 				Fix:         "Move inline scripts, styles, data and images into files of their own, or after the main text. If the text itself is that long, split the page.",
@@ -176,9 +181,9 @@ var pageTooLarge = Check{
 var resourceTooLarge = Check{
 	ID: "resource-too-large", Grade: report.VendorRule,
 	Doc: "Main text depends on a script or a response of over 2 MB, uncompressed, where Googlebot stops.",
-	run: func(f *facts) []report.Finding {
-		return f.bySize(engine.ResourceCutOff, func(names string) report.Finding {
-			return report.Finding{
+	run: func(f *facts) []Finding {
+		return f.bySize(engine.ResourceCutOff, func(names string) Finding {
+			return Finding{
 				Title:       "A file that the text depends on is too large for " + names,
 				Consequence: "A script that is cut off does not run, so its text is missing even for a crawler that runs JavaScript.",
 				Fix:         "Split the file into parts of under 2 MB, or serve the text in the HTML.",
@@ -191,9 +196,9 @@ var resourceDenied = Check{
 	ID: "resource-denied", Grade: report.VendorRule,
 	Doc: "robots.txt denies a rendering crawler a script, frame or data request that main text depends on, " +
 		"or one of the site's own that our bot could not read either.",
-	run: func(f *facts) []report.Finding {
-		return f.bySize(engine.ResourceDenied, func(names string) report.Finding {
-			return report.Finding{
+	run: func(f *facts) []Finding {
+		return f.bySize(engine.ResourceDenied, func(names string) Finding {
+			return Finding{
 				Title:       "robots.txt keeps scripts or data of the page from " + names,
 				Consequence: "A crawler that runs JavaScript may not load them, so it misses any text that they bring.",
 				Fix:         "If they bring content, allow their paths in robots.txt, or serve that content in the HTML.",

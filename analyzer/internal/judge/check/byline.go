@@ -62,11 +62,11 @@ const (
 var authorMissing = Check{
 	ID: "author-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "A long, dated page that calls itself an article names no author in its markup or in a byline. An undated one is seldom a signed text.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		if !f.isUnmarkedArticle() || f.Fullest().Meta("article:published_time") == "" && !f.hasLine(datePattern) || f.states("author", "autor", "byline", "creator") || f.hasLine(bylinePattern) {
 			return nil
 		}
-		return provenBy([]string{"og:type is article, but no meta tag, markup or byline names an author."}, report.Finding{
+		return withEvidence([]string{"og:type is article, but no meta tag, markup or byline names an author."}, Finding{
 			Severity: report.Info, Title: "The article names no author that a machine can find",
 			Consequence: "An engine cannot say who wrote what it quotes.",
 			Fix:         "Name the person or the organisation in a byline, and as author in Article markup.",
@@ -77,11 +77,11 @@ var authorMissing = Check{
 var dateMissing = Check{
 	ID: "date-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "A long page that calls itself an article has no date in its markup or in a short line of its text.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		if !f.isUnmarkedArticle() || f.states("date", "time", "published") || f.hasLine(datePattern) {
 			return nil
 		}
-		return provenBy([]string{"og:type is article, but no meta tag, markup or line of text gives a date."}, report.Finding{
+		return withEvidence([]string{"og:type is article, but no meta tag, markup or line of text gives a date."}, Finding{
 			Severity: report.Info, Title: "The article has no date",
 			Consequence: "An engine cannot tell whether it is current.",
 			Fix:         "Show the date in a <time> element, and give datePublished in Article markup.",

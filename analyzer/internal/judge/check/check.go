@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
-	"github.com/unscripted-project/unscripted/analyzer/internal/judge/observed"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/rank"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -24,7 +24,14 @@ type Check struct {
 	needs need
 	// readsText marks a check that would accuse the page of what garbling did to it.
 	readsText bool
-	run       func(*facts) []report.Finding
+	run       func(*facts) []Finding
+}
+
+// A Finding is something to fix.
+type Finding struct {
+	report.Finding
+	// Share is the percentage of the main text that it costs, if it is about one cause of loss.
+	Share float64
 }
 
 // A need is how much of the page a check must have seen.
@@ -50,12 +57,12 @@ var All = []Check{
 }
 
 type facts struct {
-	*observed.Page
+	*compare.Page
 	assessments []engine.Assessment
 }
 
 // Run returns the findings, gravest first, and a sentence for each check that broke down.
-func Run(p *observed.Page, assessments []engine.Assessment) (findings []report.Finding, notChecked []string) {
+func Run(p *compare.Page, assessments []engine.Assessment) (findings []Finding, notChecked []string) {
 	f := &facts{p, assessments}
 	isGarbled := p.Raw != nil && p.Raw.Garbling().IsUnreadable()
 	if isGarbled {
@@ -71,12 +78,25 @@ func Run(p *observed.Page, assessments []engine.Assessment) (findings []report.F
 		}
 		findings = append(findings, found...)
 	}
-	rank.Findings(findings)
+	slices.SortStableFunc(findings, func(a, b Finding) int { return rank.BySeverity(a.Finding, b.Finding) })
 	return findings, notChecked
 }
 
-func (c Check) apply(f *facts) (findings []report.Finding, err error) {
-	if c.needs >= servedHTML && f.Raw == nil || c.needs >= rendering && f.Rendered == nil || c.needs == bothSides && f.Report.Render.URL != "" {
+// seen returns the greatest need that the page meets.
+func (f *facts) seen() need {
+	switch {
+	case f.Raw == nil:
+		return nothing
+	case f.Rendered == nil:
+		return servedHTML
+	case f.HasMoved():
+		return rendering
+	}
+	return bothSides
+}
+
+func (c Check) apply(f *facts) (findings []Finding, err error) {
+	if f.seen() < c.needs {
 		return nil, nil
 	}
 	defer func() {
@@ -86,26 +106,28 @@ func (c Check) apply(f *facts) (findings []report.Finding, err error) {
 	}()
 	findings = c.run(f)
 	for i := range findings {
-		findings[i].ID, findings[i].Grade, findings[i].Evidence = c.ID, c.Grade, phrase.Some(distinct(findings[i].Evidence))
+		findings[i].ID, findings[i].Grade = c.ID, c.Grade
+		findings[i].Evidence = phrase.Some(distinct(findings[i].Evidence))
 	}
 	return findings, nil
 }
 
-// provenBy returns the finding with its evidence, or nothing if there is none.
-func provenBy(evidence []string, finding report.Finding) []report.Finding {
+// withEvidence returns the finding with its evidence, or nothing if there is none.
+func withEvidence(evidence []string, finding Finding) []Finding {
 	if len(evidence) == 0 {
 		return nil
 	}
 	finding.Evidence = evidence
-	return []report.Finding{finding}
+	return []Finding{finding}
 }
 
 // distinct drops the lines that repeat an earlier one.
 func distinct(lines []string) []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(lines, func(line string) bool {
-		defer func() { seen[line] = true }()
-		return seen[line]
+		isRepeat := seen[line]
+		seen[line] = true
+		return isRepeat
 	})
 }
 

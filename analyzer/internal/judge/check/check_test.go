@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/judge/observed"
-	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/fixtures"
 )
 
@@ -34,13 +34,10 @@ There is no check for llms.txt, FAQ markup, passage length, or added quotations 
 	fixtures.Generated(t, "../../../../docs/checks.md", doc)
 }
 
-func TestAFailingCheckLosesOnlyItsOwnFindings(t *testing.T) {
-	// Without a response, the check of robots.txt's size breaks down.
-	findings, notChecked := Run(&observed.Page{Report: &report.Page{Outcome: report.Blocked, Reason: "403"}}, nil)
-	if len(findings) != 1 || findings[0].ID != botBlocked.ID {
-		t.Errorf("findings = %+v", findings)
-	}
-	if len(notChecked) != 1 || !strings.Contains(notChecked[0], robotsTooLarge.ID) {
-		t.Errorf("not checked = %q", notChecked)
+func TestAFailingCheckIsAnErrorAndNoFinding(t *testing.T) {
+	failing := Check{ID: "failing", run: func(*facts) []Finding { panic("a slip") }}
+	findings, err := failing.apply(&facts{Page: &compare.Page{Facts: &read.Facts{}}})
+	if findings != nil || err == nil || !strings.Contains(err.Error(), "the check failing failed") {
+		t.Errorf("findings = %+v, error = %v", findings, err)
 	}
 }

@@ -13,7 +13,7 @@ var charsetWrong = Check{
 	ID: "charset-wrong", Grade: report.Measured, needs: servedHTML,
 	Doc: "The served text has bytes that are no characters in the encoding that the page declares, or in UTF-8 if it declares none; " +
 		"or it is UTF-8 and declares another. Critical, and without a score, if they are a quarter of it.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		garbling := f.Raw.Garbling()
 		texts, unreadable := garbling.Texts, garbling.IsUnreadable()
 		// Valid UTF-8 has replacement characters only on purpose, and a cut can fall inside a character.
@@ -21,7 +21,7 @@ var charsetWrong = Check{
 		if len(texts) == 0 || isExcused && !unreadable {
 			return nil
 		}
-		finding := report.Finding{
+		finding := Finding{
 			Severity: report.Warning, Title: "The page's bytes do not match its encoding",
 			Consequence: "Some of the page's characters reach a crawler garbled: " + f.Raw.WhyGarbled() + ".",
 			Fix:         "Save the page as UTF-8, and name that encoding in <meta charset> and in the Content-Type header.",
@@ -32,29 +32,29 @@ var charsetWrong = Check{
 		for i, text := range texts {
 			texts[i] = phrase.Quote(text)
 		}
-		return provenBy(texts, finding)
+		return withEvidence(texts, finding)
 	},
 }
 
 var charsetUndeclared = Check{
 	ID: "charset-undeclared", Grade: report.Advice, needs: servedHTML,
 	Doc: "Neither the `Content-Type` header nor the first 1,024 bytes name the encoding. A warning if the page has more than ASCII.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		contentType := f.Response.Header.Get("Content-Type")
 		if page.DeclaredEncoding(f.Response.Body[:min(len(f.Response.Body), 1024)], contentType) != "" {
 			return nil
 		}
-		finding := report.Finding{
+		finding := Finding{
 			Severity: report.Info, Title: "The page does not declare its encoding in time",
 			Consequence: "A crawler must guess, and a wrong guess garbles every letter outside ASCII.",
 			Fix:         `Put <meta charset="utf-8"> (or the encoding in use) first in <head>, or add the charset to the Content-Type header.`,
 		}
 		evidence := "The first 1,024 bytes name no charset, nor does the header Content-Type: " + contentType
-		if f.Report.From != "" {
+		if f.From != "" {
 			evidence = "The first 1,024 bytes name no charset. A server's header may, but a file has none."
 		} else if slices.ContainsFunc(f.Response.Body, func(b byte) bool { return b >= utf8.RuneSelf }) {
 			finding.Severity = report.Warning
 		}
-		return provenBy([]string{evidence}, finding)
+		return withEvidence([]string{evidence}, finding)
 	},
 }

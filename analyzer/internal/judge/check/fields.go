@@ -16,7 +16,7 @@ import (
 var directivesDiffer = Check{
 	ID: "directives-differ", Grade: report.VendorRule, needs: bothSides,
 	Doc: "A script adds or removes `noindex`, `nofollow`, `nosnippet`, `noarchive` or `nocache`.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		// A browser that runs scripts does not read noscript, which is no change made by one.
 		unchanged := []*page.Document{f.Rendered.Document}
 		for _, n := range page.Find(f.Raw.Root, "noscript:has(meta)").Nodes {
@@ -25,7 +25,8 @@ var directivesDiffer = Check{
 		if slices.Equal(restrictions(f.Raw.Document), restrictions(unchanged...)) {
 			return nil
 		}
-		return provenBy(bothValues(strings.Join(f.Report.Raw.Robots, "; "), strings.Join(f.Report.Rendered.Robots, "; ")), report.Finding{
+		raw, rendered := engine.RobotsRules(f.Raw.Document, f.Response.Header), engine.RobotsRules(f.Rendered.Document, nil)
+		return withEvidence(bothValues(strings.Join(raw, "; "), strings.Join(rendered, "; ")), Finding{
 			Severity: report.Warning, Title: "A script changes the page's robots rules",
 			Consequence: "Crawlers get different rules depending on whether they run JavaScript, and those that do obey the stricter.",
 			Fix:         "Serve the rules that you mean, and leave them alone in scripts.",
@@ -61,9 +62,9 @@ func quoteOrNone(value string) string {
 var canonicalDiffers = Check{
 	ID: "canonical-differs", Grade: report.VendorRule, needs: bothSides,
 	Doc: "A script replaces the served canonical URL with another.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		if raw, rendered := f.Raw.Canonical, f.Rendered.Canonical; raw != "" && rendered != "" && raw != rendered {
-			return provenBy(bothValues(raw, rendered), report.Finding{
+			return withEvidence(bothValues(raw, rendered), Finding{
 				Severity: report.Warning, Title: "A script changes the canonical URL",
 				Consequence: "Crawlers get two answers as to which address to cite, and may credit the page to another.",
 				Fix:         "Serve this page's own canonical URL, and leave it alone in scripts.",
@@ -76,9 +77,9 @@ var canonicalDiffers = Check{
 var scriptedMetadata = Check{
 	ID: "scripted-metadata", Grade: report.Measured, needs: bothSides,
 	Doc: "The title, description, canonical URL, language or `hreflang` links are set by a script. A counter put before the title does not count.",
-	run: func(f *facts) []report.Finding {
-		raw, rendered := f.Report.Raw, f.Report.Rendered
-		finding := report.Finding{
+	run: func(f *facts) []Finding {
+		raw, rendered := f.Raw, f.Rendered
+		finding := Finding{
 			Severity:    report.Info,
 			Consequence: "A crawler without JavaScript labels the page with what is served.",
 			Fix:         "Write the final values into the served HTML, for each page.",
@@ -90,15 +91,17 @@ var scriptedMetadata = Check{
 				evidence = append(evidence, fmt.Sprintf("The %s is %s; served: %s", name, phrase.Quote(rendered), quoteOrNone(raw)))
 			}
 		}
-		if note(raw.Title != rendered.Title && (raw.Title == "" || !strings.HasSuffix(rendered.Title, raw.Title)), "title", raw.Title, rendered.Title); len(names) > 0 {
+		keepsTitle := raw.Title != "" && strings.HasSuffix(rendered.Title, raw.Title)
+		note(!keepsTitle, "title", raw.Title, rendered.Title)
+		if len(names) > 0 {
 			finding.Severity = report.Warning
 		}
-		note(raw.Description != rendered.Description, "description", raw.Description, rendered.Description)
+		note(raw.Meta("description") != rendered.Meta("description"), "description", raw.Meta("description"), rendered.Meta("description"))
 		note(raw.Canonical == "", "canonical URL", raw.Canonical, rendered.Canonical)
 		note(languageOf(raw.Lang) != languageOf(rendered.Lang), "language", raw.Lang, rendered.Lang)
-		note(len(raw.Hreflang) < len(rendered.Hreflang), "hreflang list", languagesOf(raw.Hreflang), languagesOf(rendered.Hreflang))
+		note(len(raw.Alternates) < len(rendered.Alternates), "hreflang list", languagesOf(raw.Alternates), languagesOf(rendered.Alternates))
 		finding.Title = "A script sets the " + list(names)
-		return provenBy(evidence, finding)
+		return withEvidence(evidence, finding)
 	},
 }
 
@@ -107,7 +110,7 @@ func languageOf(tag string) string {
 	return language
 }
 
-func languagesOf(alternates []report.Alternate) string {
+func languagesOf(alternates []page.Alternate) string {
 	var languages []string
 	for _, alternate := range alternates {
 		languages = append(languages, alternate.Lang)
@@ -118,24 +121,24 @@ func languagesOf(alternates []report.Alternate) string {
 var scriptedLinks = Check{
 	ID: "scripted-links", Grade: report.Measured, needs: bothSides,
 	Doc: "Three or more of the site's own public pages are linked only after scripts have run. A warning if they are most of its links.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		var evidence []string
-		for _, link := range f.Report.ScriptedLinks {
-			if u, err := weburl.Parse(link.URL); err == nil && weburl.OnSite(f.Response.URL, link.URL) && !topic.IsPrivate(page.Link{URL: u, Text: link.Text}) {
-				evidence = append(evidence, f.Short(link.URL))
+		for _, link := range f.ScriptedLinks {
+			if weburl.Site(link.URL) == weburl.Site(f.Response.URL) && !topic.IsPrivate(link) {
+				evidence = append(evidence, f.Short(link.URL.String()))
 			}
 		}
 		if len(evidence) < 3 {
 			return nil
 		}
-		finding := report.Finding{
+		finding := Finding{
 			Severity: report.Info, Title: fmt.Sprintf("%d links to the site's own pages need JavaScript", len(evidence)),
 			Consequence: "A crawler without JavaScript does not find those pages from here.",
 			Fix:         "Serve the links as <a href> in the HTML, and list the pages in a sitemap.",
 		}
-		if len(evidence) > f.Report.Raw.Links {
+		if len(evidence) > len(f.Raw.Destinations()) {
 			finding.Severity = report.Warning
 		}
-		return provenBy(evidence, finding)
+		return withEvidence(evidence, finding)
 	},
 }

@@ -14,7 +14,7 @@ import (
 var markupInvalid = Check{
 	ID: "markup-invalid", Grade: report.Advice, needs: servedHTML,
 	Doc: "Structured data does not parse, or parses only once a slip such as a trailing comma is repaired.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		var evidence []string
 		problems := slices.Concat(f.Raw.Problems, f.Fullest().Problems)
 		for i, p := range problems {
@@ -28,7 +28,7 @@ var markupInvalid = Check{
 			}
 			evidence = append(evidence, line)
 		}
-		return provenBy(evidence, report.Finding{
+		return withEvidence(evidence, Finding{
 			Severity: report.Warning, Title: "Structured data does not parse",
 			Consequence: "A strict reader drops the whole block, with all that it says.",
 			Fix:         "Write the block with a JSON encoder instead of a text template, so that quotes, line breaks and commas come out right.",
@@ -39,7 +39,7 @@ var markupInvalid = Check{
 var markupContradicts = Check{
 	ID: "markup-contradicts", Grade: report.Advice, needs: bothSides, readsText: true,
 	Doc: "The price, rating, product name or headline in the served or the rendered markup is not the one that the rendered page shows.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		var evidence []string
 		visible := f.Rendered.Texts(page.Main, page.Navigation)
 		rendered := markup.Contradictions(f.Rendered.Items, visible)
@@ -50,11 +50,11 @@ var markupContradicts = Check{
 			}
 			if c.Shown != "" {
 				evidence = append(evidence, claim+", but the page shows "+phrase.Quote(c.Shown))
-			} else if f.Report.Render.Status == report.Complete {
+			} else if f.Render.Status == report.Complete {
 				evidence = append(evidence, claim+", which the page does not show")
 			}
 		}
-		return provenBy(evidence, report.Finding{
+		return withEvidence(evidence, Finding{
 			Severity: report.Warning, Title: "Structured data disagrees with the page",
 			Consequence: "An engine may quote the wrong value, or distrust the markup.",
 			Fix:         "Fill the markup and the visible text from the same data.",
@@ -65,10 +65,10 @@ var markupContradicts = Check{
 var markupScripted = Check{
 	ID: "markup-scripted", Grade: report.Measured, needs: bothSides,
 	Doc: "An item of structured data, or one of its key properties, exists only after scripts have run.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		var evidence []string
-		for _, item := range f.Report.StructuredData {
-			if !item.Served && len(item.Types) > 0 {
+		for _, item := range f.AddedItems {
+			if len(item.Types) > 0 {
 				evidence = append(evidence, fmt.Sprintf("%s (%s) is in the rendered page only", strings.Join(item.Types, ", "), item.Syntax))
 			}
 		}
@@ -78,7 +78,7 @@ var markupScripted = Check{
 				evidence = append(evidence, fmt.Sprintf("%s (%s) gets its %s from a script", strings.Join(item.Types, ", "), item.Syntax, list(markup.Lacks(&item))))
 			}
 		}
-		return provenBy(evidence, report.Finding{
+		return withEvidence(evidence, Finding{
 			Severity: report.Warning, Title: "Structured data needs JavaScript",
 			Consequence: "A crawler without JavaScript does not get it.",
 			Fix:         "Write it into the served HTML, not with a tag manager or after hydration.",
@@ -90,7 +90,7 @@ var markupIncomplete = Check{
 	ID: "markup-incomplete", Grade: report.Advice, needs: servedHTML,
 	Doc: "A top-level Article, Product, Organization, LocalBusiness, Event, Recipe or BreadcrumbList lacks a key property, " +
 		"and no other item of its type on the page is complete.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		var evidence []string
 		complete := completeKinds(f.Fullest().Items)
 		for _, item := range f.Fullest().Items {
@@ -98,7 +98,7 @@ var markupIncomplete = Check{
 				evidence = append(evidence, fmt.Sprintf("%s (%s) lacks %s", strings.Join(item.Types, ", "), item.Syntax, list(markup.Lacks(&item))))
 			}
 		}
-		return provenBy(evidence, report.Finding{
+		return withEvidence(evidence, Finding{
 			Severity: report.Info, Title: "Structured data lacks key properties",
 			Consequence: "A machine must guess these facts from the text.",
 			Fix:         "Add the properties, with the values that the page shows.",

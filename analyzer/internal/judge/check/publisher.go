@@ -12,7 +12,7 @@ import (
 )
 
 func (f *facts) relatedWith(status report.RelatedStatus) (evidence []string) {
-	for _, related := range f.Report.Related {
+	for _, related := range f.Related {
 		if related.Status == status {
 			evidence = append(evidence, fmt.Sprintf("The %s page, %s: %s", related.Kind, f.Short(related.URL), related.Reason))
 		}
@@ -23,8 +23,8 @@ func (f *facts) relatedWith(status report.RelatedStatus) (evidence []string) {
 var relatedShell = Check{
 	ID: "related-page-shell", Grade: report.Measured,
 	Doc: "The linked contact, about or legal page is served with scripts and next to no text.",
-	run: func(f *facts) []report.Finding {
-		return provenBy(f.relatedWith(report.RelatedShell), report.Finding{
+	run: func(f *facts) []Finding {
+		return withEvidence(f.relatedWith(report.RelatedShell), Finding{
 			Severity: report.Warning, Title: "A page that says who you are is an empty shell",
 			Consequence: "A crawler without JavaScript reads nothing there, and its details were not checked.",
 			Fix:         "Serve that page's text in its HTML.",
@@ -35,8 +35,8 @@ var relatedShell = Check{
 var relatedBroken = Check{
 	ID: "related-page-broken", Grade: report.Advice,
 	Doc: "The linked contact, about or legal page answers 404 or 410.",
-	run: func(f *facts) []report.Finding {
-		return provenBy(f.relatedWith(report.RelatedBroken), report.Finding{
+	run: func(f *facts) []Finding {
+		return withEvidence(f.relatedWith(report.RelatedBroken), Finding{
 			Severity: report.Warning, Title: "The link to a page that says who you are is broken",
 			Consequence: "A crawler that follows it learns nothing about who is behind the site.",
 			Fix:         "Correct the link, or make its address answer 200.",
@@ -47,14 +47,14 @@ var relatedBroken = Check{
 var identifierInvalid = Check{
 	ID: "identifier-invalid", Grade: report.Advice,
 	Doc: "A company number fails its checksum.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		var evidence []string
-		for _, id := range f.Report.Identity.Identifiers {
+		for _, id := range f.Identity.Identifiers {
 			if !id.Valid {
 				evidence = append(evidence, fmt.Sprintf("%s %s on %s: %s", id.Kind, id.Value, f.Short(id.Source), phrase.Quote(id.Evidence)))
 			}
 		}
-		return provenBy(evidence, report.Finding{
+		return withEvidence(evidence, Finding{
 			Severity: report.Warning, Title: "A company number is mistyped",
 			Consequence: "It cannot be matched with the company in any register.",
 			Fix:         "Copy the number again from the registration.",
@@ -66,19 +66,19 @@ var publisherMissing = Check{
 	ID: "publisher-missing", Grade: report.Advice, needs: rendering, readsText: true,
 	Doc: "A completely rendered page names no publisher, gives no contact details, and links to no contact, about or legal page. " +
 		"Only for the languages whose link words are known.",
-	run: func(f *facts) []report.Finding {
-		id := f.Report.Identity
+	run: func(f *facts) []Finding {
+		id := f.Identity
 		saysWho := func(link page.Link) bool {
 			about, _ := topic.Of(link)
 			return slices.Contains(topic.OfPublisher, about)
 		}
-		if len(id.Names)+len(id.Addresses)+len(id.Emails)+len(id.Phones)+len(id.Identifiers)+len(f.Report.Related) > 0 ||
-			f.Report.Render.Status != report.Complete || !topic.Knows(languageOf(f.Rendered.Lang)) || f.Rendered.Meta("og:site_name") != "" ||
+		if len(id.Names)+len(id.Addresses)+len(id.Emails)+len(id.Phones)+len(id.Identifiers)+len(f.Related) > 0 ||
+			f.Render.Status != report.Complete || !topic.Knows(languageOf(f.Rendered.Lang)) || f.Rendered.Meta("og:site_name") != "" ||
 			slices.ContainsFunc(f.Rendered.Passages, func(p page.Passage) bool { return strings.Contains(p.Text, "©") }) ||
 			saysWho(page.Link{URL: f.Rendered.URL, Text: f.Rendered.Title}) || slices.ContainsFunc(f.Rendered.Links, saysWho) {
 			return nil
 		}
-		return provenBy([]string{"No publisher in the markup or the footer, and no link to a contact, about or legal page."}, report.Finding{
+		return withEvidence([]string{"No publisher in the markup or the footer, and no link to a contact, about or legal page."}, Finding{
 			Severity: report.Info, Title: "The page does not say who is behind it",
 			Consequence: "An engine cannot tell whose statement it would be quoting.",
 			Fix:         "Link to an about or contact page, and name the publisher in the footer or in Organization markup.",

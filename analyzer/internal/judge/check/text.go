@@ -7,32 +7,38 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
-	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 var scriptedText = Check{
 	ID: "scripted-text", Grade: report.Measured, needs: bothSides, readsText: true,
 	Doc: "Main text is not in the served HTML. There is one finding for each of the five largest causes, from 1% of the text (10% if next to nothing is served). " +
 		"The largest is critical when half of the text is lost in all.",
-	run: func(f *facts) (findings []report.Finding) {
+	run: func(f *facts) (findings []Finding) {
 		const most = 5
-		for i, loss := range f.Report.Causes {
-			if i == most || i > 0 && (loss.Share < 1 || loss.Share < 10 && f.isShell()) || *f.Report.Survival.Score >= 99 {
+		if f.Survival.Score == nil || *f.Survival.Score >= 99 {
+			return nil
+		}
+		for i, loss := range f.Losses {
+			isMinor := loss.Share < 1 || loss.Share < 10 && f.isShell()
+			if i == most || i > 0 && isMinor {
 				break
 			}
+			group := cause.Group(loss.Cause)
 			var evidence []string
-			for _, passage := range f.Report.Passages {
-				if passage.Lost() && passage.Cause.Group() == loss.Group() {
+			for _, passage := range f.Passages {
+				if passage.IsLost() && cause.Group(passage.Cause) == group {
 					evidence = append(evidence, quoteLoss(passage))
 				}
 			}
-			findings = append(findings, report.Finding{
-				Subject: f.subjectOf(loss.Group()), Severity: severityOf(loss, i == 0, *f.Report.Survival.Score),
-				Title:       fmt.Sprintf("%.0f%% of the text comes from %s", math.Max(1, loss.Share), f.Report.Describe(loss.Cause)),
+			findings = append(findings, Finding{
+				Subject: f.subjectOf(group), Share: loss.Share, Severity: severityOf(loss, i == 0, *f.Survival.Score),
+				Title:       fmt.Sprintf("%.0f%% of the text comes from %s", math.Max(1, loss.Share), f.Describe(loss.Cause)),
 				Consequence: "Crawlers that run no JavaScript, such as those of ChatGPT and Perplexity, do not get this text.",
 				Evidence:    evidence, Fix: f.fixFor(loss.Cause),
 			})
@@ -52,18 +58,18 @@ func severityOf(loss report.Loss, largest bool, score int) report.Severity {
 }
 
 // subjectOf leaves out a script's name, which changes with every build.
-func (f *facts) subjectOf(cause report.Cause) string {
-	if cause.Kind == report.FromAPI || cause.Kind == report.FromFrame {
-		return cause.Method + " " + f.Short(cause.URL)
+func (f *facts) subjectOf(source report.Cause) string {
+	if source.Kind == report.FromAPI || source.Kind == report.FromFrame {
+		return source.Method + " " + f.Short(source.URL)
 	}
-	return string(cause.Kind)
+	return string(source.Kind)
 }
 
-func quoteLoss(passage report.Passage) string {
-	if passage.ServedText == "" {
+func quoteLoss(passage cause.Passage) string {
+	if passage.Original == "" {
 		return phrase.Quote(passage.Text)
 	}
-	return phrase.Quote(passage.Text) + " is served as " + phrase.Quote(passage.ServedText)
+	return phrase.Quote(passage.Text) + " is served as " + phrase.Quote(passage.Original)
 }
 
 var fixes = map[report.CauseKind]string{
@@ -74,12 +80,12 @@ var fixes = map[report.CauseKind]string{
 	report.FromUnknown:  "Put the text in the HTML, by rendering the page on the server or at build time.",
 }
 
-func (f *facts) fixFor(cause report.Cause) string {
-	fix := fixes[cause.Kind]
-	if u, err := url.Parse(cause.URL); err == nil && cause.Kind == report.FromAPI && !weburl.OnSite(f.Response.URL, cause.URL) {
+func (f *facts) fixFor(source report.Cause) string {
+	fix := fixes[source.Kind]
+	if u, err := url.Parse(source.URL); err == nil && source.Kind == report.FromAPI && !weburl.OnSite(f.Response.URL, source.URL) {
 		fix += " If a widget of " + u.Hostname() + " adds it, look for that service's server-side or SEO option."
 	}
-	if cause.Kind != report.FromFrame {
+	if source.Kind != report.FromFrame {
 		fix += f.platformFix()
 	}
 	return fix
@@ -95,13 +101,12 @@ func (f *facts) platformFix() string {
 var scriptedHeadline = Check{
 	ID: "scripted-headline", Grade: report.Measured, needs: bothSides, readsText: true,
 	Doc: "The first H1 of the main text is not in the served HTML. Left out when next to nothing is served.",
-	run: func(f *facts) []report.Finding {
-		i, lost := f.LostHeadline()
+	run: func(f *facts) []Finding {
+		headline, lost := f.LostHeadline()
 		if !lost || f.isShell() {
 			return nil
 		}
-		headline := f.Report.Passages[i]
-		return provenBy([]string{f.withCause(headline)}, report.Finding{
+		return withEvidence([]string{f.withCause(headline)}, Finding{
 			Severity: report.Warning, Title: "The headline needs JavaScript",
 			Consequence: "A crawler without JavaScript misses the line that says what the page is about.",
 			Fix:         "Write the H1 into the served HTML.",
@@ -111,25 +116,25 @@ var scriptedHeadline = Check{
 
 // isShell reports whether so little is served that single losses are not worth a finding.
 func (f *facts) isShell() bool {
-	return f.Report.Survival.Score != nil && *f.Report.Survival.Score < 10
+	return f.Survival.Score != nil && *f.Survival.Score < 10
 }
 
-func (f *facts) withCause(passage report.Passage) string {
+func (f *facts) withCause(passage cause.Passage) string {
 	if passage.Cause.Kind == report.FromUnknown {
 		return quoteLoss(passage)
 	}
-	return quoteLoss(passage) + " (from " + f.Report.Describe(*passage.Cause) + ")"
+	return quoteLoss(passage) + " (from " + f.Describe(passage.Cause) + ")"
 }
 
 var scriptedPrice = Check{
 	ID: "scripted-price", Grade: report.Measured, needs: bothSides, readsText: true,
 	Doc: "A price in a short passage of the main text is nowhere in the served text. Critical if another price is served in its place.",
-	run: func(f *facts) []report.Finding {
-		prices := f.LostPrices()
+	run: func(f *facts) []Finding {
+		prices := f.LostPrices
 		if len(prices) == 0 {
 			return nil
 		}
-		finding := report.Finding{
+		finding := Finding{
 			Severity: report.Warning, Title: "The price " + prices[0].Price + " needs JavaScript",
 			Consequence: "A crawler without JavaScript cannot tell a buyer what this costs.",
 			Fix:         "Write the current price into the served HTML, and let scripts only update it." + f.platformFix(),
@@ -139,43 +144,43 @@ var scriptedPrice = Check{
 		}
 		var evidence []string
 		for _, lost := range prices {
-			passage := f.Report.Passages[lost.Passage]
-			if evidence = append(evidence, f.withCause(passage)); len(page.Prices(passage.ServedText)) > 0 {
+			passage := lost.Passage
+			if evidence = append(evidence, f.withCause(passage)); len(page.Prices(passage.Original)) > 0 {
 				finding.Severity, finding.Consequence = report.Critical, "A crawler without JavaScript reads another price than a buyer sees, and may quote it."
 			}
 		}
-		return provenBy(evidence, finding)
+		return withEvidence(evidence, finding)
 	},
 }
 
 var scriptRedirect = Check{
 	ID: "script-redirect", Grade: report.Measured, needs: rendering,
 	Doc: "A script or a meta refresh moves the browser to another page.",
-	run: func(f *facts) []report.Finding {
-		if f.Report.Render.URL == "" {
+	run: func(f *facts) []Finding {
+		if f.Render.URL == "" {
 			return nil
 		}
-		finding := report.Finding{
+		finding := Finding{
 			Severity: report.Info, Title: "The page redirects in the browser",
 			Consequence: "A crawler without JavaScript stays on the first page, and reads only that.",
 			Fix:         "Redirect on the server with 301 or 302, or serve the content at this address.",
 		}
-		if score := f.Report.Survival.Score; score != nil {
+		if score := f.Survival.Score; score != nil {
 			finding.Severity = severityOf(report.Loss{}, true, *score)
 		}
-		return provenBy([]string{f.Report.FinalURL + " moves on to " + f.Report.Render.URL}, finding)
+		return withEvidence([]string{f.Response.URL.String() + " moves on to " + f.Render.URL}, finding)
 	},
 }
 
 var noMainText = Check{
 	ID: "no-main-text", Grade: report.Measured, needs: rendering, readsText: true,
 	Doc: "The page loaded completely and shows no main text. Its scripts' errors are the evidence, if there are any.",
-	run: func(f *facts) []report.Finding {
-		if f.Report.Survival.MainChars > 0 || f.Report.Render.Status != report.Complete {
+	run: func(f *facts) []Finding {
+		if f.Survival.MainChars > 0 || f.Render.Status != report.Complete {
 			return nil
 		}
-		evidence := append([]string{"No main text is shown once the scripts have run."}, f.Report.Render.ScriptErrors...)
-		return provenBy(evidence, report.Finding{
+		evidence := append([]string{"No main text is shown once the scripts have run."}, f.Render.ScriptErrors...)
+		return withEvidence(evidence, Finding{
 			Severity: report.Warning, Title: "The rendered page has no main text",
 			Consequence: "An engine that runs JavaScript finds nothing to quote.",
 			Fix:         "If the page should have text, fix the script that fails or removes it. Text in a picture or on a canvas must be in the HTML too.",
@@ -186,15 +191,15 @@ var noMainText = Check{
 var requestFailed = Check{
 	ID: "request-failed", Grade: report.Measured, needs: rendering,
 	Doc: "One of the site's own scripts answered with an error status, or one of its data requests with 5xx.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		var evidence []string
-		for _, e := range f.Exchanges {
-			failed := e.Kind == render.Script && e.Status >= http.StatusBadRequest || e.Kind == render.Data && e.Status >= http.StatusInternalServerError
-			if failed && f.Report.From == "" && weburl.OnSite(f.Response.URL, e.URL) {
+		for _, e := range f.Exchanges() {
+			failed := e.Kind == snapshot.Script && e.Status >= http.StatusBadRequest || e.Kind == snapshot.Data && e.Status >= http.StatusInternalServerError
+			if failed && f.From == "" && weburl.OnSite(f.Response.URL, e.URL) {
 				evidence = append(evidence, strings.TrimSpace(fmt.Sprintf("%s %s answered %d %s", e.Method, f.Short(e.URL), e.Status, http.StatusText(e.Status))))
 			}
 		}
-		return provenBy(evidence, report.Finding{
+		return withEvidence(evidence, Finding{
 			Severity: report.Warning, Title: "Requests of the page fail",
 			Consequence: "Whatever they should bring is missing, also for a crawler that runs JavaScript.",
 			Fix:         "Repair or remove these requests. If they work in a browser, a firewall is turning bots away from them.",

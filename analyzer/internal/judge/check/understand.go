@@ -17,12 +17,12 @@ import (
 var titleMissing = Check{
 	ID: "title-missing", Grade: report.Advice, needs: servedHTML,
 	Doc: "The page has no title, or still has that of a starter template.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		title := cmp.Or(f.Fullest().Title, f.Raw.Title)
 		if !slices.Contains(starterTitles, strings.ToLower(title)) {
 			return nil
 		}
-		return provenBy([]string{"Title: " + quoteOrNone(title)}, report.Finding{
+		return withEvidence([]string{"Title: " + quoteOrNone(title)}, Finding{
 			Severity: report.Warning, Title: "The page has no title of its own",
 			Consequence: "Engines label a citation with the title.",
 			Fix:         "Add a <title> that says what this page is about.",
@@ -35,7 +35,7 @@ var starterTitles = []string{"", "untitled", "untitled document", "document", "r
 var headlineMissing = Check{
 	ID: "headline-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "A page with main text has no H1, and no other heading that repeats its title.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		side := f.Fullest()
 		outline := side.Outline(page.Main, page.Navigation, page.Overlay, page.Hidden)
 		isHeadline := func(h page.Heading) bool {
@@ -48,7 +48,7 @@ var headlineMissing = Check{
 		if main := side.Outline(page.Main); len(main) > 0 {
 			evidence = fmt.Sprintf("No H1 has text. The main text's first heading is the H%d %s", main[0].Level, phrase.Quote(main[0].Text))
 		}
-		return provenBy([]string{evidence}, report.Finding{
+		return withEvidence([]string{evidence}, Finding{
 			Severity: report.Info, Title: "No heading says what the page is about",
 			Consequence: "A machine must guess which line is the headline.",
 			Fix:         "Mark the headline as <h1>.",
@@ -59,11 +59,11 @@ var headlineMissing = Check{
 var languageMissing = Check{
 	ID: "language-missing", Grade: report.Advice, needs: servedHTML,
 	Doc: "Neither `lang` nor `Content-Language` names the page's language.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		if cmp.Or(f.Raw.Lang, f.Fullest().Lang, f.Raw.Meta("content-language"), f.Response.Header.Get("Content-Language")) != "" {
 			return nil
 		}
-		return provenBy([]string{"<html> has no lang attribute."}, report.Finding{
+		return withEvidence([]string{"<html> has no lang attribute."}, Finding{
 			Severity: report.Info, Title: "The page does not state its language",
 			Consequence: "A machine must guess whose questions the page can answer.",
 			Fix:         `Name the language, as in <html lang="en">.`,
@@ -84,7 +84,7 @@ var twoScripts = []string{"sr", "bs", "uz", "kk", "az"}
 var languageWrong = Check{
 	ID: "language-wrong", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "Under a quarter of the main text's letters are in the script of the language that `lang` names. Languages that share a script are not told apart.",
-	run: func(f *facts) []report.Finding {
+	run: func(f *facts) []Finding {
 		side := f.Fullest()
 		tag, err := language.Parse(side.Lang)
 		script, _ := tag.Script()
@@ -109,7 +109,7 @@ var languageWrong = Check{
 		if 4*fitting >= letters {
 			return nil
 		}
-		return provenBy([]string{fmt.Sprintf("lang is %q, but the text reads %s", side.Lang, phrase.Quote(sample))}, report.Finding{
+		return withEvidence([]string{fmt.Sprintf("lang is %q, but the text reads %s", side.Lang, phrase.Quote(sample))}, Finding{
 			Severity: report.Info, Title: "The page states another language than it is written in",
 			Consequence: "A machine that trusts it offers the page to the wrong readers.",
 			Fix:         "Set lang on <html> to the language of the text.",

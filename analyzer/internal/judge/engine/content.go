@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/report"
-	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // isMuch is the line between a blemish and a limit: less than 90% is left.
@@ -39,18 +40,18 @@ func (l loss) String() string {
 }
 
 // lossOf sums up the lost passages that pass the test.
-func (s *shared) lossOf(test func(report.Passage) bool) loss {
-	l := loss{total: s.Report.Survival.MainChars}
-	for _, passage := range s.Report.Passages {
-		if passage.Lost() && test(passage) {
-			l.length += passage.MissingChars
+func (s *shared) lossOf(test func(cause.Passage) bool) loss {
+	l := loss{total: s.Survival.MainChars}
+	for _, passage := range s.Passages {
+		if passage.IsLost() && test(passage) {
+			l.length += passage.Missing
 		}
 	}
-	if i, lost := s.LostHeadline(); lost && test(s.Report.Passages[i]) {
+	if headline, isLost := s.LostHeadline(); isLost && test(headline) {
 		l.keyFacts = append(l.keyFacts, "the headline")
 	}
-	for _, lost := range s.prices {
-		if test(s.Report.Passages[lost.Passage]) {
+	for _, lost := range s.LostPrices {
+		if test(lost.Passage) {
 			l.keyFacts = append(l.keyFacts, "the price "+lost.Price)
 			break
 		}
@@ -63,11 +64,11 @@ func (a *assessor) checkContent(ctx context.Context) {
 	if a.runsScripts() && a.Rendered != nil {
 		a.checkResources(ctx)
 	}
-	switch rendering := a.Report.Render; {
+	switch rendering := a.Render; {
 	case a.runsScripts() && rendering.Status == report.Skipped && a.Raw != nil:
 		a.note("What scripts do to the page was not checked.")
-	case a.Report.Survival.Score == nil:
-		a.add(Unseen, report.Unknown, "There is no score: "+a.Report.Survival.Reason+".")
+	case a.Survival.Score == nil:
+		a.add(Unseen, report.Unknown, "There is no score: "+a.Survival.Reason+".")
 	case a.runsScripts():
 	default:
 		a.checkSurvival()
@@ -75,10 +76,10 @@ func (a *assessor) checkContent(ctx context.Context) {
 }
 
 func (a *assessor) checkSurvival() {
-	if lost := a.lossOf(func(report.Passage) bool { return true }); lost.length > 0 {
+	if lost := a.lossOf(func(cause.Passage) bool { return true }); lost.length > 0 {
 		a.add(NeedsScripts, lost.verdict(), fmt.Sprintf("Not known to run JavaScript, and so misses %s.", lost))
 	}
-	if a.Report.Render.Status == report.Partial && !a.onlyPersonalRequestsFailed() {
+	if a.Render.Status == report.Partial && !a.onlyPersonalRequestsFailed() {
 		a.add(Unseen, report.Unknown, "The render was partial, so more may be lost than was seen.")
 	}
 }
@@ -86,8 +87,10 @@ func (a *assessor) checkSurvival() {
 // onlyPersonalRequestsFailed reports whether all that we missed of the site is the likes of a cart,
 // which robots.txt commonly closes, and which holds none of a page's content.
 func (s *shared) onlyPersonalRequestsFailed() bool {
-	own := slices.DeleteFunc(slices.Clone(s.Report.Render.NotLoaded), func(n report.NotLoaded) bool { return !n.SameSite })
-	return !s.CutShort && !slices.ContainsFunc(own, func(n report.NotLoaded) bool { return n.Kind != string(render.Stylesheet) && !isPersonal(n.URL) })
+	mayHoldContent := func(n report.NotLoaded) bool {
+		return n.SameSite && n.Kind != string(snapshot.Stylesheet) && !isPersonal(n.URL)
+	}
+	return len(s.Snapshot.Limits) == 0 && !s.Response.Truncated && !slices.ContainsFunc(s.Render.NotLoaded, mayHoldContent)
 }
 
 func isPersonal(address string) bool {

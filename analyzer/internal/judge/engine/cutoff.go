@@ -7,10 +7,11 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/survival"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
-	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 func (a *assessor) checkPageSize(ctx context.Context) {
@@ -65,16 +66,28 @@ func (s *shared) scriptedLossPast(start *page.Document) loss {
 			late[u.String()] = true
 		}
 	}
-	withheld := s.withholding(read, func(e render.Exchange) bool { return e.Kind == render.Script && late[e.URL] })
+	withheld := s.withholding(read, func(e snapshot.Exchange) bool { return e.Kind == snapshot.Script && late[e.URL] })
 
-	stillEmbedded := map[*report.Cause]bool{}
-	for i, found := range cause.Find(s.Matches, start, &render.Snapshot{}) {
-		stillEmbedded[s.Report.Passages[i].Cause] = found != nil && found.Kind == report.FromEmbedded
-	}
-	return s.lossOf(func(passage report.Passage) bool {
-		c := passage.Cause
-		return len(read) == 0 && c.Kind != report.FromFrame || c.Kind == report.FromEmbedded && !stillEmbedded[c] || withheld.blame(*c) != ""
+	dataIsCut := s.embeddedPast(start)
+	return s.lossOf(func(passage cause.Passage) bool {
+		noScriptRuns := len(read) == 0 && passage.Cause.Kind != report.FromFrame
+		return noScriptRuns || dataIsCut[passage.Text] || withheld.blame(passage.Cause) != ""
 	})
+}
+
+// embeddedPast returns the texts that come from data in the HTML, but not from the data in its start.
+func (s *shared) embeddedPast(start *page.Document) map[string]bool {
+	var embedded []survival.Match
+	for _, passage := range s.Passages {
+		if passage.Cause.Kind == report.FromEmbedded {
+			embedded = append(embedded, passage.Match)
+		}
+	}
+	texts := map[string]bool{}
+	for _, passage := range cause.Trace(embedded, start, &snapshot.Snapshot{}) {
+		texts[passage.Text] = passage.Cause.Kind != report.FromEmbedded
+	}
+	return texts
 }
 
 func executableScripts(root *html.Node) []*html.Node {

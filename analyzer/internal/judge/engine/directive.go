@@ -54,7 +54,7 @@ func parseDirectives(agent, list, source string) (directives []Directive) {
 
 // MetaDirectives returns those of the meta tags that address all crawlers or a known one.
 func MetaDirectives(document *page.Document) (directives []Directive) {
-	for _, name := range MetaNames(document) {
+	for _, name := range metaNames(document) {
 		for _, content := range document.Metas[name] {
 			directives = append(directives, parseDirectives(name, content, fmt.Sprintf(`<meta name="%s" content="%s">`, name, content))...)
 		}
@@ -62,8 +62,8 @@ func MetaDirectives(document *page.Document) (directives []Directive) {
 	return directives
 }
 
-// MetaNames returns the names of the document's meta tags that address crawlers.
-func MetaNames(document *page.Document) []string {
+// metaNames returns the names of the document's meta tags that address crawlers.
+func metaNames(document *page.Document) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(document.Metas)), func(name string) bool {
 		return name != "robots" && !slices.ContainsFunc(Engines(), func(v Vendor) bool { return v.answersTo(name) })
 	})
@@ -159,4 +159,17 @@ func unquotable(passage page.Passage) string {
 		}
 	}
 	return text.String()
+}
+
+// RobotsRules returns a side's meta tags that address crawlers, as "name: content", and each X-Robots-Tag of the header.
+func RobotsRules(document *page.Document, header http.Header) (rules []string) {
+	for _, name := range metaNames(document) {
+		for _, content := range document.Metas[name] {
+			rules = append(rules, name+": "+content)
+		}
+	}
+	for _, value := range header.Values("X-Robots-Tag") {
+		rules = append(rules, "X-Robots-Tag: "+value)
+	}
+	return rules
 }

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/judge/observed"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
@@ -22,6 +22,8 @@ type Obstacle struct {
 	Kind    Kind
 	Verdict report.Verdict
 	Reason  string
+	// Crawler is the token that robots.txt disallows, for that kind of obstacle.
+	Crawler string
 }
 
 // A Kind groups the obstacles that have the same fix.
@@ -43,17 +45,16 @@ const (
 )
 
 // Assess returns a verdict for each engine, whatever the outcome. What is still unchecked when ctx ends is unknown.
-func Assess(ctx context.Context, p *observed.Page) (assessments []Assessment) {
+func Assess(ctx context.Context, p *compare.Page) (assessments []Assessment) {
 	shared := &shared{Page: p, cutOffs: map[int]loss{}}
-	shared.prices = p.LostPrices()
 	for _, vendor := range Engines() {
 		a := &assessor{shared: shared, Vendor: vendor}
 		a.checkRobots()
 		a.checkOutcome()
-		if p.Report.Outcome == report.Analyzed || p.Report.Outcome == report.NotHTML {
+		if p.Outcome == report.Analyzed || p.Outcome == report.NotHTML {
 			a.checkDirectives()
 		}
-		if p.Report.Outcome == report.Analyzed {
+		if p.Outcome == report.Analyzed {
 			a.checkContent(ctx)
 		}
 		assessments = append(assessments, a.conclude())
@@ -63,8 +64,7 @@ func Assess(ctx context.Context, p *observed.Page) (assessments []Assessment) {
 
 // shared is the page, with what is worked out once for all engines.
 type shared struct {
-	*observed.Page
-	prices  []observed.LostPrice
+	*compare.Page
 	cutOffs map[int]loss
 }
 
@@ -77,7 +77,7 @@ type assessor struct {
 }
 
 func (a *assessor) add(kind Kind, verdict report.Verdict, reason string) {
-	a.obstacles = append(a.obstacles, Obstacle{kind, verdict, reason})
+	a.obstacles = append(a.obstacles, Obstacle{Kind: kind, Verdict: verdict, Reason: reason})
 }
 
 func (a *assessor) outOfTime(what string) {
@@ -98,11 +98,11 @@ var unseenBecause = map[report.Outcome]string{
 
 func (a *assessor) checkOutcome() {
 	switch status := a.Response.Status; {
-	case a.Report.Outcome == report.Analyzed:
-	case a.Report.Outcome == report.HTTPError && (status == http.StatusNotFound || status == http.StatusGone):
+	case a.Outcome == report.Analyzed:
+	case a.Outcome == report.HTTPError && (status == http.StatusNotFound || status == http.StatusGone):
 		a.add(Gone, report.Excluded, "The server answers "+a.Response.StatusText()+".")
 	default:
-		a.add(Unseen, report.Unknown, unseenBecause[a.Report.Outcome])
+		a.add(Unseen, report.Unknown, unseenBecause[a.Outcome])
 	}
 }
 
@@ -135,7 +135,7 @@ func (a *assessor) conclude() Assessment {
 }
 
 func (a *assessor) whyEligible() string {
-	if score := a.Report.Survival.Score; score != nil && *score == 100 && a.Report.Render.Status == report.Complete {
+	if score := a.Survival.Score; score != nil && *score == 100 && a.Render.Status == report.Complete {
 		return "May read the page, and the main text is in the served HTML."
 	}
 	if a.runsScripts() {

@@ -12,20 +12,21 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
-	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // checkResources looks for scripts and data that a rendering crawler does not get.
 func (a *assessor) checkResources(ctx context.Context) {
-	a.checkWithheld(ctx, ResourceDenied, func(exchange render.Exchange, u *url.URL) string {
+	a.checkWithheld(ctx, ResourceDenied, func(exchange snapshot.Exchange, u *url.URL) string {
 		if denial := a.denial(a.Search[0], u); denial != "" && a.denial(a.Search[0], a.Response.URL) == "" {
 			return fmt.Sprintf("%s for %s", denial, a.Short(exchange.URL))
 		}
 		return ""
 	})
-	a.checkWithheld(ctx, ResourceCutOff, func(exchange render.Exchange, _ *url.URL) string {
+	a.checkWithheld(ctx, ResourceCutOff, func(exchange snapshot.Exchange, _ *url.URL) string {
 		if limit := a.readsBytes(); limit > 0 && len(exchange.Body) > limit {
 			return fmt.Sprintf("%s reads only the first %d MB of %s", a.Search[0], a.ReadsMB, a.Short(exchange.URL))
 		}
@@ -34,15 +35,15 @@ func (a *assessor) checkResources(ctx context.Context) {
 }
 
 // checkWithheld weighs the requests for which why gives a reason.
-func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(render.Exchange, *url.URL) string) {
+func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(snapshot.Exchange, *url.URL) string) {
 	reasons := map[string]string{}
-	for _, exchange := range a.Exchanges {
+	for _, exchange := range a.Exchanges() {
 		if ctx.Err() != nil {
 			a.outOfTime("the page's requests")
 			return
 		}
 		u, err := url.Parse(exchange.URL)
-		if err != nil || exchange.Kind == render.Stylesheet {
+		if err != nil || exchange.Kind == snapshot.Stylesheet {
 			continue
 		}
 		if reason := why(exchange, u); reason != "" {
@@ -56,10 +57,10 @@ func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(render
 	if len(reasons) == 0 {
 		return
 	}
-	withheld := a.withholding(executableScripts(a.Raw.Root), func(e render.Exchange) bool { return reasons[e.URL] != "" })
+	withheld := a.withholding(executableScripts(a.Raw.Root), func(e snapshot.Exchange) bool { return reasons[e.URL] != "" })
 	var culprit string
-	lost := a.lossOf(func(passage report.Passage) bool {
-		blamed := withheld.blame(*passage.Cause)
+	lost := a.lossOf(func(passage cause.Passage) bool {
+		blamed := withheld.blame(passage.Cause)
 		culprit = cmp.Or(culprit, blamed)
 		return blamed != ""
 	})
@@ -67,7 +68,7 @@ func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(render
 		a.add(kind, lost.verdict(), fmt.Sprintf("%s, and so it misses %s.", reasons[culprit], lost))
 	}
 	for _, exchange := range withheld.requests {
-		if exchange.Err == nil || !weburl.OnSite(a.Response.URL, exchange.URL) || isPersonal(exchange.URL) {
+		if exchange.Failure == "" || !weburl.OnSite(a.Response.URL, exchange.URL) || isPersonal(exchange.URL) {
 			continue
 		}
 		// Our bot did not get it either, so what it carries is not known.
@@ -83,7 +84,7 @@ func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(render
 // A withholding is the requests that a crawler goes without, and the scripts that it is left with.
 type withholding struct {
 	site     *url.URL
-	requests []render.Exchange
+	requests []snapshot.Exchange
 	// hasOwnScript reports that one of the site's script files is left.
 	hasOwnScript bool
 	inlineCode   string
@@ -91,12 +92,12 @@ type withholding struct {
 	blamed       map[report.Cause]string
 }
 
-func (s *shared) withholding(scriptElements []*html.Node, isWithheld func(render.Exchange) bool) *withholding {
+func (s *shared) withholding(scriptElements []*html.Node, isWithheld func(snapshot.Exchange) bool) *withholding {
 	w := &withholding{site: s.Response.URL, html: s.Response.Body, blamed: map[report.Cause]string{}}
-	for _, exchange := range s.Exchanges {
+	for _, exchange := range s.Exchanges() {
 		if isWithheld(exchange) {
 			w.requests = append(w.requests, exchange)
-		} else if exchange.Kind == render.Script && weburl.OnSite(w.site, exchange.URL) {
+		} else if exchange.Kind == snapshot.Script && weburl.OnSite(w.site, exchange.URL) {
 			w.hasOwnScript = true
 		}
 	}
@@ -110,11 +111,11 @@ func (s *shared) withholding(scriptElements []*html.Node, isWithheld func(render
 
 // blame returns the withheld request on which a cause depends, or "". That is the response itself, a
 // script that names its path, or the site's script if no other is left that could do the work.
-func (w *withholding) blame(cause report.Cause) string {
-	if _, known := w.blamed[cause]; !known {
-		w.blamed[cause] = w.findCulprit(cause)
+func (w *withholding) blame(source report.Cause) string {
+	if _, known := w.blamed[source]; !known {
+		w.blamed[source] = w.findCulprit(source)
 	}
-	return w.blamed[cause]
+	return w.blamed[source]
 }
 
 var (
@@ -122,24 +123,24 @@ var (
 	writesText  = regexp.MustCompile(`innerHTML|textContent|innerText|insertAdjacent|\.append\(|\.html\(|document\.write`)
 )
 
-func (w *withholding) findCulprit(cause report.Cause) string {
-	if slices.ContainsFunc(w.requests, func(e render.Exchange) bool { return e.URL == cause.URL }) {
-		return cause.URL
+func (w *withholding) findCulprit(source report.Cause) string {
+	if slices.ContainsFunc(w.requests, func(e snapshot.Exchange) bool { return e.URL == source.URL }) {
+		return source.URL
 	}
 	names := func(body []byte) bool {
-		u, err := url.Parse(cause.URL)
-		return err == nil && cause.Kind != report.FromEmbedded && len(u.Path) > 4 && bytes.Contains(body, []byte(u.Path[1:]))
+		u, err := url.Parse(source.URL)
+		return err == nil && source.Kind != report.FromEmbedded && len(u.Path) > 4 && bytes.Contains(body, []byte(u.Path[1:]))
 	}
-	if cause.Kind == report.FromFrame || names(w.html) {
+	if source.Kind == report.FromFrame || names(w.html) {
 		return ""
 	}
 	work := writesText
-	if cause.Kind == report.FromAPI {
+	if source.Kind == report.FromAPI {
 		work = fetchesData
 	}
 	noOtherIsLeft := !w.hasOwnScript && !work.MatchString(w.inlineCode)
 	for _, script := range w.requests {
-		if script.Kind == render.Script && script.Err == nil && (names(script.Body) || noOtherIsLeft && weburl.OnSite(w.site, script.URL)) {
+		if script.Kind == snapshot.Script && script.Failure == "" && (names(script.Body) || noOtherIsLeft && weburl.OnSite(w.site, script.URL)) {
 			return script.URL
 		}
 	}

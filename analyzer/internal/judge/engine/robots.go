@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -64,7 +65,7 @@ func (a *assessor) checkRobots() {
 			if step != u {
 				denial += fmt.Sprintf(", so the redirect at %s is not followed. The page may be read at its own address", a.Short(step.String()))
 			}
-			a.add(Disallowed, report.Excluded, denial+".")
+			a.obstacles = append(a.obstacles, Obstacle{Kind: Disallowed, Verdict: report.Excluded, Reason: denial + ".", Crawler: token})
 			return
 		}
 	}
@@ -79,4 +80,23 @@ func (a *assessor) checkRobots() {
 			a.note(denial + ", so the page is not opened when a user asks for it.")
 		}
 	}
+}
+
+// CrawlersOf returns what robots.txt tells each known crawler about a page and the redirects to it. It is empty if the file was not read.
+func CrawlersOf(p *evidence.Page) []report.Crawler {
+	file := p.Robots[weburl.Origin(p.Response.URL)].File
+	if file == nil {
+		return nil
+	}
+	crawlers := Crawlers(file, p.Response.URL)
+	for _, hop := range p.Response.Redirects {
+		for _, atHop := range Crawlers(p.Robots[weburl.Origin(hop.URL)].File, hop.URL) {
+			i := slices.IndexFunc(crawlers, func(c report.Crawler) bool { return c.Token == atHop.Token })
+			if crawlers[i].Allowed && !atHop.Allowed {
+				atHop.At = hop.URL.String()
+				crawlers[i] = atHop
+			}
+		}
+	}
+	return crawlers
 }

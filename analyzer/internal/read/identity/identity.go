@@ -25,6 +25,12 @@ type Source struct {
 	Items    []markup.Item
 }
 
+// SourceOf reads a page's structured data too.
+func SourceOf(d *page.Document, about topic.Topic) Source {
+	items, _ := markup.Read(d.Root, d.URL)
+	return Source{URL: d.URL, Topic: about, Root: d.Root, Passages: d.Passages, Items: items}
+}
+
 // A Fact is a value, the URL of the page that states it, and a short excerpt as evidence.
 type Fact struct {
 	Value, Source, Evidence string

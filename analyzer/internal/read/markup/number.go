@@ -155,3 +155,12 @@ func endsWithWord(text, word string) bool {
 	previous, _ := utf8.DecodeLastRuneInString(rest)
 	return found && !unicode.IsLower(previous)
 }
+
+// Amount spells "1.299,00 €" and "$1299" alike, by their plainest reading. For zero it returns "".
+func Amount(price string) string {
+	readings := readNumber(strings.TrimFunc(fold(price), func(r rune) bool { return !unicode.IsDigit(r) }))
+	if len(readings) == 0 || readings[0] == 0 {
+		return ""
+	}
+	return strconv.FormatFloat(readings[0], 'f', 2, 64)
+}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"maps"
 	"net/url"
 	"strings"
 
@@ -57,4 +58,40 @@ func linkText(link *html.Node) string {
 		}
 	}
 	return ""
+}
+
+// Destination returns an address without its fragment, unless that is the route of an application.
+func Destination(u *url.URL) string {
+	if strings.HasPrefix(u.Fragment, "/") || strings.HasPrefix(u.Fragment, "!") {
+		address, _, _ := strings.Cut(u.String(), "?id=")
+		return address
+	}
+	address, _, _ := strings.Cut(u.String(), "#")
+	return address
+}
+
+// Destinations returns the other pages that a document links to.
+func (d *Document) Destinations() map[string]bool {
+	addresses := map[string]bool{}
+	for _, link := range d.Links {
+		addresses[Destination(link.URL)] = true
+	}
+	delete(addresses, Destination(d.URL))
+	return addresses
+}
+
+// AddedLinks returns one link to each page that only the rendered side links to.
+// It leaves out a served link to which a script has only added a query, as trackers do.
+func AddedLinks(raw, rendered *Document) (links []Link) {
+	known := raw.Destinations()
+	served := maps.Clone(known)
+	known[Destination(rendered.URL)] = true
+	for _, link := range rendered.Links {
+		address := Destination(link.URL)
+		if bare, _, _ := strings.Cut(address, "?"); !known[address] && !served[bare] {
+			known[address] = true
+			links = append(links, link)
+		}
+	}
+	return links
 }

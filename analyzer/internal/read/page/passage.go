@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // A Passage is a block of text as a reader sees it: a paragraph, a heading, a list item, a table row.
@@ -40,24 +40,24 @@ func Served(root *html.Node) []Passage {
 }
 
 // Rendered returns the passages of a rendered page, with those of its frames and those that it showed only on the way down.
-func Rendered(snapshot *render.Snapshot, site *url.URL) []Passage {
-	passages := readView(snapshot, site)
-	if len(snapshot.Earlier) == 0 {
+func Rendered(shown *snapshot.Snapshot, site *url.URL) []Passage {
+	passages := readView(shown, site)
+	if len(shown.Earlier) == 0 {
 		return passages
 	}
 	r := reading{passages: passages, taken: map[place]bool{}}
-	r.takePlaces(snapshot, passages)
-	for _, view := range slices.Backward(snapshot.Earlier) {
+	r.takePlaces(shown, passages)
+	for _, view := range slices.Backward(shown.Earlier) {
 		r.addEarlier(view, readView(view, site))
 	}
 	return r.passages
 }
 
-func readView(snapshot *render.Snapshot, site *url.URL) []Passage {
-	b := &builder{snapshot: snapshot, site: site}
-	root := b.build(snapshot.Root, nil, surroundings{})
+func readView(shown *snapshot.Snapshot, site *url.URL) []Passage {
+	b := &builder{shown: shown, site: site}
+	root := b.build(shown.Root, nil, surroundings{})
 	if isVeiled(root) {
-		root = b.build(snapshot.Root, nil, surroundings{blind: true})
+		root = b.build(shown.Root, nil, surroundings{blind: true})
 	}
 	return read(root)
 }

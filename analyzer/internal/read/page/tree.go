@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
-	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // An element is a node that can hold text, with what the region rules need to know of it.
@@ -21,7 +21,7 @@ type element struct {
 	// heading is the node itself or the nearest one around it that is a heading, or nil.
 	heading *html.Node
 	// box is the zero value where there is no layout.
-	box render.Box
+	box snapshot.Box
 	// foreign marks a frame that shows another site.
 	foreign bool
 
@@ -80,10 +80,10 @@ func (c *counts) add(other counts) {
 
 // A builder makes the tree of elements.
 type builder struct {
-	// snapshot is nil for served HTML.
-	snapshot *render.Snapshot
-	site     *url.URL
-	slots    slots
+	// shown is nil for served HTML.
+	shown *snapshot.Snapshot
+	site  *url.URL
+	slots slots
 }
 
 // surroundings are what a node inherits.
@@ -99,8 +99,8 @@ func (b *builder) build(n *html.Node, parent *element, in surroundings) *element
 	if e.names = strings.ToLower(e.attr("class")); HasAttr(n, "id") {
 		e.names += " " + strings.ToLower(e.attr("id"))
 	}
-	if b.snapshot != nil {
-		e.box = b.snapshot.Boxes[n]
+	if b.shown != nil {
+		e.box = b.shown.Boxes[n]
 	}
 	in = e.surround(in)
 	e.heading = in.heading
@@ -114,7 +114,7 @@ func (b *builder) build(n *html.Node, parent *element, in surroundings) *element
 	for child := range b.slots.children(content) {
 		switch {
 		case child.Type == html.TextNode:
-			e.addText(child, in, !in.concealed && (in.blind || b.snapshot.Boxes[child].Visibility == "visible"))
+			e.addText(child, in, !in.concealed && (in.blind || b.shown.Boxes[child].Visibility == "visible"))
 		case child.Type == html.ElementNode && !b.skips(child):
 			inner := b.build(child, e, in)
 			inner.index = len(e.children)
@@ -129,11 +129,11 @@ func (b *builder) build(n *html.Node, parent *element, in surroundings) *element
 	return e
 }
 
-func (b *builder) frame(n *html.Node) (render.Tree, bool) {
-	if b.snapshot == nil {
-		return render.Tree{}, false
+func (b *builder) frame(n *html.Node) (snapshot.Tree, bool) {
+	if b.shown == nil {
+		return snapshot.Tree{}, false
 	}
-	frame, ok := b.snapshot.Frames[n]
+	frame, ok := b.shown.Frames[n]
 	return frame, ok
 }
 
@@ -143,9 +143,9 @@ func (b *builder) skips(n *html.Node) bool {
 	case atom.Head, atom.Script, atom.Style, atom.Title, atom.Desc, atom.Rt, atom.Rp, atom.Noembed, atom.Noframes, atom.Datalist:
 		return true
 	case atom.Template:
-		return b.snapshot != nil || !HasAttr(n, "shadowrootmode")
+		return b.shown != nil || !HasAttr(n, "shadowrootmode")
 	case atom.Noscript:
-		return b.snapshot != nil
+		return b.shown != nil
 	}
 	return false
 }

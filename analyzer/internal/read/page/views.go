@@ -3,7 +3,7 @@ package page
 import (
 	"slices"
 
-	"github.com/unscripted-project/unscripted/render"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // A reading gathers the passages of a page that shows only what is near the screen, from its last view to its first.
@@ -15,14 +15,14 @@ type reading struct {
 
 type place struct{ x, y float64 }
 
-func placeOf(p Passage, view *render.Snapshot) (place, bool) {
+func placeOf(p Passage, view *snapshot.Snapshot) (place, bool) {
 	box, laidOut := view.Boxes[p.Block]
 	return place{box.X, box.Y}, laidOut
 }
 
 // addEarlier adds what a visitor saw in the view and is gone or hidden since, after the passage that it followed there.
 // Text that gave way to other text in the same place was a clock, a slide or a placeholder, and stays out.
-func (r *reading) addEarlier(view *render.Snapshot, passages []Passage) {
+func (r *reading) addEarlier(view *snapshot.Snapshot, passages []Passage) {
 	known := make(map[string]int, len(r.passages))
 	for i, p := range r.passages {
 		if _, found := known[p.Text]; !found || p.Region != Hidden {
@@ -50,7 +50,7 @@ func (r *reading) addEarlier(view *render.Snapshot, passages []Passage) {
 	r.takePlaces(view, passages)
 }
 
-func (r *reading) takePlaces(view *render.Snapshot, passages []Passage) {
+func (r *reading) takePlaces(view *snapshot.Snapshot, passages []Passage) {
 	for _, p := range passages {
 		if at, laidOut := placeOf(p, view); laidOut && (p.Region == Main || p.Region == Navigation) {
 			r.taken[at] = true

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 )
 
 var (
@@ -46,7 +48,7 @@ func languageFolder(u *url.URL) string {
 
 // route returns the names that lead to u's page, the page's own last: from its subdomain, its path and its query.
 func route(u *url.URL, site string) (names []string, isAction bool) {
-	if subdomain, found := strings.CutSuffix(strings.TrimPrefix(u.Hostname(), "www."), "."+site); found {
+	if subdomain, found := strings.CutSuffix(weburl.WithoutWWW(u.Hostname()), "."+site); found {
 		names = append(names, subdomain)
 	}
 	names = append(names, segments(u)...)

@@ -4,7 +4,6 @@ package topic
 import (
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
@@ -79,7 +78,7 @@ func Best(links []page.Link, from *url.URL, topics ...Topic) (link page.Link, to
 	return link, topic, most > 0
 }
 
-func host(u *url.URL) string { return strings.TrimPrefix(u.Host, "www.") }
+func host(u *url.URL) string { return weburl.WithoutWWW(u.Host) }
 
 func isSameDocument(a, b *url.URL) bool {
 	return host(a) == host(b) && a.RawQuery == b.RawQuery && slices.Equal(segments(a), segments(b))

@@ -30,12 +30,22 @@ const (
 type Error struct {
 	Kind    Kind
 	message string
+	// advice is to try HTTP, or empty.
+	advice string
 }
 
-func (e *Error) Error() string { return e.message }
+func (e *Error) Error() string { return e.message + e.advice }
+
+// WithoutAdvice words an error for a caller that tries HTTP by itself.
+func WithoutAdvice(err error) string {
+	if failed, ok := errors.AsType[*Error](err); ok {
+		return failed.message
+	}
+	return err.Error()
+}
 
 func failure(kind Kind, format string, args ...any) *Error {
-	return &Error{kind, fmt.Sprintf(format, args...)}
+	return &Error{Kind: kind, message: fmt.Sprintf(format, args...)}
 }
 
 // KindOf returns the kind of the [*Error] in err, or 0 if there is none.
@@ -58,7 +68,7 @@ func explain(u *url.URL, err error) *Error {
 		return failure(Unreachable, "the certificate of %s is not trusted (%v); if a private authority issued it, use --ca-cert", u.Host, certificate.Err)
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
-		return failure(Unreachable, "%s does not speak HTTPS; try http://%[1]s", u.Host)
+		return &Error{Unreachable, u.Host + " does not speak HTTPS", "; try http://" + u.Host}
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):

@@ -16,6 +16,7 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/signer"
 )
@@ -44,7 +45,7 @@ func mustParse(address string) *url.URL {
 	return u
 }
 
-func getAs(t *testing.T, client *Client, access Access, address string) (*Response, error) {
+func getAs(t *testing.T, client *Client, access Access, address string) (*evidence.Response, error) {
 	visit := client.Visit(t.Context(), access)
 	defer visit.Close()
 	return visit.Get(t.Context(), mustParse(address), smallPage)

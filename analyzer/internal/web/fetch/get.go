@@ -6,8 +6,8 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 )
 
@@ -25,37 +25,14 @@ type Request struct {
 	WantBody func(http.Header) bool
 }
 
-// A Response is where a GET ended.
-type Response struct {
-	URL       *url.URL
-	Redirects []Redirect
-	// Status is 0 when URL gave no response.
-	Status    int
-	Header    http.Header
-	Body      []byte
-	Truncated bool
-}
-
-// A Redirect is a response that led on to another URL.
-type Redirect struct {
-	URL    *url.URL
-	Status int
-	Header http.Header
-}
-
-// StatusText returns the status as people know it: "404 Not Found".
-func (r *Response) StatusText() string {
-	return strings.TrimSpace(fmt.Sprint(r.Status, " ", http.StatusText(r.Status)))
-}
-
 // Get reads a document, checking each hop against its own robots.txt. Like a crawler, it
 // keeps no cookies. With an error too, the response tells how far it got.
-func (v *Visit) Get(ctx context.Context, u *url.URL, request Request) (*Response, error) {
+func (v *Visit) Get(ctx context.Context, u *url.URL, request Request) (*evidence.Response, error) {
 	return follow(ctx, v.RoundTrip, u, request)
 }
 
 // GetWithoutRobots is Get for a service's API, and for the check whether a site without a readable robots.txt is up.
-func (v *Visit) GetWithoutRobots(ctx context.Context, u *url.URL, request Request) (*Response, error) {
+func (v *Visit) GetWithoutRobots(ctx context.Context, u *url.URL, request Request) (*evidence.Response, error) {
 	return follow(ctx, v.send, u, request)
 }
 
@@ -63,8 +40,8 @@ type sender func(*http.Request) (*http.Response, error)
 
 func (send sender) RoundTrip(req *http.Request) (*http.Response, error) { return send(req) }
 
-func follow(ctx context.Context, send sender, u *url.URL, request Request) (*Response, error) {
-	var redirects []Redirect
+func follow(ctx context.Context, send sender, u *url.URL, request Request) (*evidence.Response, error) {
+	var redirects []evidence.Redirect
 	for {
 		resp, cutShort, err := get(ctx, send, u, request)
 		if cutShort {
@@ -85,10 +62,10 @@ func follow(ctx context.Context, send sender, u *url.URL, request Request) (*Res
 		if next.Fragment == "" {
 			next.Fragment, next.RawFragment = u.Fragment, u.RawFragment
 		}
-		redirects = append(redirects, Redirect{u, resp.Status, resp.Header})
+		redirects = append(redirects, evidence.Redirect{URL: u, Status: resp.Status, Header: resp.Header})
 		if u = next; request.CheckRedirect != nil {
 			if err := request.CheckRedirect(u); err != nil {
-				return &Response{URL: u, Redirects: redirects}, err
+				return &evidence.Response{URL: u, Redirects: redirects}, err
 			}
 		}
 	}
@@ -96,8 +73,8 @@ func follow(ctx context.Context, send sender, u *url.URL, request Request) (*Res
 
 // get makes one request. cutShort reports that the connection dropped inside the body,
 // which is past the point where the network can retry.
-func get(ctx context.Context, send sender, u *url.URL, request Request) (_ *Response, cutShort bool, _ error) {
-	got := &Response{URL: u}
+func get(ctx context.Context, send sender, u *url.URL, request Request) (_ *evidence.Response, cutShort bool, _ error) {
+	got := &evidence.Response{URL: u}
 	req := &http.Request{Method: http.MethodGet, URL: u, Header: http.Header{"Accept": {request.Accept}}}
 	if request.Ranged {
 		req.Header.Set("Range", fmt.Sprintf("bytes=0-%d", request.MaxBytes-1))

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 )
@@ -28,19 +29,9 @@ type binding struct {
 	name string
 }
 
-// Robots is what an origin answered when asked for its robots.txt.
-type Robots struct {
-	// File is nil if the answer closes the origin. A site without the file has one with no rules.
-	*robots.File
-	// Status is 0 if there was no answer.
-	Status int
-	// Other is the response if it held no rules but an error or a web page, which may be a challenge.
-	Other *Response
-}
-
 type pendingRobots struct {
 	done chan struct{}
-	Robots
+	evidence.Robots
 	ours []binding
 	err  error
 }
@@ -55,8 +46,8 @@ func (v *Visit) Robots(ctx context.Context, u *url.URL) (*robots.File, error) {
 }
 
 // KnownRobots returns, by origin, the answers that have come so far.
-func (v *Visit) KnownRobots() map[string]Robots {
-	known := map[string]Robots{}
+func (v *Visit) KnownRobots() map[string]evidence.Robots {
+	known := map[string]evidence.Robots{}
 	for origin, entry := range v.answered() {
 		known[origin] = entry.Robots
 	}
@@ -159,7 +150,7 @@ func sameSite(granted, u *url.URL) bool {
 }
 
 // readRobots follows RFC 9309, 2.3.1: a 4xx means no rules, and no answer means keep out.
-func (v *Visit) readRobots(u *url.URL) (Robots, error) {
+func (v *Visit) readRobots(u *url.URL) (evidence.Robots, error) {
 	ctx, cancel := context.WithTimeout(v.ctx, robotsTimeout)
 	defer cancel()
 	var connected atomic.Bool
@@ -169,20 +160,20 @@ func (v *Visit) readRobots(u *url.URL) (Robots, error) {
 	failed, _ := errors.AsType[*Error](err)
 	switch {
 	case failed != nil && failed.Kind == BadRedirect:
-		return Robots{File: &robots.File{}, Status: resp.Status}, nil
+		return evidence.Robots{File: &robots.File{}, Status: resp.Status}, nil
 	case failed != nil && (!connected.Load() || failed.Kind == ProxyFailed || failed.Kind == Disallowed || failed.Kind == Overloaded):
-		return Robots{}, failed
+		return evidence.Robots{}, failed
 	case err != nil:
-		return Robots{}, failure(RobotsUnavailable, "%s could not be read (%v), and until it can, nothing on that host may be", u, err)
+		return evidence.Robots{}, failure(RobotsUnavailable, "%s could not be read (%v), and until it can, nothing on that host may be", u, err)
 	case resp.Status >= http.StatusInternalServerError || resp.Status == http.StatusTooManyRequests:
-		return Robots{Status: resp.Status}, failure(RobotsUnavailable, "%s answered %s, which tells crawlers to read nothing on that host", u, resp.StatusText())
+		return evidence.Robots{Status: resp.Status}, failure(RobotsUnavailable, "%s answered %s, which tells crawlers to read nothing on that host", u, resp.StatusText())
 	case resp.Status >= http.StatusMultipleChoices:
-		return Robots{&robots.File{}, resp.Status, resp}, nil
+		return evidence.Robots{File: &robots.File{}, Status: resp.Status, Other: resp}, nil
 	}
 	if resp.Truncated && v.access.RobotsBytes > 0 {
 		resp.Body = resp.Body[:bytes.LastIndexAny(resp.Body, "\r\n")+1] // half a rule would match more than its author meant
 	}
-	answer := Robots{File: robots.Parse(resp.Body), Status: resp.Status}
+	answer := evidence.Robots{File: robots.Parse(resp.Body), Status: resp.Status}
 	if answer.HTML || strings.Contains(resp.Header.Get("Content-Type"), "html") {
 		answer.Other = resp
 	}

@@ -38,7 +38,7 @@ func (c *Client) Deny(u *url.URL) {
 	if c.denied == nil {
 		c.denied = map[string]bool{}
 	}
-	c.denied[strings.TrimPrefix(strings.TrimSuffix(u.Hostname(), "."), "www.")] = true
+	c.denied[weburl.WithoutWWW(strings.TrimSuffix(u.Hostname(), "."))] = true
 }
 
 func (c *Client) checkDenied(u *url.URL) error {

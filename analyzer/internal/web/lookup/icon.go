@@ -8,6 +8,8 @@ import (
 	"image/png"
 	"net/http"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/icon"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -22,33 +24,27 @@ func IconRequest(redirects int) fetch.Request {
 }
 
 // IconIn returns the icon that a fetch brought, or says why it is none.
-func IconIn(resp *fetch.Response, err error) (*report.Icon, error) {
-	icon := &report.Icon{URL: resp.URL.String(), Data: resp.Body}
+func IconIn(resp *evidence.Response, err error) (*report.Icon, error) {
+	found := &report.Icon{URL: resp.URL.String(), Data: resp.Body}
 	switch {
 	case err != nil:
 		return nil, err
 	case resp.Status != http.StatusOK:
-		return nil, fmt.Errorf("%s answered %s", icon.URL, resp.StatusText())
+		return nil, fmt.Errorf("%s answered %s", found.URL, resp.StatusText())
 	case resp.Truncated:
-		return nil, fmt.Errorf("%s is larger than 100 KB", icon.URL)
-	case icon.MediaType() == "":
-		return nil, fmt.Errorf("%s is not an image", icon.URL)
+		return nil, fmt.Errorf("%s is larger than 100 KB", found.URL)
+	case icon.MediaType(found.Data) == "":
+		return nil, fmt.Errorf("%s is not an image", found.URL)
 	}
-	return icon, nil
+	return found, nil
 }
 
-// FillIcon asks the icon service, for a card whose site gave none.
-// For a domain that [NeedsAddresses], it must follow [Services.Fill].
-func (s *Services) FillIcon(ctx context.Context, c *report.Card) {
-	reason := notKnownToBePublic
-	if !mayBeInternal(c) {
-		c.Icon, reason = run(ctx, s, c.Domain, s.icon)
+// Icon asks the icon service, or says why there is none. addresses returns those that [Services.LookUp] found.
+func (s *Services) Icon(ctx context.Context, domain string, addresses func() []string) (_ *report.Icon, reason string) {
+	if mayBeInternal(domain, addresses) {
+		return nil, notKnownToBePublic
 	}
-	if c.Icon != nil {
-		c.Unknown.Icon = ""
-	} else {
-		c.Unknown.Icon += "; from the icon service: " + reason
-	}
+	return run(ctx, s, domain, s.icon)
 }
 
 func (s *Services) icon(ctx context.Context, visit *fetch.Visit, domain string) (*report.Icon, error) {
@@ -56,14 +52,14 @@ func (s *Services) icon(ctx context.Context, visit *fetch.Visit, domain string) 
 	if err != nil {
 		return nil, err
 	}
-	icon, err := IconIn(visit.GetWithoutRobots(ctx, u, IconRequest(3)))
+	found, err := IconIn(visit.GetWithoutRobots(ctx, u, IconRequest(3)))
 	if err != nil {
 		return nil, err
 	}
 	// Yandex answers for a site that it does not know with one blank pixel.
-	if size, err := png.DecodeConfig(bytes.NewReader(icon.Data)); err == nil && size.Width == 1 {
+	if size, err := png.DecodeConfig(bytes.NewReader(found.Data)); err == nil && size.Width == 1 {
 		return nil, errors.New("it has none")
 	}
-	icon.FromService = true
-	return icon, nil
+	found.FromService = true
+	return found, nil
 }

@@ -67,24 +67,35 @@ func expand(template, domain string) string {
 	return template + domain
 }
 
-// Fill makes the lookups for c.Domain, side by side. It writes only their own fields.
-func (s *Services) Fill(ctx context.Context, c *report.Card) {
+// Found is what the services say of a domain.
+type Found struct {
+	Registration  *report.Registration
+	Addresses     []string
+	FirstArchived *int
+	Reviews       *report.Reviews
+	// Unknown says why each of them is missing.
+	Unknown report.Unknowns
+}
+
+// LookUp asks all services but that for icons, side by side.
+func (s *Services) LookUp(ctx context.Context, domain string) (f Found) {
 	var all sync.WaitGroup
-	all.Go(func() { c.Registration, c.Unknown.Registration = run(ctx, s, c.Domain, s.registration) })
-	resolve := sync.OnceFunc(func() { c.Addresses, c.Unknown.Addresses = run(ctx, s, c.Domain, s.addresses) })
+	resolve := sync.OnceFunc(func() { f.Addresses, f.Unknown.Addresses = run(ctx, s, domain, s.addresses) })
 	all.Go(resolve)
+	all.Go(func() { f.Registration, f.Unknown.Registration = run(ctx, s, domain, s.registration) })
 	all.Go(func() {
-		if NeedsAddresses(c.Domain) {
+		resolved := func() []string {
 			resolve()
+			return f.Addresses
 		}
-		if mayBeInternal(c) {
-			c.Unknown.FirstArchived = notKnownToBePublic
-		} else {
-			c.FirstArchived, c.Unknown.FirstArchived = run(ctx, s, c.Domain, s.firstArchived)
+		f.Unknown.FirstArchived = notKnownToBePublic
+		if !mayBeInternal(domain, resolved) {
+			f.FirstArchived, f.Unknown.FirstArchived = run(ctx, s, domain, s.firstArchived)
 		}
 	})
-	c.Reviews, c.Unknown.Reviews = run(ctx, s, c.Domain, s.reviews)
+	f.Reviews, f.Unknown.Reviews = run(ctx, s, domain, s.reviews)
 	all.Wait()
+	return f
 }
 
 // run gives a lookup a visit of its own, so that nothing an owner granted for the site reaches a service.

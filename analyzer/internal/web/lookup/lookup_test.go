@@ -108,13 +108,13 @@ func TestAllServicesAnswer(t *testing.T) {
 		"/dns.json": fixtures.File(`{"services": [[["st"], []], [["com"], ["` + registry.URL + `/v1/"]]]}`),
 		"/cdx":      fixtures.File(`[["timestamp"], ["20050126045828"]]`), "/icon/www.example.com": fixtures.File(square(16))})
 	s := services(t, web.URL, serveWHOIS(t, ""), serveDNS(t))
-	c := &report.Card{Domain: "www.example.com"}
-	s.Fill(t.Context(), c)
-	s.Fill(t.Context(), c)
-	if s.FillIcon(t.Context(), c); c.Unknown != (report.Unknowns{}) {
+	s.LookUp(t.Context(), "www.example.com")
+	c := s.LookUp(t.Context(), "www.example.com")
+	icon, _ := s.Icon(t.Context(), "www.example.com", func() []string { return c.Addresses })
+	if icon == nil || c.Unknown != (report.Unknowns{}) {
 		t.Fatalf("%+v", c.Unknown)
 	}
-	got := fmt.Sprint(gist(c.Registration), c.Addresses, *c.FirstArchived, c.Icon.FromService, strings.TrimPrefix(c.Reviews.URL, web.URL))
+	got := fmt.Sprint(gist(c.Registration), c.Addresses, *c.FirstArchived, icon.FromService, strings.TrimPrefix(c.Reviews.URL, web.URL))
 	if want := "[example.com rdap Example Registrar Example Ltd ] 2004 2031 [active] [ns.shop.test][192.0.2.7] 2005 true/reviews?site=www.example.com"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -198,9 +198,8 @@ func TestANameThatIsNotPublicGoesToNoService(t *testing.T) {
 	for _, domain := range []string{"payroll.corp.internal", "nas.local", "router.home.arpa", "shop.test", "payroll.example.com"} {
 		web := fixtures.Serve(t, fixtures.Routes{"/dns.json": fixtures.File(`{"services": [[["net"], []]]}`)})
 		s := services(t, web.URL, "", serveDNS(t))
-		c := &report.Card{Domain: domain}
-		s.Fill(t.Context(), c)
-		s.FillIcon(t.Context(), c)
+		c := s.LookUp(t.Context(), domain)
+		s.Icon(t.Context(), domain, func() []string { return c.Addresses })
 		for _, request := range web.Requests() {
 			if strings.Contains(request.Path+request.Query, domain) {
 				t.Errorf("%s was sent to %s", domain, request.Path)

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
-	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
 // hasPublicEnding reports whether a registry gives out names under the domain's last label.
@@ -24,17 +23,14 @@ func hasPublicEnding(domain string) bool {
 const notKnownToBePublic = "DNS gave this subdomain no public address, so no service was told its name"
 
 // mayBeInternal reports a subdomain that may exist only inside a company, such as payroll.example.com.
-func mayBeInternal(c *report.Card) bool {
+// Only for a subdomain does it wait for the addresses.
+func mayBeInternal(domain string, addresses func() []string) bool {
 	isPublic := func(address string) bool {
 		ip, err := netip.ParseAddr(address)
 		return err == nil && ip.IsGlobalUnicast() && !ip.IsPrivate() && !sharedAddresses.Contains(ip)
 	}
-	return hasPublicEnding(c.Domain) && NeedsAddresses(c.Domain) && !slices.ContainsFunc(c.Addresses, isPublic)
-}
-
-// NeedsAddresses reports a subdomain, of which only DNS can tell whether it is public.
-func NeedsAddresses(domain string) bool {
-	return strings.TrimPrefix(domain, "www.") != weburl.Site(&url.URL{Host: domain})
+	isSubdomain := weburl.WithoutWWW(domain) != weburl.Site(&url.URL{Host: domain})
+	return hasPublicEnding(domain) && isSubdomain && !slices.ContainsFunc(addresses(), isPublic)
 }
 
 // sharedAddresses are those of RFC 6598, which company VPNs use.

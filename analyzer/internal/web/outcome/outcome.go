@@ -4,7 +4,6 @@ package outcome
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,20 +11,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/challenge"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-// MaxPageBytes is how much of a page is read.
-const MaxPageBytes = 15_000_000
-
 // PageRequest returns how the page at u is fetched.
 func PageRequest(u *url.URL) fetch.Request {
 	return fetch.Request{
-		Accept: "text/html,application/xhtml+xml,*/*;q=0.8", MaxBytes: MaxPageBytes, MaxRedirects: 10,
+		Accept: "text/html,application/xhtml+xml,*/*;q=0.8", MaxBytes: evidence.MaxPageBytes, MaxRedirects: 10,
 		WantBody: mayBeHTML, CheckRedirect: RefuseSignIn(u),
 	}
 }
@@ -45,7 +41,7 @@ var fetchOutcomes = map[fetch.Kind]report.Outcome{
 var blockingStatuses = []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons}
 
 // Of says whether a fetch brought a page that can be analyzed, and if not, why.
-func Of(resp *fetch.Response, err error) (report.Outcome, string) {
+func Of(resp *evidence.Response, err error) (report.Outcome, string) {
 	const onlyUs = "; this says nothing about how other crawlers are treated"
 	switch {
 	case errors.Is(err, ErrSignIn):
@@ -53,8 +49,8 @@ func Of(resp *fetch.Response, err error) (report.Outcome, string) {
 	case err != nil:
 		return cmp.Or(fetchOutcomes[fetch.KindOf(err)], report.Unreachable), err.Error()
 	}
-	if challenge := ChallengeIn(resp.Header, resp.Body); challenge != "" {
-		return report.Blocked, fmt.Sprintf("the site answered our bot with %s (%s)%s", challenge, resp.StatusText(), onlyUs)
+	if check := challenge.In(resp.Header, resp.Body); check != "" {
+		return report.Blocked, fmt.Sprintf("the site answered our bot with %s (%s)%s", check, resp.StatusText(), onlyUs)
 	}
 	switch {
 	case slices.Contains(blockingStatuses, resp.Status):
@@ -82,57 +78,6 @@ func mayBeHTML(header http.Header) bool {
 
 func looksLikeHTML(body []byte) bool {
 	return strings.HasPrefix(http.DetectContentType(body), "text/") && (len(body) == 0 || bytes.ContainsRune(body, '<'))
-}
-
-// challengeHeaders are sent only with a challenge, whatever its status.
-var challengeHeaders = []struct{ name, what string }{
-	{"Cf-Mitigated", "a Cloudflare challenge"},
-	{"X-Amzn-Waf-Action", "an AWS WAF challenge"},
-	{"X-Vercel-Mitigated", "a Vercel challenge"},
-	{"Sg-Captcha", "a SiteGround challenge"},
-	{"Crawler-Price", "a demand to pay per crawl"},
-}
-
-// challengeMarks count only on a page with next to no text, since an article may quote them.
-var challengeMarks = []struct{ mark, what string }{
-	{"window._cf_chl_opt", "a Cloudflare challenge"},
-	{"captcha-delivery.com", "a DataDome challenge"},
-	{"Incapsula incident ID", "an Imperva challenge"},
-	{"px-captcha", "a HUMAN challenge"},
-	{"anubis_challenge", "an Anubis challenge"},
-	{"sucuri_cloudproxy_js", "a Sucuri challenge"},
-	{"/.well-known/ddos-guard/js-challenge", "a DDoS-Guard challenge"},
-}
-
-// ChallengeIn describes the bot check that a response is, or returns "".
-func ChallengeIn(header http.Header, body []byte) string {
-	for _, sign := range challengeHeaders {
-		if header.Get(sign.name) != "" {
-			return sign.what
-		}
-	}
-	for _, sign := range challengeMarks {
-		if bytes.Contains(body, []byte(sign.mark)) && hasLittleText(header, body) {
-			return sign.what
-		}
-	}
-	return ""
-}
-
-func hasLittleText(header http.Header, body []byte) bool {
-	const little = 1200
-	// A challenge is small, so what takes long to read is none.
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	document, err := page.ReadServed(ctx, body, header.Get("Content-Type"), &url.URL{})
-	if err != nil {
-		return false
-	}
-	length := 0
-	for _, passage := range document.Passages {
-		length += len(passage.Text)
-	}
-	return length < little
 }
 
 var (

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/sitemap"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
@@ -84,10 +85,10 @@ func (t *Tour) readSitemap(ctx context.Context, u *url.URL, file *report.Sitemap
 		file.Problem = "it is on another site, and was not read"
 		return parsed, nil
 	}
-	var resp *fetch.Response
+	var resp *evidence.Response
 	err := t.Permit(ctx, u)
 	if err == nil {
-		if err := t.take(ctx, u, func() (*fetch.Response, time.Duration) {
+		if err := t.take(ctx, u, func() (*evidence.Response, time.Duration) {
 			patient, cancel := context.WithTimeout(ctx, time.Minute)
 			defer cancel()
 			resp, err = t.Get(patient, u, fetch.Request{Accept: "application/xml,text/xml,*/*;q=0.8", MaxBytes: sitemap.MaxBytes + 1, MaxRedirects: 5})
@@ -110,4 +111,14 @@ func (t *Tour) readSitemap(ctx context.Context, u *url.URL, file *report.Sitemap
 		file.Problem = err.Error()
 	}
 	return parsed, nil
+}
+
+// UnreadSitemaps says which files were not read whole, through no fault of their own.
+func UnreadSitemaps(files []report.Sitemap) (notes []string) {
+	for _, file := range files {
+		if file.Problem != "" && !file.Broken {
+			notes = append(notes, "the sitemap "+file.URL+": "+file.Problem)
+		}
+	}
+	return notes
 }

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
@@ -85,7 +86,7 @@ func (t *Tour) OnSite(u *url.URL) bool { return weburl.Site(u) == weburl.Site(t.
 
 // Turn waits until the site may be asked for u, and calls request, which returns the response and how long that took.
 // A URL that robots.txt refuses costs no wait and no page: request is called at once, to get that refusal.
-func (t *Tour) Turn(ctx context.Context, u *url.URL, request func() (*fetch.Response, time.Duration)) error {
+func (t *Tour) Turn(ctx context.Context, u *url.URL, request func() (*evidence.Response, time.Duration)) error {
 	if t.Permit(ctx, u) != nil {
 		request()
 		return context.Cause(ctx)
@@ -94,7 +95,7 @@ func (t *Tour) Turn(ctx context.Context, u *url.URL, request func() (*fetch.Resp
 		return ErrNoMorePages
 	}
 	t.pages++
-	return t.take(ctx, u, func() (*fetch.Response, time.Duration) {
+	return t.take(ctx, u, func() (*evidence.Response, time.Duration) {
 		resp, took := request()
 		if resp != nil && !isRefusal(resp) {
 			t.refusals, t.opened = 0, t.opened || resp.Status == http.StatusOK
@@ -104,7 +105,7 @@ func (t *Tour) Turn(ctx context.Context, u *url.URL, request func() (*fetch.Resp
 }
 
 // Aside is [Tour.Turn] for a list of pages, which does not count as one.
-func (t *Tour) Aside(ctx context.Context, u *url.URL, request func() (*fetch.Response, time.Duration)) error {
+func (t *Tour) Aside(ctx context.Context, u *url.URL, request func() (*evidence.Response, time.Duration)) error {
 	if t.Permit(ctx, u) != nil {
 		request()
 		return context.Cause(ctx)
@@ -112,11 +113,11 @@ func (t *Tour) Aside(ctx context.Context, u *url.URL, request func() (*fetch.Res
 	return t.take(ctx, u, request)
 }
 
-func isRefusal(resp *fetch.Response) bool {
+func isRefusal(resp *evidence.Response) bool {
 	return resp.Status == 0 || resp.Status == http.StatusForbidden || resp.Status == http.StatusTooManyRequests
 }
 
-func (t *Tour) take(ctx context.Context, u *url.URL, request func() (*fetch.Response, time.Duration)) error {
+func (t *Tour) take(ctx context.Context, u *url.URL, request func() (*evidence.Response, time.Duration)) error {
 	if t.gate == nil {
 		request()
 		return context.Cause(ctx)
@@ -151,7 +152,7 @@ func (t *Tour) take(ctx context.Context, u *url.URL, request func() (*fetch.Resp
 }
 
 // adjust leaves a server at least twice as long to rest as it took to answer, and comes back to speed by halves.
-func (t *Tour) adjust(resp *fetch.Response, took time.Duration) {
+func (t *Tour) adjust(resp *evidence.Response, took time.Duration) {
 	if !fetch.IsOverloaded(resp.Status) {
 		t.overloads, t.backOff = 0, min(max(t.backOff/2, 2*took), longestBackOff)
 		return
@@ -170,7 +171,7 @@ func retryAfter(header http.Header) time.Duration {
 
 // A Page is what came of asking for one.
 type Page struct {
-	*fetch.Response
+	*evidence.Response
 	Outcome report.Outcome
 	// Reason explains any outcome but Analyzed, and a missing Document.
 	Reason   string
@@ -182,7 +183,7 @@ type Page struct {
 // Read takes a turn and reads a page's served HTML. Start with [outcome.PageRequest].
 // An error ends the tour: whatever else the site does is in the page.
 func (t *Tour) Read(ctx context.Context, u *url.URL, request fetch.Request) (p Page, _ error) {
-	err := t.Turn(ctx, u, func() (*fetch.Response, time.Duration) {
+	err := t.Turn(ctx, u, func() (*evidence.Response, time.Duration) {
 		began := time.Now()
 		p.Response, p.Err = t.Get(ctx, u, request)
 		return p.Response, time.Since(began)

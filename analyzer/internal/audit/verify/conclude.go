@@ -1,0 +1,72 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/rank"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// conclude sums up what has been read and looked up.
+func (r *logReader) conclude(now time.Time) *report.AccessLog {
+	result := &report.AccessLog{Files: r.files, Lines: r.lines, Unparsed: r.unparsed, First: r.first, Last: r.last}
+	doubt := r.doubtOfAddresses()
+	var crowded []string
+	for _, t := range busiestFirst(r.tallies) {
+		if doubt != "" {
+			t.doubtImpostors(doubt)
+		}
+		if t.moreAddresses {
+			crowded = append(crowded, t.crawler.Token)
+		}
+		result.Crawlers = append(result.Crawlers, t.summary())
+		result.Findings = append(result.Findings, t.findings()...)
+	}
+	rank.Findings(result.Findings)
+
+	gaps := slices.Clip(r.cutShort)
+	if r.LookupTime <= 0 {
+		gaps = append(gaps, "the time for lookups ran out, so some visits are unknown; --timeout gives more")
+	} else if skipped := r.dns.skipped.Load(); skipped != nil {
+		gaps = append(gaps, (*skipped).Error())
+	}
+	for _, why := range gaps {
+		result.Incomplete, result.Caveats = true, append(result.Caveats, "Incomplete: "+why)
+	}
+	const month = 30 * 24 * time.Hour
+	_, impostor, _ := result.Visits()
+	caveat := func(applies bool, format string, args ...any) {
+		if applies {
+			result.Caveats = append(result.Caveats, fmt.Sprintf(format, args...))
+		}
+	}
+	caveat(result.Unparsed > 0, "%d of %d lines could not be read, first %s", result.Unparsed, result.Lines, r.firstUnparsed)
+	caveat(crowded != nil, "the busiest addresses of %s are chosen from the first %d with each answer. All visits are counted", strings.Join(crowded, ", "), maxAddresses)
+	caveat(r.viaProxy > 0, "a proxy's address hides the visitor's in %d of the visits. Have the server log the visitor's (real_ip in nginx, "+
+		"mod_remoteip in Apache), or use --forwarded-for if the lines end with X-Forwarded-For", r.viaProxy)
+	caveat(doubt != "", "nobody is called an impostor: %s. If the site is behind a CDN, name its addresses with --behind, "+
+		"and use --forwarded-for or have the server log the visitor's address", doubt)
+	caveat(impostor > 0 && now.Sub(result.First) > month, "the log goes back over a month and the vendors' lists are today's, so an address that one has given up counts as an impostor's")
+	return result
+}
+
+// doubtOfAddresses says why the addresses that failed their check may be those of a CDN that nobody declared, or returns "".
+func (r *logReader) doubtOfAddresses() string {
+	var verified, impostor int
+	for _, t := range r.tallies {
+		verified, impostor = verified+t.visits[report.Genuine].Visits, impostor+t.visits[report.Impostor].Visits
+	}
+	isDeclared := r.viaUnknownProxy == 0 && r.forwarded > 0
+	switch {
+	case impostor == 0:
+		return ""
+	case 2*r.viaUnknownProxy > r.lines-r.unparsed:
+		return "most lines were forwarded for another address, as by a CDN"
+	case verified == 0 && !isDeclared:
+		return "not one visit came from a crawler's own address, as happens behind a CDN"
+	}
+	return ""
+}

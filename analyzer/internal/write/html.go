@@ -1,0 +1,72 @@
+package write
+
+import (
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/icon"
+)
+
+//go:embed html
+var htmlFiles embed.FS
+
+var htmlTemplates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"join":       strings.Join,
+		"plural":     phrase.Plural,
+		"dataURL":    dataURL,
+		"smallPrint": Outline.smallPrint,
+	}).ParseFS(htmlFiles, "html/*"))
+})
+
+// HTML writes one file that loads nothing and runs no script.
+func (o Outline) HTML(w io.Writer) error {
+	o.Tables = o.tables(1000)
+	var out strings.Builder
+	if err := htmlTemplates().ExecuteTemplate(&out, "outline.html", o); err != nil {
+		return err
+	}
+	// The file may be shown in a terminal too.
+	for line := range strings.Lines(out.String()) {
+		if _, err := io.WriteString(w, phrase.Printable(strings.TrimSuffix(line, "\n"))+"\n"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dataURL returns the source for an img element, in which an SVG runs no script and loads nothing. It is empty for bytes that are no picture.
+func dataURL(data []byte) template.URL {
+	mediaType := icon.MediaType(data)
+	if mediaType == "" {
+		return ""
+	}
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data))
+}
+
+// StripHeight is that of the strips into which a picture is cut, so that each fits a screen or a sheet.
+func (p *Picture) StripHeight() int {
+	const tallest = 1000
+	strips := (p.Height + tallest - 1) / tallest
+	return (p.Height + strips - 1) / strips
+}
+
+// Strips returns the top edge of the first strip, and of those with a mark.
+func (p *Picture) Strips() []int {
+	const most = 6
+	edges := []int{0}
+	for _, mark := range p.Marks {
+		for _, y := range []int{mark.Min.Y, mark.Max.Y - 1} {
+			edges = append(edges, y-y%p.StripHeight())
+		}
+	}
+	slices.Sort(edges)
+	edges = slices.Compact(edges)
+	return edges[:min(len(edges), most)]
+}

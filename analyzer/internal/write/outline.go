@@ -1,0 +1,202 @@
+// Package write lays out an outline as text, Markdown, HTML or CSV. It knows no kind of report.
+// In each format, a page's text stays text.
+package write
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"time"
+)
+
+// An Outline is a report as people read it. Any part may be empty, and each format shows those that suit it.
+type Outline struct {
+	// Name is the kind of report, and Subject what it is about.
+	Name, Subject string
+	At            time.Time
+
+	Headline, Meaning string
+	Tone              Tone
+	Caveats           []string
+	// Score, if set, leads the report.
+	Score *Score
+	// Profile, if set, is how the HTML shows the whole report.
+	Profile *Profile
+
+	Verdicts Verdicts
+	// Urgent holds the findings to fix first, for a report that is too long to begin with them all.
+	Urgent   *Urgent
+	Findings []Finding
+	// Losses are in the page's order.
+	Losses     []Loss
+	Picture    *Picture
+	Comparison Comparison
+	// Gallery takes the place of the tables in HTML.
+	Gallery []Shelf
+	Tables  []Table
+	// Digest gives a terminal one line for what the other formats have a table for.
+	Digest []Fact
+
+	// Small is the small print. Disclaimer follows it, except in a terminal.
+	Small               []string
+	Disclaimer, Version string
+	// Sheet is the CSV, with a row for each thing and whole values.
+	Sheet Table
+}
+
+// A Tone is a colour: a severity, a verdict, or "" for good news.
+type Tone string
+
+// The tones of bad news.
+const (
+	Critical Tone = "critical"
+	Warning  Tone = "warning"
+	Info     Tone = "info"
+)
+
+// A Score is a page's share of text that is served.
+type Score struct {
+	// Value is nil if there is none, and Label is then empty.
+	Value        *int
+	Label        string
+	IsUpperBound bool
+	// Title and Address are those of the page that was scored, to which the subject may redirect.
+	Title, Address string
+}
+
+// Verdicts are those of the engines, in groups.
+type Verdicts struct {
+	Groups []Verdict
+	Note   string
+	// RepeatHeadline leaves them out of a terminal.
+	RepeatHeadline bool
+}
+
+// A Verdict is shared by several engines, for the same reasons.
+type Verdict struct {
+	Tone           Tone
+	Names, Reasons []string
+}
+
+// Urgent may hold no finding, which is then said.
+type Urgent struct{ Findings []Finding }
+
+// A Finding is something to fix.
+type Finding struct {
+	ID, Grade               string
+	Severity                Tone
+	Title, Consequence, Fix string
+	Evidence                []string
+	// RepeatsLosses leaves the evidence out of a terminal, where the lost texts stand above it.
+	RepeatsLosses bool
+}
+
+// A Loss is an excerpt of text that is not served, with what is served in its place and where it comes from.
+type Loss struct {
+	Text, Served, From string
+	// Rank counts from 0, for the one that matters most.
+	Rank int
+}
+
+func (o Outline) gravestLosses(n int) []Loss {
+	return slices.DeleteFunc(slices.Clone(o.Losses), func(loss Loss) bool { return loss.Rank >= n })
+}
+
+// A Picture is a screenshot, with the places of lost text.
+type Picture struct {
+	JPEG          []byte
+	Width, Height int
+	Marks         []image.Rectangle
+	// HasLosses reports that there is lost text, marked or not.
+	HasLosses bool
+}
+
+// A Comparison is the main text, as a crawler and as a visitor read it.
+type Comparison struct {
+	Rows    []ComparedRow
+	LeftOut int
+}
+
+// A ComparedRow is a passage, or else stands for Alike passages that both read.
+type ComparedRow struct {
+	// Status is served, changed, scripted or removed.
+	Status                 string
+	Text, ServedText, From string
+	Alike                  int
+}
+
+// A Shelf is a part of a gallery.
+type Shelf struct {
+	Title string
+	Tone  Tone
+	Tiles []Tile
+}
+
+// A Tile is one picture of a gallery.
+type Tile struct {
+	URL, Name, Size, ShownOn string
+	Thumbnail                []byte
+	Reasons, Copies          []string
+}
+
+// A Profile is a card of facts.
+type Profile struct {
+	Icon []byte
+	// HasTitle reports that the headline is not the subject again.
+	HasTitle bool
+	Sections []Section
+}
+
+// A Section is a part of a profile.
+type Section struct {
+	Title string
+	Facts []Fact
+}
+
+// A Fact is a value with its name.
+type Fact struct {
+	Name, Value string
+	// Tone is Info for what is not known.
+	Tone Tone
+	// Link, if set, is the start of Value.
+	Link string
+}
+
+// A Table has plain text in its cells.
+type Table struct {
+	Title, Note string
+	Head        []string
+	Rows        [][]string
+	// Brief shows its first rows in the terminal too, where a short first cell becomes the row's label.
+	Brief bool
+}
+
+// MaxRows is how long a table gets in Markdown.
+const MaxRows = 50
+
+// Add appends a row.
+func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// First cuts the table to n rows, and says so.
+func (t Table) First(n int) Table {
+	if len(t.Rows) > n {
+		t.Note = strings.TrimSpace(fmt.Sprintf("%s The first %d of %d; the JSON report has them all.", t.Note, n, len(t.Rows)))
+		t.Rows = t.Rows[:n]
+	}
+	return t
+}
+
+// tables returns those that have rows, each cut to n.
+func (o Outline) tables(n int) (tables []Table) {
+	for _, t := range o.Tables {
+		if len(t.Rows) > 0 {
+			tables = append(tables, t.First(n))
+		}
+	}
+	return tables
+}
+
+func (o Outline) smallPrint() string {
+	return strings.TrimSpace(strings.Join(o.Small, " ") + " " + o.Disclaimer)
+}

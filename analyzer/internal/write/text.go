@@ -1,0 +1,130 @@
+package write
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+)
+
+// Text writes a summary for a terminal.
+func (o Outline) Text(w io.Writer) error {
+	var t terminal
+	t.paragraph("", bold, o.Subject)
+	if o.Score != nil && o.Score.Address != o.Subject {
+		t.paragraph("", faint, "redirects to "+o.Score.Address)
+	}
+	t.blank()
+	t.headline(o)
+	for _, note := range o.Caveats {
+		t.paragraph(yellow.Render("! "), plain, note)
+	}
+	t.verdicts(o.Verdicts)
+	t.losses(o)
+	t.findings(o.Findings)
+	for _, brief := range o.tables(15) {
+		if brief.Brief {
+			t.table(brief)
+		}
+	}
+	if len(o.Digest) > 0 {
+		t.blank()
+	}
+	for _, fact := range o.Digest {
+		t.paragraph(bold.Render(fact.Name+":")+" ", plain, fact.Value)
+	}
+	if len(o.Small) > 0 {
+		t.blank()
+		t.paragraph("", faint, strings.Join(o.Small, " "))
+	}
+	return t.flush(w)
+}
+
+func (t *terminal) headline(o Outline) {
+	const barWidth = 20
+	style := styles[o.Tone]
+	if o.Score == nil || o.Score.Value == nil {
+		t.paragraph("", style, o.Headline)
+		if o.Meaning != "" {
+			t.paragraph("", plain, o.Meaning)
+		}
+		return
+	}
+	filled := *o.Score.Value * barWidth / 100
+	fmt.Fprintf(t, "%s  %s%s\n", style.Render("Survival "+o.Score.Label),
+		style.Render(strings.Repeat("█", filled)), faint.Render(strings.Repeat("░", barWidth-filled)))
+	t.paragraph("", plain, o.Headline+". "+o.Meaning)
+}
+
+func (t *terminal) verdicts(verdicts Verdicts) {
+	if len(verdicts.Groups) == 0 || verdicts.RepeatHeadline {
+		return
+	}
+	t.heading("Engines")
+	for _, group := range verdicts.Groups {
+		t.paragraph(label(styles[group.Tone], string(group.Tone)), plain, strings.Join(group.Names, ", "))
+		t.paragraph(underLabel, faint, strings.Join(group.Reasons, " "))
+	}
+	if verdicts.Note != "" {
+		t.paragraph("  ", faint, verdicts.Note)
+	}
+}
+
+func (t *terminal) losses(o Outline) {
+	const shown = 6
+	if len(o.Losses) == 0 {
+		return
+	}
+	t.heading("Not in the served HTML: " + phrase.Plural(len(o.Losses), "passage"))
+	for _, loss := range o.gravestLosses(shown) {
+		if loss.Served == "" {
+			t.paragraph(red.Render("  + "), plain, phrase.Excerpt(loss.Text))
+			continue
+		}
+		t.paragraph(yellow.Render("  ~ "), plain, phrase.Excerpt(loss.Text))
+		t.paragraph("    ", faint, "served as: "+phrase.Excerpt(loss.Served))
+	}
+	if more := len(o.Losses) - shown; more > 0 {
+		t.paragraph("    ", faint, fmt.Sprintf("and %d more, which --format html shows", more))
+	}
+}
+
+func (t *terminal) findings(findings []Finding) {
+	if len(findings) > 0 {
+		t.heading("Findings")
+	}
+	for i, f := range findings {
+		t.paragraph(label(styles[f.Severity], string(f.Severity)), plain, f.Title+" ["+f.ID+"]")
+		if !f.RepeatsLosses {
+			for _, evidence := range f.Evidence[:min(len(f.Evidence), 2)] {
+				t.paragraph(underLabel, faint, evidence)
+			}
+		}
+		if !slices.ContainsFunc(findings[:i], func(earlier Finding) bool { return earlier.Fix == f.Fix }) {
+			t.paragraph(underLabel, plain, "Fix: "+f.Fix)
+		}
+	}
+}
+
+func (t *terminal) table(brief Table) {
+	const longestLabel = 24
+	t.heading(brief.Title)
+	width := 0
+	for _, row := range brief.Rows {
+		width = max(width, ansi.StringWidth(phrase.Printable(row[0])))
+	}
+	for _, row := range brief.Rows {
+		lead := "  - "
+		if width <= longestLabel && len(row) > 1 {
+			lead, row = "  "+bold.Width(width+2).Render(phrase.Printable(row[0])), row[1:]
+		}
+		t.paragraph(lead, plain, strings.Join(slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return cell == "" }), " · "))
+	}
+	if brief.Note != "" {
+		t.paragraph("  ", faint, brief.Note)
+	}
+}

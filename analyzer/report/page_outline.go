@@ -1,0 +1,98 @@
+package report
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+)
+
+func (p *Page) outline() write.Outline {
+	o := write.Outline{
+		Name: "What AI engines can read", Subject: p.URL, At: p.AnalyzedAt, Tone: p.scoreTone(), Caveats: p.caveats(),
+		Score:    &write.Score{Value: p.Survival.Score, Label: p.scoreLabel(), IsUpperBound: p.Render.Status == Partial, Address: p.FinalURL},
+		Verdicts: write.Verdicts{Groups: p.engineGroups(), Note: p.trainingOptOuts()},
+		Findings: outlineFindings(p.Findings), Losses: p.losses(), Picture: p.picture(), Comparison: p.sideBySide(),
+		Tables: p.details(), Digest: p.digest(), Sheet: p.sheet(),
+		Small: p.provenance(), Disclaimer: blindSpots, Version: p.Version,
+	}
+	o.Headline, o.Meaning = p.headline()
+	o.Verdicts.RepeatHeadline = len(o.Verdicts.Groups) == 1 && p.Outcome != Analyzed
+	if side := cmp.Or(p.Rendered, p.Raw); side != nil {
+		o.Score.Title = side.Title
+	}
+	if urgent := mostUrgent(o.Findings); len(urgent) > 0 || p.Raw != nil {
+		o.Urgent = &write.Urgent{Findings: urgent}
+	}
+	return o
+}
+
+// mostUrgent returns up to three findings of different checks.
+func mostUrgent(findings []write.Finding) (urgent []write.Finding) {
+	for _, f := range findings {
+		isRepeat := slices.ContainsFunc(urgent, func(other write.Finding) bool { return other.ID == f.ID })
+		if len(urgent) < 3 && f.Severity != write.Info && !isRepeat {
+			urgent = append(urgent, f)
+		}
+	}
+	return urgent
+}
+
+func (p *Page) picture() *write.Picture {
+	shot := p.Screenshot
+	if shot == nil || shot.Width <= 0 || shot.Height <= 0 || shot.Height > math.MaxInt32 {
+		return nil
+	}
+	picture := &write.Picture{JPEG: shot.JPEG, Width: shot.Width, Height: shot.Height, HasLosses: len(p.Causes) > 0}
+	for _, mark := range shot.Marks {
+		picture.Marks = append(picture.Marks, image.Rect(mark.X, mark.Y, mark.X+mark.Width, mark.Y+mark.Height))
+	}
+	return picture
+}
+
+// sideBySide returns the main text, with long stretches that are served cut down to their ends.
+func (p *Page) sideBySide() write.Comparison {
+	const mostRows = 150
+	if p.Rendered == nil {
+		return write.Comparison{}
+	}
+	rowOf := func(passage Passage) write.ComparedRow {
+		return write.ComparedRow{Status: string(passage.Status), Text: passage.Text, ServedText: passage.ServedText, From: p.causeOf(passage)}
+	}
+	var rows []write.ComparedRow
+	main := slices.DeleteFunc(slices.Clone(p.Passages), func(passage Passage) bool { return passage.Region != Main })
+	for len(main) > 0 && len(rows) < mostRows {
+		served := slices.IndexFunc(main, func(passage Passage) bool { return passage.Status != Served })
+		if served < 0 {
+			served = len(main)
+		}
+		if served > 4 {
+			rows = append(rows, rowOf(main[0]), rowOf(main[1]), write.ComparedRow{Alike: served - 3})
+			main = main[served-1:]
+		}
+		rows, main = append(rows, rowOf(main[0])), main[1:]
+	}
+	return write.Comparison{Rows: rows, LeftOut: len(main)}
+}
+
+func (p *Page) digest() []write.Fact {
+	var types, publisher []string
+	for _, item := range p.StructuredData {
+		if name := strings.Join(item.Types, "+"); item.Syntax != "opengraph" && name != "" && !slices.Contains(types, name) {
+			types = append(types, name)
+		}
+	}
+	for _, facts := range [][]Fact{p.Identity.Names, p.Identity.Emails, p.Identity.Phones} {
+		if len(facts) > 0 {
+			publisher = append(publisher, facts[0].Value)
+		}
+	}
+	return slices.DeleteFunc([]write.Fact{
+		{Name: "Publisher", Value: listSome(publisher, 6)},
+		{Name: "Structured data", Value: listSome(types, 6)},
+		{Name: "Built with", Value: listSome(p.Platforms, 6)},
+	}, func(fact write.Fact) bool { return fact.Value == "" })
+}

@@ -1,0 +1,53 @@
+// Package snapshot is what a render yields, as plain data. It needs no browser.
+package snapshot
+
+import (
+	"image"
+
+	"golang.org/x/net/html"
+)
+
+// A Snapshot is a page after its scripts have run.
+type Snapshot struct {
+	Tree
+	// Encoding is the one in which the browser read the document.
+	Encoding string
+	// Frames holds the document of each iframe, frame and object element.
+	Frames map[*html.Node]Tree
+	// Boxes holds the layout of the elements and texts that have one, in all frames. A document's box is its window.
+	Boxes map[*html.Node]Box
+	// Earlier holds the page's states on the way down, if it takes text away again that has left the screen.
+	// They have only a tree, frames and boxes.
+	Earlier []*Snapshot
+	// Exchanges lists the page's requests in the order in which it made them.
+	Exchanges []Exchange
+	// Limits are those that cut the render short.
+	Limits []Limit
+	// Errors holds the first uncaught errors of the document's scripts.
+	Errors []string
+	// Clock is the one that was used: driven or real.
+	Clock string
+	// Screenshot is nil unless one was asked for and could be taken.
+	Screenshot *Screenshot
+}
+
+// A Tree is one document as it is displayed: shadow roots, open or closed, stand in their hosts.
+type Tree struct {
+	URL  string
+	Root *html.Node
+}
+
+// A Box is where a node lies in its document, in CSS pixels and with no pane scrolled, and its computed style.
+type Box struct {
+	X, Y, Width, Height float64
+
+	Display, Visibility, Position, Cursor, ContentVisibility string
+}
+
+// A Screenshot is the page from its top, without its images and web fonts.
+type Screenshot struct {
+	JPEG []byte
+	Size image.Point
+	// Places says where the snapshot's elements are in the picture.
+	Places map[*html.Node]image.Rectangle
+}
