@@ -7,8 +7,11 @@ linters:
   default: standard
   enable:
     - bodyclose
+    - depguard
     - errorlint
+    - forbidigo
     - gocritic
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -18,6 +21,30 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    depguard:
+      rules:
+        no-io:
+          files: ["**/internal/read/**", "**/internal/judge/**", "**/internal/assemble/**", "**/internal/evidence/**", "!$test"]
+          deny:
+            - {pkg: "os", desc: &pure "read and judge do no I/O; gather what you need first"}
+            - {pkg: "net$", desc: *pure}
+            - {pkg: "syscall", desc: *pure}
+            - {pkg: "database", desc: *pure}
+            - {pkg: "github.com/unscripted-project/unscripted/render$", desc: *pure}
+            - {pkg: "github.com/unscripted-project/unscripted/signer", desc: *pure}
+            - {pkg: "github.com/unscripted-project/unscripted/analyzer/internal/web/", desc: *pure}
+            - {pkg: "github.com/unscripted-project/unscripted/analyzer/internal/gather", desc: *pure}
+            - {pkg: "github.com/unscripted-project/unscripted/analyzer/internal/audit", desc: *pure}
+        no-report-types:
+          files: ["**/internal/write/**"]
+          deny:
+            - {pkg: "github.com/unscripted-project/unscripted/analyzer/report", desc: "write knows only the outline"}
+    forbidigo:
+      forbid:
+        - {pattern: '^http\.(Get|Head|Post|PostForm|DefaultClient|DefaultTransport)$', msg: "every request goes through internal/web/fetch"}
+    lll:
+      line-length: 140
+      tab-width: 1
     misspell:
       mode: restricted # comments only: strings hold other languages
     nolintlint:
@@ -26,6 +53,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - {linters: [forbidigo, lll], path: _test\.go}
+      - {linters: [lll], source: '(help|doc):"'} # a struct's tag cannot be broken
 
 formatters:
   enable:

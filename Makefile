@@ -26,9 +26,10 @@ lint:
 docs:
 	UPDATE=1 go test -count 1 -run Generated ./...
 
-# Rewrites the golden files. Read the diff before you commit it.
+# Rewrites the golden files and the saved snapshots. Read the diff before you commit it.
 golden:
 	go test -count 1 ./analyzer -run Golden -update
+	go test -count 1 ./analyzer/internal/judge -update
 
 # An archive for each system, with the manual. The version comes from git.
 dist:

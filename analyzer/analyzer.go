@@ -108,6 +108,13 @@ func New(config Config) (*Analyzer, error) {
 	return a, nil
 }
 
+// WithGate returns an analyzer that shares all else with this one.
+func (a *Analyzer) WithGate(gate Gate) *Analyzer {
+	other := *a
+	other.gate = gate
+	return &other
+}
+
 // Bot returns how sites see the analyzer.
 func (a *Analyzer) Bot() report.Bot {
 	return report.Bot{UserAgent: a.client.UserAgent, KeyID: a.client.Signer.Key.ID(), Verifiable: a.client.Signer.Agent != ""}

@@ -19,7 +19,7 @@ import (
 // Where a bot publishes its keys, and as what.
 const (
 	DirectoryPath = "/.well-known/http-message-signatures-directory"
-	DirectoryType = "application/http-message-signatures-directory+json"
+	directoryType = "application/http-message-signatures-directory+json"
 
 	directoryTag = "http-message-signatures-directory"
 )
@@ -60,7 +60,7 @@ func Directory(origin *url.URL, lifetime time.Duration, keys ...*Key) (http.Head
 	if err != nil {
 		return nil, nil, err
 	}
-	header := http.Header{"Content-Type": {DirectoryType}, "Content-Digest": {digest}, "Cache-Control": {"public, max-age=3600, no-transform"}}
+	header := http.Header{"Content-Type": {directoryType}, "Content-Digest": {digest}, "Cache-Control": {"public, max-age=3600, no-transform"}}
 	inputs, signatures := make([]string, len(keys)), make([]string, len(keys))
 	for i, key := range keys {
 		config := httpsign.NewSignConfig().SetExpiresAfter(int64(lifetime.Seconds())).SetTag(directoryTag).SetKeyID(key.id)
@@ -81,8 +81,8 @@ func Directory(origin *url.URL, lifetime time.Duration, keys ...*Key) (http.Head
 
 // CheckDirectory reports what would keep a verifier from trusting the key, given what origin serves as its directory.
 func CheckDirectory(origin *url.URL, header http.Header, body []byte, key *Key) error {
-	if got := header.Get("Content-Type"); got != DirectoryType {
-		return fmt.Errorf("its Content-Type is %q, and must be %s", got, DirectoryType)
+	if got := header.Get("Content-Type"); got != directoryType {
+		return fmt.Errorf("its Content-Type is %q, and must be %s", got, directoryType)
 	}
 	var published directory
 	if err := json.Unmarshal(body, &published); err != nil {

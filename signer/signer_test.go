@@ -106,8 +106,8 @@ func TestAuthority(t *testing.T) {
 		"http://[0:0:0:0:0:0:0:1]:80/": "[::1]",
 	} {
 		u, _ := url.Parse(address)
-		if got, err := Authority(u); got != want || err != nil {
-			t.Errorf("Authority(%s) = %q, %v; want %q", address, got, err, want)
+		if got, err := authorityOf(u); got != want || err != nil {
+			t.Errorf("authorityOf(%s) = %q, %v; want %q", address, got, err, want)
 		}
 	}
 }

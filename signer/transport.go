@@ -97,7 +97,7 @@ func (t *Transport) sign(req *http.Request, nonce string) error {
 // standInFor returns a request with only what is signed, since httpsign fails on a query
 // with ";" or a stray "%" even when the query is not covered.
 func standInFor(method string, u *url.URL) (*http.Request, error) {
-	host, err := Authority(u)
+	host, err := authorityOf(u)
 	if err != nil {
 		return nil, err
 	}
@@ -107,9 +107,9 @@ func standInFor(method string, u *url.URL) (*http.Request, error) {
 // hostNames maps names the way browsers do, which allows underscores and keeps "ß".
 var hostNames = idna.New(idna.MapForLookup(), idna.Transitional(false), idna.StrictDomainName(false), idna.CheckHyphens(false))
 
-// Authority returns u's host as verifiers compute it: in lower-case ASCII, without the
+// authorityOf returns u's host as verifiers compute it: in lower-case ASCII, without the
 // scheme's default port. It is what a signature covers and what is sent as Host.
-func Authority(u *url.URL) (string, error) {
+func authorityOf(u *url.URL) (string, error) {
 	host := u.Hostname()
 	if addr, err := netip.ParseAddr(host); err == nil && addr.Is6() {
 		host = "[" + addr.String() + "]"

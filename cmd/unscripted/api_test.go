@@ -24,7 +24,7 @@ func TestTheLifeOfAnAnalysis(t *testing.T) {
 	fixtures.OnBothDatabases(t, func(t *testing.T, database string) {
 		api, site := start(t, "serve", database), fixtures.Serve(t, fixtures.Site("shop"))
 		body := fmt.Sprintf(`{"url": %q, "screenshot": true}`, site.URL)
-		first := decode[store.Analysis](api.call("POST /v1/analyses", body, "Prefer", "wait=120", "Idempotency-Key", "k").want(200, `"state":"done"`, `"jpeg"`, `"redirects":[]`))
+		first := decode[server.Analysis](api.call("POST /v1/analyses", body, "Prefer", "wait=120", "Idempotency-Key", "k").want(200, `"state":"done"`, `"jpeg"`, `"redirects":[]`))
 		api.call("POST /v1/analyses", body, "Idempotency-Key", "k").want(200, first.ID)
 		api.call("POST /v1/analyses", urlBody(site.URL), "Idempotency-Key", "k").want(422, "another request")
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/unscripted-project/unscripted/cmd/internal/server"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 	"github.com/unscripted-project/unscripted/fixtures"
 )
@@ -34,7 +35,7 @@ func TestAPageGetsItsTurnDuringACrawl(t *testing.T) {
 	crawl := api.submit(fmt.Sprintf(`{"url": %q, "kind": "crawl", "max_pages": 3}`, site.URL))
 	untilAsked(t, site, "/")
 	api.wantFullScore(api.submit(urlBody(site.URL + "/legal.html")))
-	if a := decode[store.Analysis](api.call("GET /v1/analyses/"+crawl, "")); a.State != store.Running {
+	if a := decode[server.Analysis](api.call("GET /v1/analyses/"+crawl, "")); a.State != store.Running {
 		t.Errorf("the page waited for the crawl, which is %s", a.State)
 	}
 	api.call("GET /v1/analyses/"+crawl, "", "Prefer", "wait=120").want(200, `"kind":"crawl"`, `"pages":[{`)

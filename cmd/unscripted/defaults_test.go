@@ -1,10 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,12 +20,13 @@ func TestAReportNeverReplacesAnInput(t *testing.T) {
 	t.Parallel()
 	page := writeFile(t, "index.html", plainPage)
 	link := filepath.Join(t.TempDir(), "link.html")
-	if err := os.Symlink(page, link); err != nil {
+	if err := errors.Join(os.Symlink(page, link), os.WriteFile(filepath.Join(filepath.Dir(page), "llms.txt"), []byte("# Ferry"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	for _, args := range [][]string{
 		{"analyze", "--no-render", "--from", page, "-o", link},
 		{"crawl", "--no-render", "--from", filepath.Dir(page), "-o", page},
+		{"crawl", "--no-render", "--from", filepath.Dir(page), "-o", filepath.Join(filepath.Dir(page), "llms.txt")},
 		{"report", page, "-o", link},
 		{"analyze", "--no-render", "--from", shop, "--key", page, "-o", page},
 	} {
@@ -33,8 +36,10 @@ func TestAReportNeverReplacesAnInput(t *testing.T) {
 		t.Errorf("the input became %.100s", content)
 	}
 	// An earlier report is neither an input nor a page of the site.
-	for range 2 {
-		unscripted(t, "crawl", "--no-render", "--from", filepath.Dir(page), "-o", filepath.Join(filepath.Dir(page), "report.html")).want(t, 0)
+	for _, name := range slices.Repeat([]string{"report.html", "report.json", "report.md", "report.csv", "report"}, 2) {
+		for _, command := range []string{"crawl", "analyze"} {
+			unscripted(t, command, "--no-render", "--from", filepath.Dir(page), "-o", filepath.Join(filepath.Dir(page), name)).want(t, 0)
+		}
 	}
 }
 
@@ -70,6 +75,10 @@ func TestAGateSeesEveryPageOfAFolder(t *testing.T) {
 	t.Parallel()
 	site := filepath.Dir(writeFile(t, "index.html", plainPage+`<a href="/page0">First</a>`))
 	files := map[string]string{"404.html": `<meta name="robots" content="noindex">`, "z.html": `<meta name="robots" content="noindex">`}
+	files["index.htm"], files["js/error.html"], files[".v2/guide.html"] = plainPage, plainPage, plainPage
+	if err := errors.Join(os.Mkdir(site+"/js", 0o700), os.Mkdir(site+"/.v2", 0o700), os.Symlink(".v2", site+"/docs"), os.Symlink(".", site+"/again")); err != nil {
+		t.Fatal(err)
+	}
 	for i := range 120 {
 		files[fmt.Sprint("page", i, ".html")] = plainPage
 	}
@@ -80,7 +89,7 @@ func TestAGateSeesEveryPageOfAFolder(t *testing.T) {
 	}
 	got := unscripted(t, "crawl", "--from", site, "--no-render", "--fail-on", "critical", "--format", "csv")
 	got.want(t, exitGateFailed, "/z.html", "noindex")
-	if rows := strings.Count(got.stdout, "\n") - 1; rows != 122 {
+	if rows := strings.Count(got.stdout, "\n") - 1; rows != 125 {
 		t.Errorf("%d pages were read, want all but the error page, and each once", rows)
 	}
 }

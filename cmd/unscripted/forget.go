@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
@@ -14,6 +16,9 @@ type forgetCommand struct {
 }
 
 func (c *forgetCommand) Run(ctx context.Context, out console) error {
+	if _, err := os.Stat(c.Database); err != nil && store.IsFile(c.Database) {
+		return errors.New("there is no such database; name it with --database")
+	}
 	db, err := store.Open(ctx, c.Database)
 	if err != nil {
 		return err

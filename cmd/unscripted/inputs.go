@@ -1,13 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -40,7 +41,7 @@ func refuseOverwrite(command *kong.Context) error {
 		case err != nil:
 		case os.SameFile(info, target):
 			return errOverwrite(output)
-		case info.IsDir() && isInside(output, info) && target.Size() > 0 && !mayBeReport(output):
+		case info.IsDir() && isInside(output, info) && target.Size() > 0 && !isReport(output):
 			return fmt.Errorf("--output %s would replace a file of the folder %s, which this command reads; choose another name", output, input)
 		}
 	}
@@ -83,15 +84,12 @@ func isInside(file string, folder fs.FileInfo) bool {
 	return false
 }
 
-// mayBeReport lets a second run write over the first one's report. A data file that a page loads is protected when it is read.
-func mayBeReport(file string) bool {
-	if slices.Contains([]string{".json", ".md", ".csv", ".txt"}, strings.ToLower(filepath.Ext(file))) {
-		return true
-	}
-	content, err := os.Open(file)
-	if err != nil {
-		return false
-	}
-	defer content.Close()
-	return report.IsHTML(content)
+// reportMarks are in a report of a folder, in JSON, in CSV, and in the formats for people.
+const reportMarks = `^\{\s*"schema_version"|^\x{feff}(text,region|url,final_url|url,risk),` +
+	`|Unscripted\s+\S+\s+took\s|so\s+the\s+real\s+server\S+s\s+headers`
+
+// isReport lets a second run write over the first one's report.
+func isReport(file string) bool {
+	content, err := readUpTo(file, 20<<20)
+	return err == nil && (report.IsHTML(bytes.NewReader(content)) || regexp.MustCompile(reportMarks).Match(content))
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
@@ -19,6 +20,7 @@ const asProgram = "TEST_AS_PROGRAM"
 // TestMain keeps the tests out of the user's own folders.
 func TestMain(m *testing.M) {
 	if os.Getenv(asProgram) != "" {
+		heartbeat = 750 * time.Millisecond
 		main()
 	}
 	home, err := os.MkdirTemp("", "home")

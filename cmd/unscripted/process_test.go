@@ -132,12 +132,12 @@ func urlBody(url string) string { return fmt.Sprintf(`{"url": %q}`, url) }
 
 func (p *process) submit(body string) string {
 	p.t.Helper()
-	return decode[store.Analysis](p.call("POST /v1/analyses", body).want(http.StatusAccepted)).ID
+	return decode[server.Analysis](p.call("POST /v1/analyses", body).want(http.StatusAccepted)).ID
 }
 
-func (p *process) await(id string) store.Analysis {
+func (p *process) await(id string) server.Analysis {
 	p.t.Helper()
-	return decode[store.Analysis](p.call("GET /v1/analyses/"+id, "", "Prefer", "wait=120").want(http.StatusOK))
+	return decode[server.Analysis](p.call("GET /v1/analyses/"+id, "", "Prefer", "wait=120").want(http.StatusOK))
 }
 
 func (p *process) wantFullScore(id string) {

@@ -37,6 +37,9 @@ type serviceFlags struct {
 
 func (f serviceFlags) workers() int { return *cmp.Or(f.Workers, new(2*runtime.GOMAXPROCS(0))) }
 
+// heartbeat is shorter in tests, which would else wait ten seconds for each dead worker.
+var heartbeat = jobs.DefaultHeartbeat
+
 // A service is the parts that serve and worker both run.
 type service struct {
 	flags   serviceFlags
@@ -130,7 +133,7 @@ func (s *service) startWorkers(ctx context.Context) (stop func(), err error) {
 	if count == 0 {
 		return func() {}, nil
 	}
-	config := jobs.WorkerConfig{Analyzer: s.config, Pages: count, Retention: s.flags.Retention, NoLookups: s.flags.Lookups.NoLookups}
+	config := jobs.WorkerConfig{Analyzer: s.config, Pages: count, Retention: s.flags.Retention, Heartbeat: heartbeat, NoLookups: s.flags.Lookups.NoLookups}
 	pool := s.config.Pool
 	var workers *jobs.Workers
 	if _, err = pool.Check(ctx); err == nil {

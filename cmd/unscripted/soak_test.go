@@ -23,7 +23,7 @@ import (
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
-	"github.com/unscripted-project/unscripted/cmd/internal/store"
+	"github.com/unscripted-project/unscripted/cmd/internal/server"
 	"github.com/unscripted-project/unscripted/fixtures"
 )
 
@@ -135,7 +135,7 @@ func (s *soak) reportOn(url, timeout string) report.Page {
 	var last answer
 	until(s.t, "the end of "+url, func() bool {
 		last = s.call("POST /v1/analyses", body, "Idempotency-Key", key, "Prefer", "wait=30")
-		return last.status == http.StatusOK && decode[store.Analysis](last).HasEnded()
+		return last.status == http.StatusOK && decode[server.Analysis](last).HasEnded()
 	})
 	return decode[struct {
 		Report report.Page `json:"report"`

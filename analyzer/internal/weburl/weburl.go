@@ -3,26 +3,28 @@
 package weburl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
 	"net/url"
 	"regexp"
-	"strconv"
 	"strings"
 
-	"golang.org/x/net/publicsuffix"
+	whatwgerrors "github.com/nlnwa/whatwg-url/errors"
+	whatwg "github.com/nlnwa/whatwg-url/url"
 
-	"github.com/unscripted-project/unscripted/signer"
+	"golang.org/x/net/publicsuffix"
 )
 
 const maxLength = 8192
 
 var (
 	// A scheme is not followed by a port number: "localhost:3000" has none.
-	scheme   = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+-]*:(?:\D|$)`)
-	percent  = regexp.MustCompile(`%(?:[0-9a-fA-F]{2})?`)
-	hostName = regexp.MustCompile(`^(?:[a-z0-9_-]+\.)*[a-z0-9_-]+\.?$`)
+	scheme    = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+-]*:(?:\D|$)`)
+	namedPort = regexp.MustCompile(`^[^/?#]*:\d+([/?#]|$)`)
+	percent   = regexp.MustCompile(`%(?:[0-9a-fA-F]{2})?`)
+	hostName  = regexp.MustCompile(`^(?:[a-z0-9_-]+\.)*[a-z0-9_-]+\.?$`)
 )
 
 var errUserInfo = errors.New("it holds a user name; to sign in to your own site, use --owner and --header")
@@ -50,88 +52,61 @@ func HasScheme(typed string) bool { return scheme.MatchString(trim(typed)) }
 func trim(typed string) string { return strings.Trim(strings.TrimSpace(typed), "\ufeff\u200b") }
 
 func parseTyped(text string) (*url.URL, error) {
-	schemeless := !scheme.MatchString(text)
-	if schemeless {
-		text = "//" + strings.TrimPrefix(text, "//")
+	if scheme.MatchString(text) {
+		return parse(text, "")
 	}
-	u, err := parseLeniently(text)
-	if err != nil {
-		return nil, err
+	text = strings.TrimPrefix(text, "//")
+	u, err := parse("https://"+text, "")
+	namesPort := namedPort.MatchString(text)
+	if err == nil && (u.Port() != "" || !namesPort && isOwnSite(u.Hostname())) {
+		return parse("http://"+text, "")
 	}
-	if u.User != nil {
-		return nil, errUserInfo
-	}
-	if schemeless {
-		u.Scheme = "https"
-		if port := u.Port(); port != "443" && (port != "" || isOwnSite(u.Hostname())) {
-			u.Scheme = "http"
-		}
-	}
-	return normalize(u)
+	return u, err
 }
 
 // Resolve reads a reference, such as a link or a Location header, found at base.
 func Resolve(base *url.URL, reference string) (*url.URL, error) {
-	u, err := parseLeniently(strings.TrimSpace(reference))
-	if err != nil {
-		return nil, err
-	}
-	u = base.ResolveReference(u)
-	u.User = nil
-	return normalize(u)
+	return parse(reference, base.String())
 }
 
-// parseLeniently accepts a "%" that starts no escape, as browsers do.
-func parseLeniently(text string) (*url.URL, error) {
-	u, err := url.Parse(text)
-	if err != nil {
-		u, err = url.Parse(percent.ReplaceAllStringFunc(text, func(match string) string {
-			if match == "%" {
-				return "%25"
-			}
-			return match
-		}))
+// parse reads a reference as browsers do. One that is typed has no base, and may not hold a user name.
+func parse(reference, base string) (*url.URL, error) {
+	parsed, err := whatwg.ParseRef(base, reference)
+	switch {
+	case err != nil:
+		return nil, cmp.Or(faults[whatwgerrors.Type(err)], errNoHostName)
+	case parsed.Scheme() != "http" && parsed.Scheme() != "https":
+		return nil, fmt.Errorf("only http and https are read, not %q", parsed.Scheme())
+	case base == "" && parsed.Username()+parsed.Password() != "":
+		return nil, errUserInfo
+	case parsed.Port() == "0":
+		return nil, errNoPort
+	case !parsed.IsIPv6() && !hostName.MatchString(parsed.Hostname()):
+		return nil, errNoHostName
 	}
+	u, err := url.Parse(parsed.Scheme() + "://" + parsed.Host() + escapeStray(parsed.Pathname()) + parsed.Search() + escapeStray(parsed.Hash()))
 	return u, errors.Unwrap(err)
 }
 
-func normalize(u *url.URL) (*url.URL, error) {
-	if u.Scheme != "http" && u.Scheme != "https" {
-		return nil, fmt.Errorf("only http and https are read, not %q", u.Scheme)
+var (
+	errNoHostName = errors.New("its host is not a host name")
+	errNoPort     = errors.New("what follows the colon is not a port")
+	faults        = map[whatwgerrors.ErrorType]error{
+		whatwgerrors.HostMissing: errors.New("it names no host"), whatwgerrors.PortOutOfRange: errNoPort, whatwgerrors.PortInvalid: errNoPort,
 	}
-	if u.Hostname() == "" {
-		return nil, errors.New("it names no host")
-	}
-	if port, err := strconv.ParseUint(u.Port(), 10, 16); u.Port() != "" && (err != nil || port == 0) {
-		return nil, fmt.Errorf("%s is not a port", u.Port())
-	}
-	host, err := signer.Authority(u)
-	if err != nil {
-		return nil, err
-	}
-	u = u.ResolveReference(u) // removes "." and ".."
-	u.Host = host
-	if !strings.HasPrefix(host, "[") && !hostName.MatchString(u.Hostname()) {
-		return nil, fmt.Errorf("%q is not a host name", u.Hostname())
-	}
-	if u.Path == "" {
-		u.Path = "/"
-	}
-	u.RawQuery = escapeQuery(u.RawQuery)
-	return u, nil
-}
+)
 
-// escapeQuery escapes what may not stand in a request line. net/url does so only for paths.
-func escapeQuery(query string) string {
-	var escaped strings.Builder
-	for _, b := range []byte(query) {
-		if b <= ' ' || b > '~' || b == '"' || b == '<' || b == '>' {
-			fmt.Fprintf(&escaped, "%%%02X", b)
-		} else {
-			escaped.WriteByte(b)
-		}
+// escapeStray escapes a "%" that starts no escape, which browsers let stand and net/url does not.
+func escapeStray(text string) string {
+	if !strings.Contains(text, "%") {
+		return text
 	}
-	return escaped.String()
+	return percent.ReplaceAllStringFunc(text, func(match string) string {
+		if match == "%" {
+			return "%25"
+		}
+		return match
+	})
 }
 
 var (
@@ -168,8 +143,8 @@ func Site(u *url.URL) string {
 
 // OnSite reports whether the absolute address belongs to the same site as u.
 func OnSite(u *url.URL, address string) bool {
-	other, err := parseLeniently(address)
-	return err == nil && Site(other) == Site(u)
+	other, err := whatwg.Parse(address)
+	return err == nil && Site(&url.URL{Host: other.Host()}) == Site(u)
 }
 
 func isOwnSite(host string) bool {

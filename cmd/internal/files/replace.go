@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/google/renameio/v2"
 )
@@ -29,6 +30,10 @@ func Replace(name string, content []byte) error {
 		}
 	}
 	err = renameio.WriteFile(name, content, 0o666, renameio.WithTempDir(filepath.Dir(name)))
+	// A file that is mounted into a container cannot be renamed over, and its folder may take no draft.
+	if info != nil && (errors.Is(err, syscall.EBUSY) || errors.Is(err, syscall.EROFS) || errors.Is(err, fs.ErrPermission)) {
+		err = overwrite(name, info.Size(), content)
+	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("%s was not written: %w", name, failed.Err) // without the name of the draft
 	}
@@ -42,4 +47,18 @@ func appendTo(name string, content []byte) error {
 	}
 	_, err = file.Write(content)
 	return errors.Join(err, file.Close())
+}
+
+// overwrite first writes what goes past the old end, so that a full disk is met while the old content still stands.
+func overwrite(name string, oldSize int64, content []byte) error {
+	file, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	shared := min(oldSize, int64(len(content)))
+	if _, err := file.WriteAt(content[shared:], shared); err != nil {
+		return errors.Join(err, file.Truncate(oldSize), file.Close())
+	}
+	_, err = file.WriteAt(content[:shared], 0)
+	return errors.Join(err, file.Truncate(int64(len(content))), file.Close())
 }

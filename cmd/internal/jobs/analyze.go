@@ -74,8 +74,11 @@ func (w *Workers) analyze(ctx context.Context, job *river.Job[analysisJob]) erro
 	}
 	if errors.Is(err, context.Canceled) {
 		err = river.JobSnooze(0)
-	} else if w.log.Error("an analysis failed", "id", a.ID, "try", job.Attempt, "error", err); job.Attempt == maxTries {
-		return w.fail(ctx, a, err.Error())
+	} else {
+		w.log.Error("an analysis failed", "id", a.ID, "try", job.Attempt, "error", err)
+		if job.Attempt == maxTries {
+			return w.fail(ctx, a, err.Error())
+		}
 	}
 	if err := persist(ctx, keepTrying, func(ctx context.Context) error { return w.SetProgress(ctx, a.ID, store.Queued, "") }); err != nil {
 		return unlessGone(err)
@@ -104,8 +107,9 @@ func (w *Workers) run(ctx context.Context, a store.Analysis) (report.Document, e
 		return nil, err
 	}
 	wanted, abandon := context.WithCancel(ctx)
+	t := task{Analysis: a, workers: w, analyzer: w.analyzer}
 	if a.Kind == pageKind {
-		wanted = impatiently(wanted)
+		t.analyzer = w.analyzer.WithGate(&impatientGate{gate: gate{w.Queue, w.id}})
 	}
 	steps, written := make(chan analyzer.Step, 8), make(chan struct{})
 	go func() {
@@ -118,7 +122,8 @@ func (w *Workers) run(ctx context.Context, a store.Analysis) (report.Document, e
 		abandon()
 	}()
 	options.Progress = func(step analyzer.Step) { steps <- step }
-	return kinds[a.Kind].run(wanted, w, a, options)
+	t.options = options
+	return KindOf(a.Kind).run(wanted, t)
 }
 
 // follow writes the latest step until steps is closed, and again every so often, to learn of a deletion.
@@ -133,7 +138,7 @@ func (w *Workers) follow(ctx context.Context, a store.Analysis, steps <-chan ana
 			if doing = step.Doing; step.Total > 0 {
 				doing = fmt.Sprintf("%d of %d: %s", step.Done, step.Total, doing)
 			}
-		case <-time.After(heartbeat):
+		case <-time.After(w.config.Heartbeat):
 		}
 		if len(steps) == 0 && errors.Is(w.SetProgress(ctx, a.ID, store.Running, doing), store.ErrNotFound) {
 			abandon()

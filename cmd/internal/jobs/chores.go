@@ -8,11 +8,11 @@ import (
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
-const (
-	heartbeat = 2 * time.Second
-	// deadAfter is how long a worker may be silent before its jobs are given to others.
-	deadAfter = 10 * time.Second
-)
+// DefaultHeartbeat is how often a worker says that it is alive.
+const DefaultHeartbeat = 2 * time.Second
+
+// deadAfter is how long a worker may be silent before its jobs are given to others.
+func (w *Workers) deadAfter() time.Duration { return 5 * w.config.Heartbeat }
 
 // doChores is run by every process. Each chore is safe to do twice.
 func (w *Workers) doChores(ctx context.Context) {
@@ -21,16 +21,16 @@ func (w *Workers) doChores(ctx context.Context) {
 	heardSince, lastBeat := time.Now(), time.Now()
 	for {
 		select {
-		case <-time.After(heartbeat):
+		case <-time.After(w.config.Heartbeat):
 		case <-ctx.Done():
 			return
 		}
-		round, cancel := context.WithTimeout(ctx, deadAfter/2)
+		round, cancel := context.WithTimeout(ctx, w.deadAfter()/2)
 		err := w.Heartbeat(round, w.id, time.Now())
-		if err != nil || time.Since(lastBeat) > deadAfter {
+		if err != nil || time.Since(lastBeat) > w.deadAfter() {
 			heardSince = time.Now()
 		}
-		if lastBeat = time.Now(); time.Since(heardSince) >= deadAfter {
+		if lastBeat = time.Now(); time.Since(heardSince) >= w.deadAfter() {
 			err = w.releaseDeadWorkers(round)
 		}
 		if err = errors.Join(err, w.queueDueWatches(round), w.queueCatalogueCheck(round), w.forgetOldAnalyses(round)); err != nil && ctx.Err() == nil {
@@ -41,7 +41,7 @@ func (w *Workers) doChores(ctx context.Context) {
 }
 
 func (w *Workers) releaseDeadWorkers(ctx context.Context) error {
-	freed, err := w.ReleaseDeadWorkers(ctx, time.Now().Add(-deadAfter))
+	freed, err := w.ReleaseDeadWorkers(ctx, time.Now().Add(-w.deadAfter()))
 	if freed > 0 {
 		w.log.Warn("took back the jobs of a dead worker", "jobs", freed)
 	}

@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
@@ -22,34 +23,42 @@ type siteBusy struct{ store.Turn }
 
 func (siteBusy) Error() string { return "it is not the site's turn" }
 
-type impatienceKey struct{}
-
-// impatiently makes the gate refuse the first site if it is busy, so that the worker can turn to another.
+// An impatientGate refuses a page's first site if it is busy, so that the worker can turn to another.
 // It waits for a site that the page then redirects to, since that request would have to be made again.
-func impatiently(ctx context.Context) context.Context {
-	return context.WithValue(ctx, impatienceKey{}, new(true))
+type impatientGate struct {
+	gate
+	hasEntered bool
+}
+
+func (g *impatientGate) Enter(ctx context.Context, site string) (leave func(pause time.Duration), _ error) {
+	if g.hasEntered {
+		return g.gate.Enter(ctx, site)
+	}
+	g.hasEntered = true
+	return g.try(ctx, site)
 }
 
 func (g gate) Enter(ctx context.Context, site string) (leave func(pause time.Duration), _ error) {
 	// An audit looks again a little late, so that a single page that waits for the site comes first.
 	const courtesy = 300 * time.Millisecond
-	impatient, _ := ctx.Value(impatienceKey{}).(*bool)
-	if impatient != nil {
-		defer func() { *impatient = false }()
-	}
 	for {
-		turn, err := g.queue.TakeTurn(ctx, site, g.worker, time.Now(), time.Now().Add(longestTurn))
-		if turn.Granted {
-			break
+		leave, err := g.try(ctx, site)
+		if err == nil {
+			return leave, nil
 		}
-		if impatient != nil && *impatient {
-			return nil, cmp.Or[error](err, siteBusy{turn})
-		}
+		busy, _ := errors.AsType[siteBusy](err)
 		select {
-		case <-time.After(max(0, time.Until(turn.PauseEnds)) + courtesy):
+		case <-time.After(max(0, time.Until(busy.PauseEnds)) + courtesy):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
+	}
+}
+
+func (g gate) try(ctx context.Context, site string) (leave func(pause time.Duration), _ error) {
+	turn, err := g.queue.TakeTurn(ctx, site, g.worker, time.Now(), time.Now().Add(longestTurn))
+	if !turn.Granted {
+		return nil, cmp.Or[error](err, siteBusy{turn})
 	}
 	return func(pause time.Duration) {
 		freeAt := time.Now().Add(pause)

@@ -20,58 +20,86 @@ const (
 	maxAuditTime = 2 * time.Hour
 )
 
-// A kind is something that can be asked for.
-type kind struct {
-	// takes names the options that apply, besides timeout and callback.
-	takes []string
-	run   func(context.Context, *Workers, store.Analysis, analyzer.Options) (report.Document, error)
+// A Kind is something that can be asked for.
+type Kind struct {
+	// Name is what the web form calls it.
+	ID, Name string
+	// CanCompare reports that two of its reports make a diff.
+	CanCompare bool
+	// options are those that apply, besides timeout and callback.
+	options []string
+	run     func(context.Context, task) (report.Document, error)
 }
 
-var kinds = map[string]kind{
-	pageKind: {
-		[]string{"device", "no_render", "screenshot", "expect"},
-		func(ctx context.Context, w *Workers, a store.Analysis, options analyzer.Options) (report.Document, error) {
-			return w.analyzer.Analyze(ctx, a.URL, options)
+// A task is an analysis that a worker has taken.
+type task struct {
+	store.Analysis
+	workers  *Workers
+	analyzer *analyzer.Analyzer
+	options  analyzer.Options
+}
+
+// Kinds is the one list of them, for the API, the web form and the workers. The first is the default.
+var Kinds = []Kind{
+	{
+		ID: pageKind, Name: "This page", CanCompare: true, options: []string{"device", "no_render", "screenshot", "expect"},
+		run: func(ctx context.Context, t task) (report.Document, error) {
+			return t.analyzer.Analyze(ctx, t.URL, t.options)
 		},
 	},
-	"crawl": {
-		[]string{"device", "device both", "no_render", "max_pages"},
-		func(ctx context.Context, w *Workers, a store.Analysis, options analyzer.Options) (report.Document, error) {
+	{
+		ID: "crawl", Name: "The whole site", CanCompare: true, options: []string{"device", "device both", "no_render", "max_pages"},
+		run: func(ctx context.Context, t task) (report.Document, error) {
+			options := analyzer.CrawlOptions{Options: t.options, MaxPages: t.Request.MaxPages, BothDevices: t.Request.Device == "both"}
 			options.Timeout = cmp.Or(options.Timeout, maxAuditTime)
-			return w.analyzer.Crawl(ctx, a.URL, analyzer.CrawlOptions{Options: options, MaxPages: a.Request.MaxPages, BothDevices: a.Request.Device == "both"})
+			return t.analyzer.Crawl(ctx, t.URL, options)
 		},
 	},
-	"shop": {
-		[]string{"review"},
-		func(ctx context.Context, w *Workers, a store.Analysis, options analyzer.Options) (report.Document, error) {
-			return w.analyzer.Shop(ctx, a.URL, analyzer.ShopOptions{Options: options, Review: a.Request.Review})
+	{
+		ID: "shop", Name: "A shop's disclosures and links", options: []string{"review"},
+		run: func(ctx context.Context, t task) (report.Document, error) {
+			return t.analyzer.Shop(ctx, t.URL, analyzer.ShopOptions{Options: t.options, Review: t.Request.Review})
 		},
 	},
-	"images": {
-		[]string{"max_pages", "owner"},
-		func(ctx context.Context, w *Workers, a store.Analysis, options analyzer.Options) (report.Document, error) {
-			return w.analyzer.Images(ctx, a.URL, analyzer.ImagesOptions{Options: options, MaxPages: a.Request.MaxPages, ActsForOwner: a.Request.Owner})
+	{
+		ID: cardKind, Name: "Who is behind the site", CanCompare: true,
+		run: func(ctx context.Context, t task) (report.Document, error) {
+			return t.workers.lookUp(ctx, t.Owner, t.Request.URL, t.options)
 		},
 	},
-	cardKind: {
-		nil,
-		func(ctx context.Context, w *Workers, a store.Analysis, options analyzer.Options) (report.Document, error) {
-			return w.lookUp(ctx, a.Owner, a.Request.URL, options)
+	{
+		ID: "images", Name: "The rights to its pictures", options: []string{"max_pages", "owner"},
+		run: func(ctx context.Context, t task) (report.Document, error) {
+			options := analyzer.ImagesOptions{Options: t.options, MaxPages: t.Request.MaxPages, ActsForOwner: t.Request.Owner}
+			return t.analyzer.Images(ctx, t.URL, options)
 		},
 	},
 }
+
+// KindOf returns the default for "", and the zero Kind for an id that is not known.
+func KindOf(id string) Kind {
+	for _, kind := range Kinds {
+		if kind.ID == id || id == "" {
+			return kind
+		}
+	}
+	return Kind{}
+}
+
+// Takes reports whether an option, named as in a request, applies.
+func (k Kind) Takes(option string) bool { return slices.Contains(k.options, option) }
 
 // optionsOf refuses an option that its kind would ignore.
 func optionsOf(request store.Request) (options analyzer.Options, err error) {
-	k, known := kinds[request.Kind]
-	if !known {
+	kind := KindOf(request.Kind)
+	if kind.ID == "" {
 		return options, invalid("there is no kind %q", request.Kind)
 	}
 	for name, given := range map[string]bool{
 		"device": request.Device != "", "device both": request.Device == "both", "no_render": request.NoRender, "screenshot": request.Screenshot,
 		"expect": len(request.Expect) > 0, "max_pages": request.MaxPages != 0, "review": request.Review, "owner": request.Owner,
 	} {
-		if given && !slices.Contains(k.takes, name) {
+		if given && !kind.Takes(name) {
 			return options, invalid("%s does not apply to the kind %s", name, request.Kind)
 		}
 	}

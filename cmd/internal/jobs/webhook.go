@@ -35,9 +35,35 @@ func (webhookJob) InsertOpts() river.InsertOpts {
 	return river.InsertOpts{Queue: webhooksQueue, MaxAttempts: 10}
 }
 
+// analysisEnded and accessChanged are the webhooks' bodies. Receivers rely on their fields.
 type analysisEnded struct {
-	Event string `json:"event"`
-	store.Analysis
+	Event     string      `json:"event"`
+	ID        string      `json:"id"`
+	State     store.State `json:"state"`
+	Kind      string      `json:"kind"`
+	URL       string      `json:"url"`
+	Error     string      `json:"error,omitempty"`
+	Outcome   string      `json:"outcome,omitempty"`
+	Score     *int        `json:"score"`
+	Partial   bool        `json:"partial,omitzero"`
+	CreatedAt time.Time   `json:"created_at"`
+	EndedAt   time.Time   `json:"ended_at"`
+	ExpiresAt time.Time   `json:"expires_at,omitzero"`
+	Request   request     `json:"request"`
+}
+
+type request struct {
+	URL        string   `json:"url"`
+	Kind       string   `json:"kind,omitempty"`
+	Device     string   `json:"device,omitempty"`
+	NoRender   bool     `json:"no_render,omitzero"`
+	Screenshot bool     `json:"screenshot,omitzero"`
+	Timeout    string   `json:"timeout,omitempty"`
+	Expect     []string `json:"expect,omitempty"`
+	MaxPages   int      `json:"max_pages,omitzero"`
+	Review     bool     `json:"review,omitzero"`
+	Owner      bool     `json:"owner,omitzero"`
+	Callback   string   `json:"callback,omitempty"`
 }
 
 type accessChanged struct {
@@ -60,8 +86,10 @@ func (w *Workers) messageOf(ctx context.Context, job webhookJob) (message, error
 	}
 	a, err := w.Analysis(ctx, job.Owner, job.About)
 	if err == nil {
-		a.CallbackStatus = "" // every try has the same body
-		return newMessage(a.Request.Callback, analysisEnded{"analysis.ended", a.WithExpiry(w.config.Retention)})
+		return newMessage(a.Request.Callback, analysisEnded{
+			Event: "analysis.ended", ID: a.ID, State: a.State, Kind: a.Kind, URL: a.URL, Error: a.Error, Outcome: a.Outcome, Score: a.Score,
+			Partial: a.Partial, CreatedAt: a.CreatedAt, EndedAt: a.EndedAt, ExpiresAt: a.ExpiresAt(w.config.Retention), Request: request(a.Request),
+		})
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return message{}, err
 	}

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -24,6 +25,8 @@ type WorkerConfig struct {
 	Pages int
 	// Retention is how long an ended analysis is kept. 0 means for ever.
 	Retention time.Duration
+	// Heartbeat 0 means [DefaultHeartbeat]. All processes must have the same.
+	Heartbeat time.Duration
 	// NoLookups keeps cards from asking outside services.
 	NoLookups bool
 }
@@ -46,6 +49,7 @@ type Workers struct {
 
 // StartWorkers works until [Workers.Stop] is called.
 func (q *Queue) StartWorkers(ctx context.Context, config WorkerConfig, metrics *Metrics) (_ *Workers, err error) {
+	config.Heartbeat = cmp.Or(config.Heartbeat, DefaultHeartbeat)
 	w := &Workers{Queue: q, id: uuid.NewV7().String(), config: config, metrics: metrics, choresEnded: make(chan struct{})}
 	config.Analyzer.Gate = gate{q, w.id}
 	if w.analyzer, err = analyzer.New(config.Analyzer); err != nil {

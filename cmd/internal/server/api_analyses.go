@@ -29,7 +29,7 @@ func (a api) addAnalyses() {
 
 // AnalysisWithReport is named for the OpenAPI document.
 type AnalysisWithReport struct {
-	store.Analysis
+	Analysis
 	Report storedReport `json:"report,omitzero"`
 }
 
@@ -66,7 +66,7 @@ func (p Patience) duration() time.Duration {
 type submission struct {
 	Patience
 	IdempotencyKey string `header:"Idempotency-Key" maxLength:"255" doc:"Makes a retry safe: the same key gets the same analysis."`
-	Body           store.Request
+	Body           Request
 }
 
 type submitted struct {
@@ -76,11 +76,11 @@ type submitted struct {
 }
 
 func (a api) createAnalysis(ctx context.Context, owner string, in *submission) (*submitted, error) {
-	analysis, err := a.Queue.Submit(ctx, owner, in.Body, in.IdempotencyKey)
+	analysis, err := a.Queue.Submit(ctx, owner, store.Request(in.Body), in.IdempotencyKey)
 	if err != nil {
 		return nil, err
 	}
-	out := &submitted{http.StatusAccepted, "/v1/analyses/" + analysis.ID, AnalysisWithReport{Analysis: analysis}}
+	out := &submitted{http.StatusAccepted, "/v1/analyses/" + analysis.ID, AnalysisWithReport{Analysis: a.present(analysis)}}
 	if in.duration() == 0 && !analysis.HasEnded() {
 		return out, nil
 	}
@@ -95,9 +95,9 @@ func (a api) createAnalysis(ctx context.Context, owner string, in *submission) (
 
 func (a api) await(ctx context.Context, owner, id string, patience time.Duration) (whole AnalysisWithReport, err error) {
 	analysis, err := a.Queue.Await(ctx, owner, id, patience)
-	whole.Analysis = analysis.WithExpiry(a.Bot.Retention)
+	whole.Analysis = a.present(analysis)
 	if err == nil && whole.State == store.Done {
-		whole.Report.Value, err = a.Queue.Report(ctx, whole.Analysis)
+		whole.Report.Value, err = a.Queue.Report(ctx, analysis)
 	}
 	return whole, err
 }
@@ -112,8 +112,8 @@ func (a api) getAnalysis(ctx context.Context, owner string, in *struct {
 
 // An AnalysisList is one page of analyses.
 type AnalysisList struct {
-	Analyses []store.Analysis `json:"analyses"`
-	Next     string           `json:"next,omitempty" doc:"The cursor of the next page, if there is one."`
+	Analyses []Analysis `json:"analyses"`
+	Next     string     `json:"next,omitempty" doc:"The cursor of the next page, if there is one."`
 }
 
 func (a api) listAnalyses(ctx context.Context, owner string, in *struct {
@@ -131,11 +131,12 @@ func (s *server) list(ctx context.Context, owner, url, cursor string, limit int)
 			return list, jobs.InvalidError{Err: err}
 		}
 	}
-	if list.Analyses, err = s.Queue.Analyses(ctx, owner, url, cursor, limit+1); len(list.Analyses) > limit {
-		list.Analyses, list.Next = list.Analyses[:limit], list.Analyses[limit-1].ID
+	found, err := s.Queue.Analyses(ctx, owner, url, cursor, limit+1)
+	if len(found) > limit {
+		found, list.Next = found[:limit], found[limit-1].ID
 	}
-	for i, analysis := range list.Analyses {
-		list.Analyses[i] = analysis.WithExpiry(s.Bot.Retention)
+	for _, analysis := range found {
+		list.Analyses = append(list.Analyses, s.present(analysis))
 	}
 	return list, err
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
 )
 
 //go:embed web
@@ -21,16 +22,12 @@ var pages = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"when":     func(t time.Time) string { return t.Format("2 Jan 2006, 15:04 UTC") },
 		"words":    func(id string) string { return strings.ReplaceAll(id, "_", " ") },
-		"kinds":    func() []choice { return kindChoices },
+		"kinds":    func() []jobs.Kind { return jobs.Kinds },
 		"tone":     toneOf,
 		"interval": intervalInWords,
 		"refused":  refusedTokens,
 	}).ParseFS(webFiles, "web/*"))
 })
-
-type choice struct{ ID, Name string }
-
-var kindChoices = []choice{{"page", "This page"}, {"crawl", "The whole site"}, {"shop", "A shop's disclosures and links"}, {"card", "Who is behind the site"}, {"images", "The rights to its pictures"}}
 
 // A visit is a signed-in request for the web page.
 type visit struct {

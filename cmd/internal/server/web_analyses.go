@@ -1,11 +1,11 @@
 package server
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
@@ -20,11 +20,14 @@ func (v visit) showHome(problem error) error {
 }
 
 func (v visit) submit() error {
-	request := store.Request{URL: v.r.FormValue("url"), Kind: cmp.Or(v.r.FormValue("kind"), "page")}
-	if request.Screenshot = request.Kind == "page"; request.Kind == "page" || request.Kind == "crawl" {
+	request := store.Request{URL: v.r.FormValue("url"), Kind: v.r.FormValue("kind")}
+	// The form has every option, and each kind takes its own.
+	kind := jobs.KindOf(request.Kind)
+	request.Screenshot = kind.Takes("screenshot")
+	request.Owner = kind.Takes("owner") && v.r.FormValue("owner") != ""
+	if kind.Takes("device") {
 		request.Device = v.r.FormValue("device")
 	}
-	request.Owner = request.Kind == "images" && v.r.FormValue("owner") != ""
 	analysis, err := v.Queue.Submit(v.r.Context(), v.owner, request, "")
 	if err != nil {
 		return v.showHome(err)
@@ -39,14 +42,14 @@ func (v visit) analysis() error {
 		return err
 	}
 	if analysis.State != store.Done {
-		show(v, "progress.html", analysis, nil)
+		show(v, "progress.html", v.present(analysis), nil)
 		return nil
 	}
 	page, err := v.report(v.r.Context(), v.owner, analysis.ID)
 	if err != nil {
 		return err
 	}
-	return showDocument(v, page, "report-bar", analysis.WithExpiry(v.Bot.Retention))
+	return showDocument(v, page, "report-bar", v.present(analysis))
 }
 
 func (v visit) download() error {
@@ -74,7 +77,7 @@ func (v visit) deleteAnalysis() error {
 
 // A historyRow is an analysis, and the done one before it.
 type historyRow struct {
-	store.Analysis
+	Analysis
 	Previous string
 }
 
@@ -83,14 +86,14 @@ func (v visit) history() error {
 	if err != nil {
 		return err
 	}
-	kind := cmp.Or(v.r.FormValue("kind"), "page")
-	list.Analyses = slices.DeleteFunc(list.Analyses, func(a store.Analysis) bool { return a.Kind != kind })
+	kind := jobs.KindOf(v.r.FormValue("kind"))
+	list.Analyses = slices.DeleteFunc(list.Analyses, func(a Analysis) bool { return a.Kind != kind.ID })
 	if len(list.Analyses) == 0 || v.r.FormValue("url") == "" {
 		return v.goTo("/")
 	}
 	rows, previous := make([]historyRow, len(list.Analyses)), ""
 	for i, analysis := range slices.Backward(list.Analyses) {
-		if rows[i].Analysis = analysis; analysis.State == store.Done && slices.Contains([]string{"page", "crawl", "card"}, kind) {
+		if rows[i].Analysis = analysis; analysis.State == store.Done && kind.CanCompare {
 			rows[i].Previous, previous = previous, analysis.ID
 		}
 	}
@@ -111,7 +114,7 @@ func (v visit) changes() error {
 }
 
 // toneOf names the colour of a score.
-func toneOf(a store.Analysis) string {
+func toneOf(a Analysis) string {
 	switch {
 	case *a.Score < 50:
 		return "bad"

@@ -10,19 +10,19 @@ import (
 	"time"
 )
 
-// A Request asks for an analysis. It has no way to read a file or to loosen the address guard.
+// A Request is what was asked for, as it is stored. Its JSON must stay readable for every later release.
 type Request struct {
-	URL        string   `json:"url" doc:"The page, as a person would type it." example:"https://example.com/"`
-	Kind       string   `json:"kind,omitempty" enum:"page,crawl,shop,card,images" doc:"One page, which is the default, or an audit of its site."`
-	Device     string   `json:"device,omitempty" enum:"mobile,desktop,both" doc:"The screen. The default is mobile; both is for a crawl."`
-	NoRender   bool     `json:"no_render,omitzero" doc:"Read only the served HTML, which gives no score."`
-	Screenshot bool     `json:"screenshot,omitzero" doc:"Store a picture of the page, which the HTML report shows."`
-	Timeout    string   `json:"timeout,omitempty" example:"30s" doc:"The time limit: up to 2m for a page, not counting the wait for the site's turn, and up to 2h for an audit."`
-	Expect     []string `json:"expect,omitempty" maxItems:"50" doc:"Texts of which the report says whether they are served."`
-	MaxPages   int      `json:"max_pages,omitzero" minimum:"1" maximum:"1000" doc:"How many pages to request at most: 100 by default for a crawl, 500 for images."`
-	Review     bool     `json:"review,omitzero" doc:"Have a model judge a shop's disclosures too, if the server has one."`
-	Owner      bool     `json:"owner,omitzero" doc:"For images: I run the site or act for its owner, so only robots.txt rules that name the bot bind. It allows no private address."`
-	Callback   string   `json:"callback,omitempty" doc:"A URL that gets a signed webhook when the analysis has ended."`
+	URL        string   `json:"url"`
+	Kind       string   `json:"kind,omitempty"`
+	Device     string   `json:"device,omitempty"`
+	NoRender   bool     `json:"no_render,omitzero"`
+	Screenshot bool     `json:"screenshot,omitzero"`
+	Timeout    string   `json:"timeout,omitempty"`
+	Expect     []string `json:"expect,omitempty"`
+	MaxPages   int      `json:"max_pages,omitzero"`
+	Review     bool     `json:"review,omitzero"`
+	Owner      bool     `json:"owner,omitzero"`
+	Callback   string   `json:"callback,omitempty"`
 }
 
 // A State is how far an analysis has come.
@@ -40,31 +40,22 @@ const (
 
 // An Analysis is a request and what came of it.
 type Analysis struct {
-	ID             string    `json:"id"`
-	State          State     `json:"state" enum:"queued,running,done,failed"`
-	Kind           string    `json:"kind"`
-	URL            string    `json:"url"`
-	Step           string    `json:"step,omitempty" doc:"What it is doing, or waiting for."`
-	Error          string    `json:"error,omitempty" doc:"Why it failed."`
-	Outcome        string    `json:"outcome,omitempty" doc:"The report's outcome."`
-	Score          *int      `json:"score" doc:"The page's survival score, or the median of a crawl's."`
-	Partial        bool      `json:"partial,omitzero" doc:"The render was partial, so that the score is an upper bound, or the audit is incomplete."`
-	CallbackStatus string    `json:"callback_status,omitempty" doc:"delivered, or why the last try at the webhook failed."`
-	CreatedAt      time.Time `json:"created_at"`
-	EndedAt        time.Time `json:"ended_at,omitzero"`
-	ExpiresAt      time.Time `json:"expires_at,omitzero" doc:"When the service deletes it, if its operator has set a time."`
-	Request        Request   `json:"request"`
-
-	Owner string `json:"-"`
-	Site  string `json:"-"`
+	ID, Owner, Kind, URL, Site string
+	State                      State
+	Step, Error, Outcome       string
+	Score                      *int
+	Partial                    bool
+	CallbackStatus             string
+	CreatedAt, EndedAt         time.Time
+	Request                    Request
 }
 
-// WithExpiry sets ExpiresAt. A retention of 0 means for ever.
-func (a Analysis) WithExpiry(retention time.Duration) Analysis {
-	if retention > 0 && a.HasEnded() {
-		a.ExpiresAt = a.EndedAt.Add(retention)
+// ExpiresAt returns when a retention deletes the analysis, or the zero time. A retention of 0 means for ever.
+func (a Analysis) ExpiresAt(retention time.Duration) time.Time {
+	if retention == 0 || !a.HasEnded() {
+		return time.Time{}
 	}
-	return a
+	return a.EndedAt.Add(retention)
 }
 
 // HasEnded reports whether the analysis is done or has failed.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+
+	"github.com/unscripted-project/unscripted/fixtures"
 )
 
 type emptyJob struct{}
@@ -53,4 +55,32 @@ func TestAnAnnouncedJobIsFoundWithoutPolling(t *testing.T) {
 			t.Fatal("the job was not found")
 		}
 	}
+}
+
+// River has no call that frees a dead worker's job before its timeout, so this pins what we assume of its table.
+func TestRiverWorksAJobThatWasReleased(t *testing.T) {
+	fixtures.OnBothDatabases(t, func(t *testing.T, location string) {
+		s, taken := open(t, location), make(chan struct{}, 2)
+		workers := river.NewWorkers()
+		river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[emptyJob]) error {
+			taken <- struct{}{}
+			<-ctx.Done()
+			return nil
+		}))
+		client, err := river.NewClient(s.Driver, &river.Config{
+			ID: "silent", Workers: workers, Logger: slog.New(slog.DiscardHandler),
+			Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2, FetchPollInterval: 100 * time.Millisecond}},
+		})
+		must(t, err)
+		_, err = client.Insert(t.Context(), emptyJob{}, nil)
+		must(t, err, client.Start(t.Context()), s.Heartbeat(t.Context(), "silent", time.Now()))
+		t.Cleanup(func() { <-client.Stopped() })
+		<-taken
+		for want, silentSince := range []time.Time{time.Now().Add(-time.Minute), time.Now().Add(time.Minute)} {
+			if freed, err := s.ReleaseDeadWorkers(t.Context(), silentSince); freed != want || err != nil {
+				t.Fatalf("%d jobs were freed, want %d (%v)", freed, want, err)
+			}
+		}
+		<-taken
+	})
 }

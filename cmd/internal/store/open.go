@@ -53,6 +53,9 @@ func Open(ctx context.Context, location string) (*Store, error) {
 	return s, nil
 }
 
+// IsFile reports whether a location is an SQLite file.
+func IsFile(location string) bool { return !postgresLocation.MatchString(location) }
+
 var (
 	postgresLocation = regexp.MustCompile(`^postgres(ql)?://|^\s*[a-z_]+\s*=`)
 	// otherLocation is the address of a database in another form, or a mistyped one.

@@ -11,7 +11,9 @@ import (
 var (
 	// addressHeading is what exports call their own column of addresses, as opposed to "Image URL" or "LinkedIn".
 	addressHeading = regexp.MustCompile(`(?i)^((page|site|web|website|company) ?)?(url|address|website|domain|homepage|page|loc)s?$`)
-	pictureName    = regexp.MustCompile(`(?i)\.(jpe?g|png|gif|webp|avif|svg)(\?|$)`)
+	// vagueHeading may also stand over streets or titles.
+	vagueHeading = regexp.MustCompile(`(?i)address|^pages?$`)
+	pictureName  = regexp.MustCompile(`(?i)\.(jpe?g|png|gif|webp|avif|svg)(\?|$)`)
 )
 
 // namedColumn finds the column with a heading, or with a number that counts from 1.
@@ -28,9 +30,20 @@ func namedColumn(name string, heading row) (int, error) {
 // addressColumn finds the one column that holds the pages.
 func addressColumn(heading row, rows []row) (int, error) {
 	candidates := columnsOfAddresses(rows)
-	headed := slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !addressHeading.MatchString(heading.cell(i)) })
+	var headed, headedAndEmpty []int
+	for i, name := range heading.cells {
+		switch {
+		case !addressHeading.MatchString(name):
+		case slices.ContainsFunc(rows, func(r row) bool { return looksLikeAddress(r.cell(i)) }):
+			headed = append(headed, i)
+		case !vagueHeading.MatchString(name):
+			headedAndEmpty = append(headedAndEmpty, i)
+		}
+	}
 	if len(headed) > 0 {
 		candidates = headed
+	} else {
+		candidates = append(headedAndEmpty, candidates...)
 	}
 	switch len(candidates) {
 	case 0:

@@ -43,7 +43,7 @@ var (
 	// addressStart is a scheme, a path, or a host name with a dot or a port.
 	addressStart = regexp.MustCompile(`(?i)^(https?://|/|[\pL\d-]+((\.[\pL\d-]+)*\.\pL[\pL\d-]+\.?|(\.\d+){3}|:\d+)(:\d+)?([/?#]|$))`)
 	// nearAddress is text that someone meant as one.
-	nearAddress = regexp.MustCompile(`:/|//|^\S*\pL[.,/]+[\pL\d]\S*$|www\.`)
+	nearAddress = regexp.MustCompile(`^/|:/|//|^\S*([\pL\d][.,]+\pL|[\pL\d]{2}/|/[\pL\d]{2})\S*$|www\.`)
 )
 
 // looksLikeAddress leaves out a name that only has the form of a host, such as Node.js or index.html.
@@ -95,7 +95,8 @@ func Parse(text string, options Options) (list List, _ error) {
 			return list, fmt.Errorf("line %d: a path needs the site's URL as the command's argument", r.line)
 		}
 		if err := checkAddress(cell, len(r.cells) > 1); err != nil {
-			list.Skipped = append(list.Skipped, Skipped{r.line, err.Error(), nearAddress.MatchString(cell)})
+			isShifted := len(r.cells) != len(rows[first].cells) && r.line > heading.line && r.hasAddress()
+			list.Skipped = append(list.Skipped, Skipped{r.line, err.Error(), isShifted || nearAddress.MatchString(cell)})
 		} else {
 			list.Addresses = append(list.Addresses, cell)
 		}

@@ -28,6 +28,8 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 		{"no headings", "example.com/?id=1,20\nexample.org,3", []string{"example.com/?id=1", "example.org"}, nil},
 		{"a mistyped first line", "htp://example.com/\nexample.org", []string{"example.org"}, []int{1}},
 		{"a path without its slash", "p/1.html\nexample.org", []string{"example.org"}, []int{1}},
+		{"few websites", "Name,Website,LinkedIn\nA,a.com,linkedin.com/a\nB,n/a,linkedin.com/b\nC,-,linkedin.com/c", []string{"a.com"}, []int{3, 4}},
+		{"a street address", "Address,Link\n1 Quay Street,a.com", []string{"a.com"}, nil},
 		{"a total", "URL,Clicks\nexample.org,3\nTotal,3", []string{"example.org"}, []int{3}},
 		{
 			"a CRM's export", "Name,Website,LinkedIn\nA,,https://linkedin.com/a\nB,WWW.Example.COM,https://linkedin.com/b",
@@ -48,6 +50,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 func TestAListThatIsRefusedNamesTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"Old,New\nexample.com/a,example.com/b":          "column 1 (Old) or 2 (New)",
+		"Name,Website,LinkedIn\nA,,linkedin.com/a":      "column 2 (Website) or 3 (LinkedIn)",
 		"https://example.com/ https://example.org/":     "more than one address",
 		"https://example.com/ferry Timetable":           "has a space",
 		`["https://example.com/"]`:                      "not a list in plain text",
@@ -88,4 +91,15 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestASkippedRowThatMayBeAPageIsMistyped(t *testing.T) {
+	for row, want := range map[string]bool{
+		"B,p2.html": true, "B,/caf\xe9": true, "B, Inc,/p2.html": true, "/p2.html": true, "B,": false, "B,n/a": false, "Total,12": false,
+	} {
+		list, err := Parse("Name,URL\nA,/p1.html\n"+row, Options{AllowPaths: true})
+		if err != nil || len(list.Skipped) != 1 || list.Skipped[0].IsMistyped != want {
+			t.Errorf("%q gave %+v, %v", row, list.Skipped, err)
+		}
+	}
 }

@@ -32,6 +32,7 @@ func audit(t *testing.T, folders Folders, routes fixtures.Routes) (got audited) 
 		got.Images.URL = visit.Start.String()
 		found, err := Gather(t.Context(), visit)
 		got.Images, got.err = *Conclude(found, folders, "UnscriptedBot"), err
+		got.Images.URL = visit.Start.String()
 	})
 	for _, request := range got.Requests() {
 		if request.Method != http.MethodGet {

@@ -1,7 +1,6 @@
 package images
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -9,6 +8,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/css"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
@@ -19,35 +21,56 @@ const (
 	maxSheetBytes = 5_000_000
 )
 
-const (
-	cssString = `"((?:\\.|[^"\\])*)"?|'((?:\\.|[^'\\])*)'?`
-	cssURL    = `url\(\s*(?:` + cssString + `|((?:\\[0-9a-f]{1,6}\s?|\\.|[^\s)])*))\s*\)?`
-)
-
 var (
-	// cssToken matches comments, fonts and strings too, so that what is in them is passed over.
-	// No token needs its closing mark, which keeps the time linear on a broken file.
-	cssToken = regexp.MustCompile(`(?is)\\.|/\*.*?(?:\*/|$)|@font-face\s*\{[^}]*|@namespace[^;]*|(@import\s*)?(?:` + cssURL + `|` + cssString + `)`)
-	// setOption ends a string in image-set(), the one place where a picture needs no url().
-	setOption = regexp.MustCompile(`^\s*(\d[\d.]*(x|dppx)|type\()`)
 	cssEscape = regexp.MustCompile(`(?is)\\(?:[0-9a-f]{1,6}\s?|.)`)
 	noPicture = regexp.MustCompile(`(?i)\.(woff2?|ttf|otf|eot|htc|cur|css)($|[?#])`)
 )
 
 // readCSS returns the addresses that style rules name, as they are written.
-func readCSS(css string) (pictures, imports []string) {
-	for match := cssToken.FindStringSubmatchIndex(css); match != nil; match = cssToken.FindStringSubmatchIndex(css) {
-		group := func(n int) string { return css[max(match[2*n], 0):max(match[2*n+1], 0)] }
-		inURL, bare, rest := cmp.Or(group(2), group(3), group(4)), cmp.Or(group(5), group(6)), css[match[1]:]
-		switch reference := cssEscape.ReplaceAllStringFunc(cmp.Or(inURL, bare), unescapeCSS); {
-		case group(1) != "":
-			imports = append(imports, reference)
-		case inURL != "" && !noPicture.MatchString(reference), bare != "" && setOption.MatchString(rest):
-			pictures = append(pictures, reference)
+func readCSS(text string) (pictures, imports []string) {
+	lexer := css.NewLexer(parse.NewInputString(text))
+	var atRule string
+	// functions are those that are open, in lower case.
+	var functions []string
+	for {
+		kind, token := lexer.Next()
+		switch kind {
+		case css.ErrorToken:
+			return pictures, imports
+		case css.AtKeywordToken:
+			atRule = strings.ToLower(string(token))
+		case css.SemicolonToken, css.LeftBraceToken, css.RightBraceToken:
+			if atRule != "@font-face" || kind == css.RightBraceToken {
+				atRule = ""
+			}
+		case css.FunctionToken, css.LeftParenthesisToken:
+			functions = append(functions, strings.ToLower(string(token)))
+		case css.RightParenthesisToken:
+			functions = functions[:max(0, len(functions)-1)]
+		case css.URLToken, css.StringToken:
+			// image-set() is the one place where a picture needs no url().
+			isAddress := kind == css.URLToken || len(functions) > 0 && strings.HasSuffix(functions[len(functions)-1], "image-set(")
+			reference := valueOf(kind, string(token))
+			if atRule == "@import" {
+				imports = append(imports, reference)
+			} else if isAddress && atRule == "" && reference != "" && !noPicture.MatchString(reference) {
+				pictures = append(pictures, reference)
+			}
+		default:
 		}
-		css = rest
 	}
-	return pictures, imports
+}
+
+// valueOf takes a string or a url() out of its marks.
+func valueOf(kind css.TokenType, token string) string {
+	if kind == css.URLToken {
+		_, token, _ = strings.Cut(strings.TrimSuffix(token, ")"), "(")
+		token = strings.TrimSpace(token)
+	}
+	if token != "" && (token[0] == '"' || token[0] == '\'') {
+		token = strings.TrimSuffix(token[1:], token[:1])
+	}
+	return cssEscape.ReplaceAllStringFunc(token, unescapeCSS)
 }
 
 func unescapeCSS(escape string) string {

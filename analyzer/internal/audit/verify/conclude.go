@@ -59,13 +59,12 @@ func (r *logReader) doubtOfAddresses() string {
 	for _, t := range r.tallies {
 		verified, impostor = verified+t.visits[report.Genuine].Visits, impostor+t.visits[report.Impostor].Visits
 	}
-	isDeclared := r.viaUnknownProxy == 0 && r.forwarded > 0
 	switch {
 	case impostor == 0:
 		return ""
 	case 2*r.viaUnknownProxy > r.lines-r.unparsed:
 		return "most lines were forwarded for another address, as by a CDN"
-	case verified == 0 && !isDeclared:
+	case verified == 0 && !r.isDeclared:
 		return "not one visit came from a crawler's own address, as happens behind a CDN"
 	}
 	return ""

@@ -56,8 +56,8 @@ type logReader struct {
 	viaProxy      int
 	// viaUnknownProxy counts the lines that say they were forwarded, by an address that is not known as a proxy's.
 	viaUnknownProxy int
-	// forwarded counts the addresses that were taken from X-Forwarded-For.
-	forwarded int
+	// isDeclared reports that some line came from a proxy that the user named, or has had its visitor taken from X-Forwarded-For.
+	isDeclared bool
 }
 
 // Logs reads the files, by name, as one log. When ctx ends it reports on what it has read.
@@ -179,9 +179,9 @@ func (r *logReader) origin(e entry) netip.Addr {
 				break
 			}
 			addr = earlier
-			r.forwarded++
 		}
 	}
+	r.isDeclared = r.isDeclared || addr != e.addr || within(e.addr, r.proxies)
 	if r.proxyAt(addr) != "" {
 		r.viaProxy++
 	}

@@ -165,7 +165,6 @@ func TestNobodyIsAnImpostorBehindAnUndeclaredCDN(t *testing.T) {
 		{"an impostor who says that it was forwarded", genuine + genuine + forwarded, 1, 0},
 	} {
 		v, _ := onLoopback(t, "/list", nil)
-		v.proxies = nil
 		log, err := readLog(t, v, test.text, false)
 		if err != nil {
 			t.Fatal(err)

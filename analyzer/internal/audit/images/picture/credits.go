@@ -14,7 +14,12 @@ import (
 
 const maxCredits = 30
 
-var metadataFormats = map[Format]imagemeta.ImageFormat{JPEG: imagemeta.JPEG, PNG: imagemeta.PNG, WebP: imagemeta.WebP, AVIF: imagemeta.AVIF}
+// tiff is the form in which EXIF stands by itself.
+const tiff Format = "tiff"
+
+var metadataFormats = map[Format]imagemeta.ImageFormat{
+	JPEG: imagemeta.JPEG, PNG: imagemeta.PNG, WebP: imagemeta.WebP, AVIF: imagemeta.AVIF, tiff: imagemeta.TIFF,
+}
 
 // creditFields gives the report's name for each tag that may say whose a picture is.
 var creditFields = map[imagemeta.Source]map[string]string{

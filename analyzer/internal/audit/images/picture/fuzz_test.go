@@ -12,7 +12,7 @@ import (
 func addSeeds(f *testing.F) {
 	artist := exif("\x01\x3b\x00\x02\x00\x00\x00\x04Lab\x00")
 	f.Add(picturetest.JPEG(1, 8, 8, picturetest.Segment(0xe1, exifMarker+artist), picturetest.Credited("Studio"),
-		picturetest.Segment(0xed, iptcMarker+string(asPhotoshopBlock([]byte("\x1c\x02\x6e\x00\x05Kiosk"))))))
+		picturetest.Segment(0xed, "Photoshop 3.0\x008BIM\x04\x04\x00\x00\x00\x00\x00\x0a"+"\x1c\x02\x6e\x00\x05Kiosk")))
 	f.Add(picturetest.PNG(1, 8, 8, picturetest.Chunk("eXIf", artist), picturetest.Chunk("iTXt", "Author\x00\x00\x00\x00\x00Studio")))
 	f.Add(picturetest.Huge())
 	f.Add([]byte("RIFF\x38\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x08\x00\x00\x00\x07\x00\x00\x07\x00\x00EXIF\x1a\x00\x00\x00" + artist))

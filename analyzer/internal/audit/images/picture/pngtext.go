@@ -6,16 +6,13 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"io"
-	"slices"
 )
 
 const (
-	// maxSegment is what a JPEG segment holds.
-	maxSegment = 1<<16 - 3
-	maxTexts   = 100
-	xmpMarker  = "http://ns.adobe.com/xap/1.0/\x00"
-	exifMarker = "Exif\x00\x00"
-	iptcMarker = "Photoshop 3.0\x00"
+	maxTextBytes = 200_000
+	maxTexts     = 100
+	xmpMarker    = "http://ns.adobe.com/xap/1.0/\x00"
+	exifMarker   = "Exif\x00\x00"
 )
 
 // readPNGTexts reads the text chunks that imagemeta skips, in which PNG keeps XMP, and older programs EXIF and IPTC.
@@ -46,29 +43,27 @@ func (c *credits) readPNGText(keyword string, text []byte) {
 	case "Raw profile type xmp":
 		c.readXMP(bytes.NewReader(rawProfile(text)))
 	case "Raw profile type exif", "Raw profile type APP1":
-		c.readSegment(exifMarker, bytes.TrimPrefix(rawProfile(text), []byte(exifMarker)))
+		c.read(bytes.TrimPrefix(rawProfile(text), []byte(exifMarker)), tiff)
 	case "Raw profile type iptc", "Raw profile type 8bim":
-		c.readSegment(iptcMarker, asPhotoshopBlock(rawProfile(text)))
+		c.readIPTC(rawProfile(text))
 	}
 }
 
-// asPhotoshopBlock wraps IPTC records that stand bare.
-func asPhotoshopBlock(records []byte) []byte {
-	if bytes.HasPrefix(records, []byte("8BIM")) {
-		return records
-	}
-	return append(binary.BigEndian.AppendUint32([]byte("8BIM\x04\x04\x00\x00"), uint32(len(records))), records...)
-}
+// iptcFields names the datasets of record 2 that may say whose a picture is.
+var iptcFields = map[byte]string{80: "iptc.byline", 110: "iptc.credit", 115: "iptc.source", 116: "iptc.copyright", 120: "iptc.description"}
 
-// readSegment dresses metadata as a JPEG file, where imagemeta does read it.
-func (c *credits) readSegment(marker string, metadata []byte) {
-	metadata = metadata[:min(len(metadata), maxSegment-len(marker))]
-	start := []byte("\xff\xd8\xff\xe1")
-	if marker == iptcMarker {
-		start[3] = 0xed
+// readIPTC reads datasets that stand bare or in a Photoshop block. imagemeta reads them only inside a JPEG or a TIFF.
+func (c *credits) readIPTC(data []byte) {
+	const head = 3 // the dataset's number, and its length
+	for {
+		_, data, _ = bytes.Cut(data, []byte("\x1c\x02"))
+		if len(data) < head {
+			return
+		}
+		end := min(len(data), head+int(binary.BigEndian.Uint16(data[1:])))
+		c.add(iptcFields[data[0]], string(data[head:end]))
+		data = data[end:]
 	}
-	start = binary.BigEndian.AppendUint16(start, uint16(2+len(marker)+len(metadata)))
-	c.read(slices.Concat(start, []byte(marker), metadata, []byte("\xff\xda")), JPEG)
 }
 
 func textOf(kind string, body []byte) []byte {
@@ -91,13 +86,13 @@ func inflate(data []byte) []byte {
 	if err != nil {
 		return nil
 	}
-	text, _ := io.ReadAll(io.LimitReader(r, 3*maxSegment))
+	text, _ := io.ReadAll(io.LimitReader(r, maxTextBytes))
 	return text
 }
 
 // rawProfile reads ImageMagick's form: a name, a length, and lines of hexadecimal digits.
 func rawProfile(text []byte) []byte {
-	fields := bytes.Fields(text[:min(len(text), 3*maxSegment)])
+	fields := bytes.Fields(text[:min(len(text), maxTextBytes)])
 	data, _ := hex.AppendDecode(nil, bytes.Join(fields[min(2, len(fields)):], nil))
 	return data
 }
