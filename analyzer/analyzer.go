@@ -102,7 +102,8 @@ func New(config Config) (*Analyzer, error) {
 		}
 		return render.New(render.Config{})
 	})}
-	if a.reviewer, err = config.Reviewer.connect(a.Client()); err != nil {
+	a.reviewer, err = config.Reviewer.connect(a.Client())
+	if err != nil {
 		return nil, err
 	}
 	return a, nil

@@ -42,7 +42,8 @@ type CrawlOptions struct {
 // Crawl analyzes the pages of a site, found through its links and sitemaps. With options.URLs the address may be empty.
 // A crawl that ctx ends still returns its report, marked incomplete.
 func (a *Analyzer) Crawl(ctx context.Context, address string, options CrawlOptions) (*report.Crawl, error) {
-	if options.MaxPages < 0 || options.Delay < 0 || options.BothDevices && (options.NoRender || options.Device == render.Desktop) {
+	lacksMobile := options.NoRender || options.Device == render.Desktop
+	if options.MaxPages < 0 || options.Delay < 0 || options.BothDevices && lacksMobile {
 		return nil, errors.New("the limit on pages and the delay cannot be negative, and both devices need the mobile render")
 	}
 	if address == "" && options.From == "" && len(options.URLs) > 0 {

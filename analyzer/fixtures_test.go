@@ -74,7 +74,8 @@ func checkFindings(t *testing.T, result *report.Page, want []string) {
 	t.Helper()
 	var got []string
 	for _, f := range result.Findings {
-		if got = append(got, f.ID); f.Title == "" || f.Consequence == "" || f.Fix == "" || len(f.Evidence) == 0 {
+		got = append(got, f.ID)
+		if f.Title == "" || f.Consequence == "" || f.Fix == "" || len(f.Evidence) == 0 {
 			t.Errorf("the finding is incomplete: %+v", f)
 		}
 	}

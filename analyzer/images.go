@@ -38,10 +38,12 @@ func (a *Analyzer) Images(ctx context.Context, address string, options ImagesOpt
 	}
 	var folders images.Folders
 	var err error
-	if folders.Licensed, err = images.ReadFolder(ctx, options.Licensed); err != nil {
+	folders.Licensed, err = images.ReadFolder(ctx, options.Licensed)
+	if err != nil {
 		return nil, fmt.Errorf("--licensed: %w", err)
 	}
-	if folders.Flagged, err = images.ReadFolder(ctx, options.Flagged); err != nil {
+	folders.Flagged, err = images.ReadFolder(ctx, options.Flagged)
+	if err != nil {
 		return nil, fmt.Errorf("--flagged: %w", err)
 	}
 	options.actsForOwner = options.ActsForOwner || options.Owner

@@ -109,7 +109,8 @@ func (o Options) access(u *url.URL) (fetch.Access, error) {
 		if !httpguts.ValidHeaderFieldName(name) || slices.ContainsFunc(values, func(v string) bool { return !httpguts.ValidHeaderFieldValue(v) }) {
 			return access, errors.New("a --header has a character that HTTP does not allow")
 		}
-		if name = http.CanonicalHeaderKey(name); slices.Contains(reservedHeaders, name) {
+		name = http.CanonicalHeaderKey(name)
+		if slices.Contains(reservedHeaders, name) {
 			return access, fmt.Errorf("--header cannot set %s", name)
 		}
 		access.Header[name] = values

@@ -52,7 +52,8 @@ func (r *Reviewer) connect(client *http.Client) (*model.API, error) {
 func (a *Analyzer) Shop(ctx context.Context, address string, options ShopOptions) (*report.Shop, error) {
 	var reviewer *model.API
 	if options.Review {
-		if reviewer = a.reviewer; reviewer == nil {
+		reviewer = a.reviewer
+		if reviewer == nil {
 			return nil, errors.New("a review was asked for, but no model is set up")
 		}
 	}

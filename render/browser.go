@@ -92,7 +92,8 @@ func (p *Pool) succeed(used *browser, visitor Visitor) *browser {
 func (p *Pool) prepare(b *browser) {
 	defer close(b.ready)
 	if b.process == nil {
-		if b.process, b.launchErr = p.startProcess(b.pace); b.launchErr != nil {
+		b.process, b.launchErr = p.startProcess(b.pace)
+		if b.launchErr != nil {
 			return
 		}
 	}
@@ -135,7 +136,8 @@ func (b *browser) closeTab() error {
 
 func (b *browser) openTab() error {
 	ctx := b.root
-	if b.pages++; b.session == nil {
+	b.pages++
+	if b.session == nil {
 		// On the browser's session this also pauses the requests of workers and popups. On the tab's it does not.
 		if _, err := chromedp.CallBrowser(ctx, fetch.Enable, fetch.EnableParams{}); err != nil {
 			return err

@@ -77,7 +77,8 @@ func (v *visit) settle(ctx context.Context) error {
 			v.clock.hurry()
 		default:
 			var settled bool
-			if settled, err = v.readOn(ctx); settled {
+			settled, err = v.readOn(ctx)
+			if settled {
 				return nil
 			}
 		}

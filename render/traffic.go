@@ -63,13 +63,15 @@ func newTraffic(held *archive) *traffic {
 func (t *traffic) begin() (end func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.open++; t.open == 1 {
+	t.open++
+	if t.open == 1 {
 		t.idle = make(chan struct{})
 	}
 	return func() {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if t.open--; t.open == 0 {
+		t.open--
+		if t.open == 0 {
 			close(t.idle)
 		}
 	}
@@ -106,7 +108,8 @@ func (t *traffic) news() int {
 func (t *traffic) exchange(try context.Context, request snapshot.Exchange, key string, send func() snapshot.Exchange) (snapshot.Exchange, bool) {
 	t.mu.Lock()
 	path, _, _ := strings.Cut(request.URL, "?")
-	if t.paths[path]++; t.paths[path] <= 3 {
+	t.paths[path]++
+	if t.paths[path] <= 3 {
 		t.newsCount++
 	}
 	t.asked[key]++
@@ -115,7 +118,8 @@ func (t *traffic) exchange(try context.Context, request snapshot.Exchange, key s
 		t.exchanges = append(t.exchanges, new(held[t.asked[key]-1]))
 		return held[t.asked[key]-1], true
 	}
-	if t.requests++; t.requests > snapshot.MaxRequests {
+	t.requests++
+	if t.requests > snapshot.MaxRequests {
 		t.mu.Unlock()
 		t.noteLimit(snapshot.TooManyRequests)
 		return request, false

@@ -69,7 +69,8 @@ func Directory(origin *url.URL, lifetime time.Duration, keys ...*Key) (http.Head
 			return nil, nil, err
 		}
 		response := &http.Response{StatusCode: http.StatusOK, Header: header}
-		if inputs[i], signatures[i], err = httpsign.SignResponse(fmt.Sprint("binding", i), *signer, response, request); err != nil {
+		inputs[i], signatures[i], err = httpsign.SignResponse(fmt.Sprint("binding", i), *signer, response, request)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

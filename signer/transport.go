@@ -113,7 +113,9 @@ func authorityOf(u *url.URL) (string, error) {
 	host := u.Hostname()
 	if addr, err := netip.ParseAddr(host); err == nil && addr.Is6() {
 		host = "[" + addr.String() + "]"
-	} else if host, err = hostNames.ToASCII(host); err != nil {
+	} else if ascii, err := hostNames.ToASCII(host); err == nil {
+		host = ascii
+	} else {
 		return "", fmt.Errorf("%q is not a host name: %w", u.Hostname(), err)
 	}
 	switch port := strings.TrimLeft(u.Port(), "0"); u.Scheme + ":" + port {

@@ -83,7 +83,8 @@ func readInput(req *http.Request, label string, input httpsfv.InnerList) (_ *Sig
 		if !s.covers("signature-agent") {
 			return nil, errors.New("the signature does not cover Signature-Agent, so anyone could have written that")
 		}
-		if s.Directory, err = directoryOf(agent, agentKey); err != nil {
+		s.Directory, err = directoryOf(agent, agentKey)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -130,7 +131,8 @@ func (s *Signature) Verify(directory []byte) error {
 		if err != nil {
 			return err
 		}
-		if err = httpsign.VerifyRequest(s.label, *verifier, req); err == nil {
+		err = httpsign.VerifyRequest(s.label, *verifier, req)
+		if err == nil {
 			return nil
 		}
 		// httpsign exports no error for a wrong signature.

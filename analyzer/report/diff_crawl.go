@@ -23,7 +23,8 @@ func compareCrawls(before, after *Crawl) *Diff {
 	gained, lost, added := map[string]int{}, map[string]int{}, 0
 	for _, now := range after.Pages {
 		was, known := earlier[now.URL]
-		if delete(earlier, now.URL); !known {
+		delete(earlier, now.URL)
+		if !known {
 			added++
 			continue
 		}
@@ -65,8 +66,9 @@ func (d *Diff) compareSiteFindings(before, after *Crawl, gained, lost map[string
 			d.record(-oneIf(f.Severity.AtLeast(Warning)), Change{What: "finding", ID: f.ID, Text: fmt.Sprintf("New or on more pages (%s): %s", f.Severity, f.Title)})
 		}
 	}
+	sawAll := !after.Incomplete && after.Unread == 0 && after.count(isPartial) == 0
 	for _, f := range before.Findings {
-		if !has(after, f.ID) && (lost[f.ID] > 0 || !after.Incomplete && after.Unread == 0 && after.count(isPartial) == 0) {
+		if !has(after, f.ID) && (lost[f.ID] > 0 || sawAll) {
 			d.record(1, Change{What: "finding", ID: f.ID, Text: "Fixed: " + f.Title})
 		}
 	}

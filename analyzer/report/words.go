@@ -57,7 +57,8 @@ func (p *Page) caveats() (notes []string) {
 	}
 	var hosts []string
 	for _, request := range p.Render.NotLoaded {
-		if u, err := url.Parse(request.URL); err == nil && !request.SameSite && (request.Kind == "script" || request.Kind == "data") && !slices.Contains(hosts, u.Host) {
+		mayBringText := !request.SameSite && (request.Kind == "script" || request.Kind == "data")
+		if u, err := url.Parse(request.URL); err == nil && mayBringText && !slices.Contains(hosts, u.Host) {
 			hosts = append(hosts, u.Host)
 		}
 	}

@@ -47,7 +47,8 @@ func runAudit[R auditReport](ctx context.Context, flags *auditFlags, out console
 	progress := newProgress(out)
 	options.Timeout, options.Progress, options.FileRead = flags.Timeout, progress.show, flags.Output.noteRead
 	result, err = audit(a, options)
-	if progress.clear(); err != nil {
+	progress.clear()
+	if err != nil {
 		return result, err
 	}
 	if err := flags.Output.write(result, out); err != nil {

@@ -62,7 +62,8 @@ func loadDeniedSites(file string) (sites []string, _ error) {
 	}
 	for i, line := range linesOf(text) {
 		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimLeft(strings.TrimSpace(line), "*."); line == "" {
+		line = strings.TrimLeft(strings.TrimSpace(line), "*.")
+		if line == "" {
 			continue
 		}
 		if _, _, err := analyzer.Locate(line); err != nil {
@@ -89,7 +90,8 @@ func parseNets(texts []string) (nets []netip.Prefix, _ error) {
 }
 
 func parseProxy(text string) (*url.URL, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return nil, nil
 	}
 	if !strings.Contains(text, "://") {

@@ -33,7 +33,8 @@ func writeKey(name string, key *signer.Key) error {
 		return err
 	}
 	_, err = file.Write(key.PrivateJWK())
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(name)
 	}
 	return err

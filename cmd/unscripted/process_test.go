@@ -47,7 +47,8 @@ func start(t *testing.T, command, database string, flags ...string) *process {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if _ = p.stop(syscall.SIGTERM); t.Failed() {
+		_ = p.stop(syscall.SIGTERM)
+		if t.Failed() {
 			t.Logf("%s said:\n%s", command, log.Bytes()[max(0, log.Len()-20_000):])
 		}
 	})

@@ -59,7 +59,8 @@ func (f serviceFlags) open(ctx context.Context, limits jobs.Limits, out console)
 	if f.LogFormat == "json" {
 		s.log = slog.New(slog.NewJSONHandler(out.stderr, options))
 	}
-	if s.config, err = configure(f.Bot, f.Network); err != nil {
+	s.config, err = configure(f.Bot, f.Network)
+	if err != nil {
 		return nil, err
 	}
 	f.Lookups.apply(&s.config)
@@ -73,7 +74,8 @@ func (f serviceFlags) open(ctx context.Context, limits jobs.Limits, out console)
 	if err != nil {
 		return nil, err
 	}
-	if s.queue, err = jobs.NewQueue(ctx, db, limits, s.log); err != nil {
+	s.queue, err = jobs.NewQueue(ctx, db, limits, s.log)
+	if err != nil {
 		db.Close()
 		return nil, err
 	}
@@ -136,7 +138,8 @@ func (s *service) startWorkers(ctx context.Context) (stop func(), err error) {
 	config := jobs.WorkerConfig{Analyzer: s.config, Pages: count, Retention: s.flags.Retention, Heartbeat: heartbeat, NoLookups: s.flags.Lookups.NoLookups}
 	pool := s.config.Pool
 	var workers *jobs.Workers
-	if _, err = pool.Check(ctx); err == nil {
+	_, err = pool.Check(ctx)
+	if err == nil {
 		workers, err = s.queue.StartWorkers(ctx, config, s.metrics)
 	}
 	if err != nil {

@@ -60,12 +60,14 @@ func (f vendorFlags) options() (options analyzer.VerifyOptions, err error) {
 	if f.Timeout < 0 {
 		return options, errors.New("--timeout must be more than 0")
 	}
-	if addr, err := netip.ParseAddr(f.DNS); err == nil {
+	options.DNS, err = netip.ParseAddrPort(f.DNS)
+	if addr, addrErr := netip.ParseAddr(f.DNS); addrErr == nil {
 		options.DNS = netip.AddrPortFrom(addr, 53)
-	} else if options.DNS, err = netip.ParseAddrPort(f.DNS); err != nil && f.DNS != "" {
+	} else if err != nil && f.DNS != "" {
 		return options, fmt.Errorf("--dns %q is not an IP address, with or without a port", f.DNS)
 	}
-	if options.Proxies, err = parseNets(f.Behind); err != nil {
+	options.Proxies, err = parseNets(f.Behind)
+	if err != nil {
 		return options, errors.New("--behind takes an address or a range such as 203.0.113.0/24")
 	}
 	return options, nil
@@ -124,7 +126,8 @@ func (c *verifyLogCommand) Run(ctx context.Context, out console) error {
 			}
 		}
 	}, options)
-	if progress.clear(); err != nil {
+	progress.clear()
+	if err != nil {
 		return err
 	}
 	if err := errors.Join(c.Shared.Output.write(log, out), ctx.Err()); err != nil {

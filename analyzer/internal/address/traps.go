@@ -39,7 +39,9 @@ func (t *Traps) Catch(u, from *url.URL) bool {
 	}
 	family := familyOf(u)
 	// A calendar's months and its days need not be of one family.
-	if isDated(u) && isDated(from) || (u.RawQuery != "" || isDated(u)) && family == familyOf(from) {
+	isCalendar := isDated(u) && isDated(from)
+	isSeries := (u.RawQuery != "" || isDated(u)) && family == familyOf(from)
+	if isCalendar || isSeries {
 		t.selfLinks[family]++
 		return t.selfLinks[family] > maxOfFamily
 	}
@@ -67,7 +69,8 @@ func isRunaway(u *url.URL) bool {
 	segments := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' })
 	repeats := map[string]int{}
 	for _, segment := range segments {
-		if repeats[segment]++; repeats[segment] > mostRepeats {
+		repeats[segment]++
+		if repeats[segment] > mostRepeats {
 			return true
 		}
 	}

@@ -60,7 +60,8 @@ func (job Job) fetchAndRender(ctx context.Context) (_ Result, err error) {
 	// The browser starts while the page is being fetched.
 	var tab Tab
 	if !job.NoRender {
-		if tab, err = job.OpenTab(job.Device); err != nil {
+		tab, err = job.OpenTab(job.Device)
+		if err != nil {
 			return Result{}, err
 		}
 		defer tab.Close()

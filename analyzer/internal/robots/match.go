@@ -109,7 +109,8 @@ func canonical(path string) string {
 				i += 2
 			}
 		}
-		if octet <= ' ' || octet > '~' || octet == '%' || escaped && strings.IndexByte(delimiters, octet) >= 0 {
+		needsEscape := octet <= ' ' || octet > '~' || octet == '%'
+		if needsEscape || escaped && strings.IndexByte(delimiters, octet) >= 0 {
 			fmt.Fprintf(&out, "%%%02X", octet)
 		} else {
 			out.WriteByte(octet)

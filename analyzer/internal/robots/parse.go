@@ -59,7 +59,8 @@ var (
 func Parse(data []byte) *File {
 	file := &File{Truncated: len(data) > MaxSize}
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data[:min(len(data), MaxSize)])
-	if file.HTML = webPage.Match(data); file.HTML {
+	file.HTML = webPage.Match(data)
+	if file.HTML {
 		return file
 	}
 	file.NotPlain = bytes.HasPrefix(data, []byte(`{\rtf`)) || slices.Contains(data, 0)

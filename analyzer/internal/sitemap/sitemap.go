@@ -47,7 +47,8 @@ func Parse(ctx context.Context, data []byte) (s Sitemap, err error) {
 	if len(data) > MaxBytes {
 		err = fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
 	}
-	if data = bytes.TrimSpace(data); bytes.HasPrefix(data, []byte("<")) {
+	data = bytes.TrimSpace(data)
+	if bytes.HasPrefix(data, []byte("<")) {
 		err = cmp.Or(err, s.readXML(ctx, data))
 	} else {
 		err = cmp.Or(err, s.readText(data))
@@ -61,7 +62,8 @@ func (s *Sitemap) add(list *[]string, address string) error {
 	if len(s.Pages)+len(s.Sitemaps) == maxEntries {
 		return errTooMany
 	}
-	if address = strings.TrimSpace(address); address != "" {
+	address = strings.TrimSpace(address)
+	if address != "" {
 		*list = append(*list, address)
 	}
 	return nil
@@ -69,7 +71,8 @@ func (s *Sitemap) add(list *[]string, address string) error {
 
 func (s *Sitemap) readText(data []byte) error {
 	for line := range bytes.FieldsFuncSeq(data, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line = bytes.TrimSpace(line); bytes.HasPrefix(bytes.ToLower(line), []byte("http")) {
+		line = bytes.TrimSpace(line)
+		if bytes.HasPrefix(bytes.ToLower(line), []byte("http")) {
 			if err := s.add(&s.Pages, string(line)); err != nil {
 				return err
 			}

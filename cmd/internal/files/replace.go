@@ -25,7 +25,8 @@ func Replace(name string, content []byte) error {
 		if err := appendTo(name, nil); err != nil {
 			return err
 		}
-		if name, err = filepath.EvalSymlinks(name); err != nil {
+		name, err = filepath.EvalSymlinks(name)
+		if err != nil {
 			return err
 		}
 	}

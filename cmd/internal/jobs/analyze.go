@@ -64,7 +64,8 @@ func (w *Workers) analyze(ctx context.Context, job *river.Job[analysisJob]) erro
 	began := time.Now()
 	result, err := w.run(ctx, a)
 	// An audit that a shutdown has cut short is made again whole.
-	if err = cmp.Or(err, ctx.Err()); err == nil {
+	err = cmp.Or(err, ctx.Err())
+	if err == nil {
 		w.metrics.noteDuration(a, time.Since(began))
 		return w.succeed(ctx, a, result)
 	}
@@ -135,7 +136,8 @@ func (w *Workers) follow(ctx context.Context, a store.Analysis, steps <-chan ana
 			if !open {
 				return
 			}
-			if doing = step.Doing; step.Total > 0 {
+			doing = step.Doing
+			if step.Total > 0 {
 				doing = fmt.Sprintf("%d of %d: %s", step.Done, step.Total, doing)
 			}
 		case <-time.After(w.config.Heartbeat):

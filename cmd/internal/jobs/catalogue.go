@@ -54,7 +54,8 @@ func (q *Queue) Import(ctx context.Context, owner string, typed []string) (added
 	domains := make([]string, len(typed))
 	for i := range typed {
 		var err error
-		if domains[i], err = domainOf(typed[i]); err != nil {
+		domains[i], err = domainOf(typed[i])
+		if err != nil {
 			return 0, err
 		}
 		// A single word is a heading or a remark that was pasted with the list.
@@ -78,7 +79,8 @@ func (q *Queue) addEntries(ctx context.Context, owner string, domains []string, 
 			return err
 		}
 		after, err := tx.CountEntries(ctx, owner)
-		if added = after - before; after > maxEntries {
+		added = after - before
+		if after > maxEntries {
 			return invalid("a catalogue holds at most %d domains", maxEntries)
 		}
 		return err
@@ -135,7 +137,8 @@ func (q *Queue) record(ctx context.Context, entry store.Entry, cards store.Cards
 		changes = slices.Concat(diff.Worse, diff.Better, diff.Other)
 	}
 	cards = store.Cards{Latest: card, Known: filledIn(*card, cards.Known)}
-	if entry.Title, entry.Failures = card.Title, entry.Failures+1; card.Reachable {
+	entry.Title, entry.Failures = card.Title, entry.Failures+1
+	if card.Reachable {
 		entry.Failures = 0
 	}
 	entry.CheckedAt, entry.NextCheckAt = now, now.Add(recheckAfter(entry.Failures))

@@ -30,10 +30,12 @@ func (w *Workers) doChores(ctx context.Context) {
 		if err != nil || time.Since(lastBeat) > w.deadAfter() {
 			heardSince = time.Now()
 		}
-		if lastBeat = time.Now(); time.Since(heardSince) >= w.deadAfter() {
+		lastBeat = time.Now()
+		if time.Since(heardSince) >= w.deadAfter() {
 			err = w.releaseDeadWorkers(round)
 		}
-		if err = errors.Join(err, w.queueDueWatches(round), w.queueCatalogueCheck(round), w.forgetOldAnalyses(round)); err != nil && ctx.Err() == nil {
+		err = errors.Join(err, w.queueDueWatches(round), w.queueCatalogueCheck(round), w.forgetOldAnalyses(round))
+		if err != nil && ctx.Err() == nil {
 			w.log.Error("the database does not answer", "error", err)
 		}
 		cancel()

@@ -117,7 +117,8 @@ func optionsOf(request store.Request) (options analyzer.Options, err error) {
 		longest = maxPageTime
 	}
 	if request.Timeout != "" {
-		if options.Timeout, err = time.ParseDuration(request.Timeout); err != nil || options.Timeout <= 0 || options.Timeout > longest {
+		options.Timeout, err = time.ParseDuration(request.Timeout)
+		if err != nil || options.Timeout <= 0 || options.Timeout > longest {
 			return options, invalid("timeout must be a time such as 30s, and at most %v", longest)
 		}
 	}

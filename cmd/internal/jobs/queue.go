@@ -61,7 +61,8 @@ func NewQueue(ctx context.Context, s *store.Store, limits Limits, log *slog.Logg
 	q := &Queue{Store: s, log: log, limits: limits, stopping: make(chan struct{})}
 	q.ReleaseWaiters = sync.OnceFunc(func() { close(q.stopping) })
 	var err error
-	if q.secret, err = s.Secret(ctx, "webhooks"); err != nil {
+	q.secret, err = s.Secret(ctx, "webhooks")
+	if err != nil {
 		return nil, err
 	}
 	q.river, err = river.NewClient(s.Driver, &river.Config{Logger: log})

@@ -69,7 +69,8 @@ func TestSoakOneDomainTooMany(t *testing.T) {
 		}
 
 		w := &Workers{Queue: q, config: WorkerConfig{NoLookups: true}}
-		if w.analyzer, err = analyzer.New(analyzer.Config{AllowNets: fixtures.Loopback}); err != nil {
+		w.analyzer, err = analyzer.New(analyzer.Config{AllowNets: fixtures.Loopback})
+		if err != nil {
 			t.Fatal(err)
 		}
 		site := fixtures.Serve(t, fixtures.Routes{"/": fixtures.File("<title>Ferries</title>")})

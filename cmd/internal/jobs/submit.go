@@ -61,16 +61,19 @@ func (q *Queue) replay(ctx context.Context, a store.Analysis, idempotencyKey str
 
 func newAnalysis(owner string, request store.Request) (a store.Analysis, err error) {
 	a = store.Analysis{ID: uuid.NewV7().String(), Owner: owner, State: store.Queued, Kind: cmp.Or(request.Kind, pageKind), CreatedAt: store.Now()}
-	if a.URL, a.Site, err = analyzer.Locate(request.URL); err != nil {
+	a.URL, a.Site, err = analyzer.Locate(request.URL)
+	if err != nil {
 		return a, InvalidError{err}
 	}
-	if request.Callback, err = callbackURL(request.Callback); err != nil {
+	request.Callback, err = callbackURL(request.Callback)
+	if err != nil {
 		return a, err
 	}
 	if len(request.Expect) == 0 {
 		request.Expect = nil // as it is read back
 	}
-	if request.Kind = a.Kind; a.Kind == cardKind {
+	request.Kind = a.Kind
+	if a.Kind == cardKind {
 		request.URL, _ = domainOf(request.URL) // it has been located
 	} else {
 		request.URL = a.URL

@@ -33,10 +33,12 @@ func (q *Queue) StartWatch(ctx context.Context, owner string, request WatchReque
 	}
 	w = store.Watch{ID: uuid.NewV7().String(), Owner: owner, IntervalSeconds: int64(interval.Seconds()), CreatedAt: store.Now()}
 	w.NextCheckAt = w.CreatedAt.Add(interval)
-	if w.URL, _, err = analyzer.Locate(request.URL); err != nil {
+	w.URL, _, err = analyzer.Locate(request.URL)
+	if err != nil {
 		return w, InvalidError{err}
 	}
-	if w.Callback, err = callbackURL(request.Callback); err != nil {
+	w.Callback, err = callbackURL(request.Callback)
+	if err != nil {
 		return w, err
 	}
 	if err := q.rates.spend(owner, q.limits.PerMinute); err != nil {

@@ -52,7 +52,8 @@ func (q *Queue) StartWorkers(ctx context.Context, config WorkerConfig, metrics *
 	config.Heartbeat = cmp.Or(config.Heartbeat, DefaultHeartbeat)
 	w := &Workers{Queue: q, id: uuid.NewV7().String(), config: config, metrics: metrics, choresEnded: make(chan struct{})}
 	config.Analyzer.Gate = gate{q, w.id}
-	if w.analyzer, err = analyzer.New(config.Analyzer); err != nil {
+	w.analyzer, err = analyzer.New(config.Analyzer)
+	if err != nil {
 		return nil, err
 	}
 	w.webhooks = w.analyzer.Client()

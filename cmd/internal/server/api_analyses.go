@@ -86,7 +86,8 @@ func (a api) createAnalysis(ctx context.Context, owner string, in *submission) (
 	}
 	// It has been accepted, and the client must learn its id even if the wait fails.
 	if awaited, err := a.await(ctx, owner, analysis.ID, in.duration()); err == nil {
-		if out.Body = awaited; awaited.HasEnded() {
+		out.Body = awaited
+		if awaited.HasEnded() {
 			out.Status = http.StatusOK
 		}
 	}
@@ -127,7 +128,8 @@ func (a api) listAnalyses(ctx context.Context, owner string, in *struct {
 
 func (s *server) list(ctx context.Context, owner, url, cursor string, limit int) (list AnalysisList, err error) {
 	if url != "" {
-		if url, _, err = analyzer.Locate(url); err != nil {
+		url, _, err = analyzer.Locate(url)
+		if err != nil {
 			return list, jobs.InvalidError{Err: err}
 		}
 	}

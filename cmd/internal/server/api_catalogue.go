@@ -38,7 +38,8 @@ type Catalogue struct {
 
 func (s *server) catalogue(ctx context.Context, owner, cursor string) (page Catalogue, err error) {
 	const size = 100
-	if page.Cards, err = s.Queue.Entries(ctx, owner, cursor, size+1); len(page.Cards) > size {
+	page.Cards, err = s.Queue.Entries(ctx, owner, cursor, size+1)
+	if len(page.Cards) > size {
 		page.Cards, page.Next = page.Cards[:size], page.Cards[size-1].Domain
 	}
 	return page, err
@@ -59,11 +60,13 @@ type EntryWithCard struct {
 }
 
 func (s *server) entry(ctx context.Context, owner, id string) (whole EntryWithCard, err error) {
-	if whole.Entry, err = s.Queue.FindEntry(ctx, owner, id); err != nil {
+	whole.Entry, err = s.Queue.FindEntry(ctx, owner, id)
+	if err != nil {
 		return whole, err
 	}
 	cards, err := s.Queue.Cards(ctx, whole.Entry)
-	if whole.Card = cards.Latest; err == nil {
+	whole.Card = cards.Latest
+	if err == nil {
 		whole.History, err = s.Queue.EntryChanges(ctx, whole.Entry)
 	}
 	return whole, err

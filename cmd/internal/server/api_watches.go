@@ -43,7 +43,8 @@ type WatchWithHistory struct {
 }
 
 func (s *server) watch(ctx context.Context, owner, id string) (whole WatchWithHistory, err error) {
-	if whole.Watch, err = s.Queue.Watch(ctx, owner, id); err == nil {
+	whole.Watch, err = s.Queue.Watch(ctx, owner, id)
+	if err == nil {
 		whole.History, err = s.Queue.WatchEvents(ctx, whole.Watch)
 	}
 	return whole, err

@@ -93,7 +93,8 @@ func (v visit) history() error {
 	}
 	rows, previous := make([]historyRow, len(list.Analyses)), ""
 	for i, analysis := range slices.Backward(list.Analyses) {
-		if rows[i].Analysis = analysis; analysis.State == store.Done && kind.CanCompare {
+		rows[i].Analysis = analysis
+		if analysis.State == store.Done && kind.CanCompare {
 			rows[i].Previous, previous = previous, analysis.ID
 		}
 	}

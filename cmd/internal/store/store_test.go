@@ -110,7 +110,8 @@ func TestProcessesThatStartTogetherShareOneSchemaAndSecret(t *testing.T) {
 			}
 		})
 	}
-	if all.Wait(); secrets[0] == "" || secrets[0] != secrets[1] || secrets[0] != secrets[2] {
+	all.Wait()
+	if secrets[0] == "" || secrets[0] != secrets[1] || secrets[0] != secrets[2] {
 		t.Errorf("secrets = %q", secrets)
 	}
 }

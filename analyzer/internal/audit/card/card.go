@@ -95,7 +95,8 @@ func (f *Found) visitSite(ctx context.Context, t *tour.Tour) error {
 	f.home = &home
 	t.Progress("Reading the certificate and the icon", 0, 0)
 	f.handshake = shakeHands(ctx, t, f.Homes[0], home)
-	if f.icon, err = findIcon(ctx, t, home); err != nil {
+	f.icon, err = findIcon(ctx, t, home)
+	if err != nil {
 		f.whyNoIcon = err.Error()
 	}
 	if home.Document == nil {

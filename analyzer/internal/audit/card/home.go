@@ -89,7 +89,8 @@ func (h *homePage) checkStatus(ctx context.Context, t *tour.Tour) {
 	request := outcome.PageRequest(h.asked)
 	request.MaxRedirects, request.WantBody = 0, func(http.Header) bool { return false }
 	resp, _ := t.GetWithoutRobots(ctx, h.asked, request)
-	if h.Status = resp.Status; h.Status != 0 {
+	h.Status = resp.Status
+	if h.Status != 0 {
 		h.Outcome = report.RobotsUnavailable
 	}
 }

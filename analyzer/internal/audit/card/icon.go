@@ -74,7 +74,8 @@ func iconReferences(d *page.Document) (references []string) {
 // inlineIcon reads a data URL, or returns nil.
 func inlineIcon(reference string) *report.Icon {
 	head, text, _ := strings.Cut(reference, ",")
-	if head = strings.ToLower(head); !strings.HasPrefix(head, "data:") {
+	head = strings.ToLower(head)
+	if !strings.HasPrefix(head, "data:") {
 		return nil
 	}
 	if unescaped, err := url.PathUnescape(text); err == nil { // an SVG may have a bare "%"
@@ -83,7 +84,8 @@ func inlineIcon(reference string) *report.Icon {
 	found := &report.Icon{Data: []byte(text)}
 	if strings.HasSuffix(head, ";base64") {
 		var err error
-		if found.Data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=")); err != nil {
+		found.Data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
+		if err != nil {
 			return nil
 		}
 	}

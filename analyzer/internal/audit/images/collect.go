@@ -69,7 +69,8 @@ func resolveAll(base *url.URL, references []string) (urls []*url.URL) {
 	const longest = 2048
 	for _, reference := range references {
 		// These would be the page itself, or a script's template.
-		if reference = strings.TrimSpace(reference); reference == "" || reference[0] == '#' || len(reference) > longest ||
+		reference = strings.TrimSpace(reference)
+		if reference == "" || reference[0] == '#' || len(reference) > longest ||
 			strings.Contains(reference, "{{") || strings.Contains(reference, "${") {
 			continue
 		}

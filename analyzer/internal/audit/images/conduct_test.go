@@ -109,7 +109,8 @@ func TestTenRefusalsEndItUnlessAPageHasOpened(t *testing.T) {
 			t.Errorf("%s: %d refusals, %v, %v", name, n, got.err, got.Findings)
 		}
 		routes["/p3"] = fixtures.File("open")
-		if got = audit(t, Folders{}, routes); len(got.Requests(paths...)) != 30 || got.err != nil || got.Outcome != report.Analyzed {
+		got = audit(t, Folders{}, routes)
+		if len(got.Requests(paths...)) != 30 || got.err != nil || got.Outcome != report.Analyzed {
 			t.Errorf("%s, with one open page: %q, %v", name, got.Paths(), got.err)
 		}
 	}
@@ -174,7 +175,8 @@ func TestOneStylesheetTooMany(t *testing.T) {
 	paths, tags := numbered(routes, 301, "/%d.css", fixtures.File(""), `<link rel=stylesheet href="%s">`)
 	routes["/"] = fixtures.File(tags)
 	got := audit(t, Folders{}, routes)
-	if got.wantNote(t, "stylesheets past the limit of 300: 1"); len(got.Requests(paths...)) != 300 {
+	got.wantNote(t, "stylesheets past the limit of 300: 1")
+	if len(got.Requests(paths...)) != 300 {
 		t.Errorf("%d were read", len(got.Requests(paths...)))
 	}
 }

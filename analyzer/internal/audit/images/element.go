@@ -27,8 +27,9 @@ func picturesIn(n *html.Node) (references []string) {
 	if n.Data == "style" && n.FirstChild != nil {
 		references, _ = readCSS(n.FirstChild.Data)
 	}
-	isPicture := n.Data == "img" || n.Data == "amp-img" || n.Data == "source" && n.Parent.Data != "video" && n.Parent.Data != "audio" ||
-		n.Data == "input" && strings.EqualFold(page.Attr(n, "type"), "image")
+	isPictureSource := n.Data == "source" && n.Parent.Data != "video" && n.Parent.Data != "audio"
+	isPictureButton := n.Data == "input" && strings.EqualFold(page.Attr(n, "type"), "image")
+	isPicture := n.Data == "img" || n.Data == "amp-img" || isPictureSource || isPictureButton
 	for _, attr := range n.Attr {
 		switch name, value := attr.Key, strings.TrimSpace(attr.Val); {
 		case name == "style" || strings.HasPrefix(name, "data-") && strings.Contains(value, "url("):

@@ -41,7 +41,8 @@ func ReadFolder(ctx context.Context, name string) (folder Folder, _ error) {
 			return err
 		}
 		s, err := readSample(ctx, filepath.Join(name, path))
-		if s.name = path; err == nil {
+		s.name = path
+		if err == nil {
 			folder.samples = append(folder.samples, s)
 		} else if pictureName.MatchString(path) || otherPictureName.MatchString(path) {
 			folder.unread = append(folder.unread, fmt.Sprintf("%s (%v)", path, err))

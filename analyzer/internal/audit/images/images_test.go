@@ -50,7 +50,8 @@ func TestWherePicturesAreFound(t *testing.T) {
 	for _, image := range got.Images.Images {
 		names = append(names, strings.TrimPrefix(image.URL, "https://blue-kettle.example/i/"))
 	}
-	if slices.Sort(names); fmt.Sprint(names) != "[a b c.png d,1 e f g.webp h.jpg i j.jpg k l.jpg m n o p.jpg q.jpg]" {
+	slices.Sort(names)
+	if fmt.Sprint(names) != "[a b c.png d,1 e f g.webp h.jpg i j.jpg k l.jpg m n o p.jpg q.jpg]" {
 		t.Errorf("found %v", names)
 	}
 }
@@ -140,7 +141,7 @@ func TestReplacement(t *testing.T) {
 		t.Errorf("with a file in the way that has no passport, %q was written", written)
 	}
 	_ = os.Remove(filepath.Join(folder, thumbnail))
-	before.Images.Images[0].URL = "https://blue-kettle.example/%2e%2e/out.jpg"
+	before.Images.Images[0].URL = "https://blue-kettle.example/%2e%2e%2fout.jpg"
 	if _, skipped, _ := Replace(t.Context(), &before.Images, thumbnail, picture, folder, passport); len(skipped) != 1 {
 		t.Error("a path that leaves the folder was not skipped")
 	}

@@ -122,7 +122,8 @@ func (a *auditor) inspect(ctx context.Context, f *file) error {
 			return err
 		}
 		defer a.downloads.Release(length)
-		if data, length, err = a.download(ctx, f, fetch.Request{MaxBytes: length}); err != nil {
+		data, length, err = a.download(ctx, f, fetch.Request{MaxBytes: length})
+		if err != nil {
 			return err
 		} else if length != int64(len(data)) {
 			return errTooLong
@@ -132,7 +133,8 @@ func (a *auditor) inspect(ctx context.Context, f *file) error {
 	if f.Format != "" && a.OnSite(f.url) && f.isWorthJudging() {
 		f.passport = a.readPassport(ctx, f.url)
 	}
-	if f.look, err = picture.LookAt(ctx, data, f.Header); errors.Is(err, picture.ErrNotDecoded) {
+	f.look, err = picture.LookAt(ctx, data, f.Header)
+	if errors.Is(err, picture.ErrNotDecoded) {
 		return nil
 	}
 	return err
@@ -145,7 +147,8 @@ func (a *auditor) download(ctx context.Context, f *file, request fetch.Request) 
 	// Naming no format keeps a CDN from converting the file, which would change its hash and drop its credits.
 	request.Accept, request.MaxRedirects = "image/*,*/*;q=0.8", maxRedirects
 	resp, err := a.Get(ctx, f.url, request)
-	if f.status, f.from = resp.Status, resp.URL; err != nil {
+	f.status, f.from = resp.Status, resp.URL
+	if err != nil {
 		return nil, 0, err
 	}
 	if resp.Status != http.StatusOK && resp.Status != http.StatusPartialContent {

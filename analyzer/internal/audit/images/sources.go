@@ -85,7 +85,8 @@ func originalOf(u *url.URL) *url.URL {
 		if !rule.Pattern.MatchString(address) {
 			continue
 		}
-		if address = rule.Pattern.ReplaceAllString(address, rule.Original); rule.Escaped {
+		address = rule.Pattern.ReplaceAllString(address, rule.Original)
+		if rule.Escaped {
 			address, _ = url.QueryUnescape(address)
 		}
 	}

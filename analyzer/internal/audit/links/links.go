@@ -147,7 +147,8 @@ func (c *Checker) get(ctx context.Context, u *url.URL, maxBytes int64) (tour.Pag
 
 func (c *Checker) settle(to *target, p tour.Page) {
 	onSite := c.tour.OnSite(p.URL)
-	if to.Status, to.Reason = judge(p.Response, p.Err, onSite); onSite && p.Document != nil {
+	to.Status, to.Reason = judge(p.Response, p.Err, onSite)
+	if onSite && p.Document != nil {
 		to.opened = likenessOf(to.url, p.Document)
 	}
 }

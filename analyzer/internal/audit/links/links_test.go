@@ -36,7 +36,8 @@ func check(t *testing.T, handler http.HandlerFunc) (c checked) {
 		defer cancel()
 		visit, server := tourtest.Start(t, "example.com", shop.Conduct, handler)
 		checker := links.New(visit)
-		if _, c.err = checker.Read(ctx, visit.Start); c.err == nil {
+		_, c.err = checker.Read(ctx, visit.Start)
+		if c.err == nil {
 			c.err = checker.Check(ctx)
 		}
 		c.links, c.notes, c.requests = checker.Links(), checker.NotChecked(), server.Requests()

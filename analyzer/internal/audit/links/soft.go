@@ -51,7 +51,8 @@ func likenessOf(asked *url.URL, document *page.Document) *likeness {
 		headings = append(headings, outline[0].Text)
 	}
 	for _, heading := range headings {
-		if heading = strings.TrimSpace(heading); notFound.MatchString(heading) {
+		heading = strings.TrimSpace(heading)
+		if notFound.MatchString(heading) {
 			l.apology = heading
 		}
 	}
@@ -93,7 +94,8 @@ func (c *Checker) directories() (directories []*url.URL) {
 			continue
 		}
 		directory := directoryOf(to.url)
-		if counts[directory.String()]++; counts[directory.String()] == 1 {
+		counts[directory.String()]++
+		if counts[directory.String()] == 1 {
 			directories = append(directories, directory)
 		}
 	}
@@ -104,7 +106,8 @@ func (c *Checker) directories() (directories []*url.URL) {
 func (c *Checker) probeDirectories(ctx context.Context) error {
 	for _, directory := range c.directories() {
 		u := *directory
-		if u.Path += madeUpName; c.reads >= maxReads || reasonToSkip(page.Link{URL: &u}) != "" {
+		u.Path += madeUpName
+		if c.reads >= maxReads || reasonToSkip(page.Link{URL: &u}) != "" {
 			continue
 		}
 		c.reads++

@@ -76,7 +76,8 @@ func (s *site) readPages(ctx context.Context) error {
 		return nil
 	}
 	s.tour.Progress("Reading the sitemaps", 1, maxPages)
-	if s.sitemaps, err = s.tour.Sitemaps(ctx, s.tour.Start, maxSitemaps, s.fromSitemap()); err != nil {
+	s.sitemaps, err = s.tour.Sitemaps(ctx, s.tour.Start, maxSitemaps, s.fromSitemap())
+	if err != nil {
 		return err
 	}
 	for open := slices.Clone(wanted); len(s.pages) < maxPages; {

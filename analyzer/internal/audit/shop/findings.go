@@ -112,7 +112,8 @@ func (s *Found) linkFindings(all []report.ShopLink) (findings []report.Finding) 
 			continue
 		}
 		f := check.Finding
-		if f.Grade, f.Title = report.Measured, "1 link "+check.one; len(matching) > 1 {
+		f.Grade, f.Title = report.Measured, "1 link "+check.one
+		if len(matching) > 1 {
 			f.Title = fmt.Sprint(len(matching), " links ", check.many)
 		}
 		for _, l := range matching[:min(len(matching), mostShown)] {

@@ -85,7 +85,8 @@ func (s *Found) disclosure(set *ruleSet, r *rule, found []statement) report.Disc
 	doubt := s.doubt(r)
 	found = slices.DeleteFunc(slices.Clone(found), func(st statement) bool { return st.hidden && st.verdict != enough })
 	if len(found) == 0 {
-		if doubt = cmp.Or(doubt, s.doubtOfPrice(r)); doubt != "" {
+		doubt = cmp.Or(doubt, s.doubtOfPrice(r))
+		if doubt != "" {
 			d.Status, d.Evidence, d.Fix = report.DisclosureNotChecked, doubt, checkByHand
 		} else {
 			d.Status, d.Evidence = report.DisclosureMissing, s.searched()

@@ -83,7 +83,8 @@ func (set *ruleSet) withRows(piece string, n *html.Node) string {
 
 func rowsOf(text string) (rows []string) {
 	for row := range strings.Lines(text) {
-		if row = normalize(row); row != "" {
+		row = normalize(row)
+		if row != "" {
 			rows = append(rows, row)
 		}
 	}
@@ -141,12 +142,14 @@ func (set *ruleSet) withLabel(l line) line {
 		}
 	}
 	// "販売業者/見本商店" is a label and its value, but "返品/交換" and "TEL/FAX" are labels.
-	if head, rest, _ := strings.Cut(l.text, "/"); rest != "" && isWide(head) && l.level == 0 && closest(l.node, atom.Th, atom.Dt) == nil &&
-		set.knownLabel(head) != "" && set.knownLabel(rest) == "" && isWide(rest) {
+	head, rest, _ := strings.Cut(l.text, "/")
+	mayBePair := rest != "" && isWide(head) && isWide(rest) && l.level == 0 && closest(l.node, atom.Th, atom.Dt) == nil
+	if mayBePair && set.knownLabel(head) != "" && set.knownLabel(rest) == "" {
 		l.label, l.rest = set.knownLabel(head), strings.TrimSpace(rest)
 		return l
 	}
-	if l.label = set.knownLabel(l.text); l.label != "" {
+	l.label = set.knownLabel(l.text)
+	if l.label != "" {
 		return l
 	}
 	// A space sets a label off only in a script that has none between words. An element of its own does so in any.

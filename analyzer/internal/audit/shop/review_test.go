@@ -20,7 +20,8 @@ func completion(content string) http.HandlerFunc {
 func reviewed(t *testing.T, stub http.HandlerFunc) (a audited, judged []report.Finding) {
 	reviewer := &model.API{Client: &http.Client{Transport: fixtures.InMemory(stub)}, Endpoint: "https://model.test/", APIKey: "the-secret", Model: "m"}
 	a = audit(t, withNotice(asHTML("返品|到着後８日以内。場合によりお断りします。")), reviewer)
-	if a.want(t, "returns=present"); a.err != nil || len(a.Links) != 1 || a.Links[0].Status != report.LinkOK {
+	a.want(t, "returns=present")
+	if a.err != nil || len(a.Links) != 1 || a.Links[0].Status != report.LinkOK {
 		t.Errorf("the audit was lost: %v, %+v", a.err, a.Links)
 	}
 	for _, f := range a.Findings {

@@ -127,7 +127,8 @@ func TestEnglishWording(t *testing.T) {
 func TestPlaceholderBesideAClearStatement(t *testing.T) {
 	a := audit(t, fixtures.Routes{"/": pageOf("en", "<p>Tea", `<a href="/r">Returns</a>`), "/r": pageOf("en",
 		"<h1>Refund policy</h1><p>You have 30 days to request a free return.<p>Send it to this address: [INSERT RETURN ADDRESS]", "")}, nil)
-	if a.want(t, "returns=present"); a.Findings[len(a.Findings)-1].ID != "placeholder-left" {
+	a.want(t, "returns=present")
+	if a.Findings[len(a.Findings)-1].ID != "placeholder-left" {
 		t.Errorf("%+v", a.Findings)
 	}
 }

@@ -98,7 +98,8 @@ func TestLimits(t *testing.T) {
 	}
 	routes["/robots.txt"] = fixtures.File("User-agent: *\nCrawl-delay: 120")
 	a := audit(t, routes, nil)
-	if a.want(t, "returns=not_checked"); !errors.Is(a.err, tour.ErrOutOfTime) || a.took > 15*time.Minute || a.took < 13*time.Minute || len(a.Links) != 100 {
+	a.want(t, "returns=not_checked")
+	if !errors.Is(a.err, tour.ErrOutOfTime) || a.took > 15*time.Minute || a.took < 13*time.Minute || len(a.Links) != 100 {
 		t.Errorf("ended after %v with %d links: %v", a.took, len(a.Links), a.err)
 	}
 }

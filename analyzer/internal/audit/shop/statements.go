@@ -44,7 +44,9 @@ func (set *ruleSet) statements(r *rule, p *chosen) (found []statement) {
 		isSure, isWeak := r.label.heads(l.label), r.weak.heads(l.label)
 		isCharge := r.each.in(l.label)
 		// A charge in a list of them has been weighed with the others.
-		if foreign[i] || isCharge && taken[i] || !isSure && !isWeak && !r.maybe.heads(l.label) {
+		isWeighed := isCharge && taken[i]
+		isAboutItem := isSure || isWeak || r.maybe.heads(l.label)
+		if foreign[i] || isWeighed || !isAboutItem {
 			continue
 		}
 		indexes, isFirm := valueOf(p.lines, i, r.inner)
@@ -64,7 +66,8 @@ func (set *ruleSet) statements(r *rule, p *chosen) (found []statement) {
 		s.isUnpriced = isCharge && s.verdict == lacking && !r.theirs.in(l.label)
 		// Outside the notice a bare word may be anything, such as an entry in a list of the data that is collected.
 		isLabel := isFirm || p.is(topic.Notice)
-		if s.verdict == enough && (isLabel || !r.clear.in(anyWords)) || (isSure || isWeak) && isLabel {
+		isSettled := s.verdict == enough && (isLabel || !r.clear.in(anyWords))
+		if isSettled || (isSure || isWeak) && isLabel {
 			found = append(found, s)
 			for _, j := range append(indexes, i) {
 				taken[j] = true
@@ -141,7 +144,8 @@ func (set *ruleSet) inRunningText(r *rule, p *chosen, l line) (found []statement
 			continue
 		}
 		// A menu's entry or a heading that only names the item says nothing about it.
-		if v := set.weigh(r, sentence); v != lacking || !l.isLink && l.level == 0 && (l.label == "" || l.rest != "") {
+		onlyNames := l.isLink || l.level > 0 || l.label != "" && l.rest == ""
+		if v := set.weigh(r, sentence); v != lacking || !onlyNames {
 			found = append(found, statement{page: p, value: sentence, hidden: l.hidden, verdict: v})
 		}
 	}

@@ -30,7 +30,12 @@ func valueOf(lines []line, i int, inner pattern) (value []int, isFirm bool) {
 	}
 	// fills reports whether the label is all that an element says.
 	fills := func(n *html.Node) bool {
-		return n != nil && head.rest == "" && (i == 0 || !within(lines[i-1].node, n)) && (i+1 == len(lines) || !within(lines[i+1].node, n) || n.DataAtom != atom.Td)
+		if n == nil || head.rest != "" {
+			return false
+		}
+		isFirst := i == 0 || !within(lines[i-1].node, n)
+		isLast := i+1 == len(lines) || !within(lines[i+1].node, n)
+		return isFirst && (isLast || n.DataAtom != atom.Td)
 	}
 
 	switch cell, term := closest(head.node, atom.Td, atom.Th), closest(head.node, atom.Dt, atom.Summary); {
@@ -58,7 +63,9 @@ func valueOf(lines []line, i int, inner pattern) (value []int, isFirm bool) {
 	return collect(furthestLoose, nil, func(l line) bool {
 		isInner := l.rest != "" && inner.in(l.label) && l.block == lines[i+1].block && !l.looksLike(head)
 		// "Label: value" ends with its block.
-		return l.label != "" && !isInner || l.level > 0 || head.rest != "" && l.block != head.block || !within(l.node, grandparent(head.block))
+		leavesBlock := head.rest != "" && l.block != head.block
+		isNextLabel := l.label != "" && !isInner
+		return isNextLabel || l.level > 0 || leavesBlock || !within(l.node, grandparent(head.block))
 	}), head.isSetOff
 }
 

@@ -37,24 +37,29 @@ func parseLine(line string) (e entry, _ error) {
 		return e, errNotCombined
 	}
 	var err error
-	if e.at, err = time.Parse(logTime, head[bracket+1:]); err != nil {
-		if e.at, err = time.Parse(time.RFC3339, head[bracket+1:]); err != nil {
+	e.at, err = time.Parse(logTime, head[bracket+1:])
+	if err != nil {
+		e.at, err = time.Parse(time.RFC3339, head[bracket+1:])
+		if err != nil {
 			return e, errNotCombined
 		}
 	}
 	e.request, rest, _ = untilQuote(rest)
 	status, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
-	if e.status, err = strconv.Atoi(status); err != nil || len(status) != 3 || status[0] < '0' {
+	e.status, err = strconv.Atoi(status)
+	if err != nil || len(status) != 3 || status[0] < '0' {
 		return e, errNotCombined
 	}
 	for range 2 { // the referer, then the user agent
 		_, rest, _ = strings.Cut(rest, `"`)
-		if e.userAgent, rest, found = untilQuote(rest); !found {
+		e.userAgent, rest, found = untilQuote(rest)
+		if !found {
 			return e, errNoUserAgent
 		}
 	}
 	e.behind = rest
-	if e.addr, found = visitorIn(head[:bracket]); !found {
+	e.addr, found = visitorIn(head[:bracket])
+	if !found {
 		return e, errNoAddress
 	}
 	return e, nil

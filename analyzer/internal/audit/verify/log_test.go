@@ -91,7 +91,7 @@ func TestForwardedForIsBelievedOnlyFromAProxy(t *testing.T) {
 		return strings.TrimSpace(logLine(peer, "/", 200, "GPTBot")) + ` "` + chain + "\"\n"
 	}
 	text := forwarded("10.0.0.1", "192.0.2.17, 172.64.0.1") + forwarded("10.0.0.1", "192.0.2.17, 198.51.100.9") + forwarded("198.51.100.9", "192.0.2.17") + forwarded("10.0.0.1", "-")
-	for believe, want := range map[bool]string{true: "1 2 1", false: "0 1 3"} {
+	for believe, want := range map[bool]string{true: "1 2 1", false: "0 0 4"} {
 		if log, _ := readLog(t, v, text, believe); fmt.Sprint(log.Visits()) != want {
 			t.Errorf("believed: %v, visits = %s, want %s", believe, fmt.Sprint(log.Visits()), want)
 		}

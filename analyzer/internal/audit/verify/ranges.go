@@ -26,7 +26,8 @@ func (l *list) load(ctx context.Context, client *http.Client) ([]netip.Prefix, e
 	l.once.Do(func() {
 		const redirects = 5
 		body, err := read(ctx, client, l.source, redirects)
-		if l.ranges = parseRanges(string(body)); err != nil {
+		l.ranges = parseRanges(string(body))
+		if err != nil {
 			l.err = fmt.Errorf("the list %s could not be read: %w", l.source, err)
 		} else if len(l.ranges) == 0 {
 			l.err = fmt.Errorf("%s is empty, damaged or no list of addresses", l.source)

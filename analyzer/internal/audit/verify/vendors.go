@@ -60,7 +60,8 @@ func claimedBy(userAgent string) (claimed *crawler) {
 	first := len(userAgent)
 	for _, c := range known().Crawlers {
 		before, after, found := strings.Cut(userAgent, c.lowerToken)
-		if !found || len(before) >= first || after != "" && isLetter(after[0]) || before != "" && isLetter(before[len(before)-1]) {
+		isInsideWord := after != "" && isLetter(after[0]) || before != "" && isLetter(before[len(before)-1])
+		if !found || len(before) >= first || isInsideWord {
 			continue
 		}
 		if c.Unless != "" && strings.Contains(userAgent, c.Unless) {

@@ -24,7 +24,8 @@ func (r repeats) note(n *Node, document *page.Document) {
 		hash := fnv.New64a()
 		_, _ = hash.Write([]byte(strings.Join(strings.FieldsFunc(passage.Text, func(r rune) bool { return !unicode.IsLetter(r) }), "")))
 		if sum := hash.Sum64(); !r.passages[sum] {
-			if n.isRepeat = false; len(r.passages) < mostKept {
+			n.isRepeat = false
+			if len(r.passages) < mostKept {
 				r.passages[sum] = true
 			}
 		}

@@ -98,7 +98,8 @@ func (w *walker[T]) begin(ctx context.Context) (err error) {
 		}
 		return nil
 	}
-	if w.files, err = listFiles(w.Folder()); err != nil {
+	w.files, err = listFiles(w.Folder())
+	if err != nil {
 		return err
 	}
 	first, err := w.visit(ctx, w.frontier.add(w.Start, nil))

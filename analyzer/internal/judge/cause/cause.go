@@ -90,7 +90,8 @@ func (s *search) add(m survival.Match, cause *report.Cause) {
 	}
 	p := &sought{cause: cause, weights: make([]int, len(all)), seenIn: make([]int, len(all))}
 	for i, w := range all {
-		if served[w.hash]--; served[w.hash] < 0 {
+		served[w.hash]--
+		if served[w.hash] < 0 {
 			p.weights[i], p.total = w.size, p.total+w.size
 		}
 	}

@@ -14,7 +14,8 @@ func unescape(text string) string {
 	for {
 		before, after, found := strings.Cut(text, `\`)
 		out.WriteString(before)
-		if text = strings.TrimLeft(after, `\`); !found || text == "" {
+		text = strings.TrimLeft(after, `\`)
+		if !found || text == "" {
 			return html.UnescapeString(out.String())
 		}
 		switch text[0] {

@@ -43,7 +43,8 @@ func words(text string) iter.Seq[word] {
 				opens, text = opens || strings.ContainsRune(delimiters, r), text[size:]
 				continue
 			}
-			if w.opens = opens; !yield(w) {
+			w.opens = opens
+			if !yield(w) {
 				return
 			}
 			opens, text = false, text[size:]
@@ -79,7 +80,8 @@ func readNumber(text string) (w word, size int) {
 		if !isDigit(c) {
 			break
 		}
-		if hash, digits = mix(hash, uint64(c)), digits+1; c != '0' || digits == 1 {
+		hash, digits = mix(hash, uint64(c)), digits+1
+		if c != '0' || digits == 1 {
 			w.hash, w.size = hash, digits
 		}
 	}
@@ -111,8 +113,10 @@ func probes(text iter.Seq[word]) iter.Seq[probe] {
 				field = probe{hash: 1, from: i, bareNumber: true}
 			}
 			field.hash, field.to, field.bareNumber = mix(field.hash, w.hash), i+1, field.bareNumber && w.number
-			if i >= 2 && !yield(probe{hash: mix(mix(mix(2, last[0]), last[1]), w.hash), from: i - 2, to: i + 1}) ||
-				w.number && w.size > 1 && !yield(probe{mix(3, w.hash), i, i + 1, true}) {
+			if i >= 2 && !yield(probe{hash: mix(mix(mix(2, last[0]), last[1]), w.hash), from: i - 2, to: i + 1}) {
+				return
+			}
+			if w.number && w.size > 1 && !yield(probe{mix(3, w.hash), i, i + 1, true}) {
 				return
 			}
 			last, i = [2]uint64{last[1], w.hash}, i+1

@@ -63,7 +63,8 @@ func (f *facts) hindered(kind engine.Kind, minorToo bool) (names string, reasons
 			}
 		}
 	}
-	if engines = slices.Compact(engines); len(engines) == len(f.assessments) {
+	engines = slices.Compact(engines)
+	if len(engines) == len(f.assessments) {
 		return "every engine", reasons
 	}
 	return list(engines), reasons

@@ -63,7 +63,11 @@ var authorMissing = Check{
 	ID: "author-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "A long, dated page that calls itself an article names no author in its markup or in a byline. An undated one is seldom a signed text.",
 	run: func(f *facts) []Finding {
-		if !f.isUnmarkedArticle() || f.Fullest().Meta("article:published_time") == "" && !f.hasLine(datePattern) || f.states("author", "autor", "byline", "creator") || f.hasLine(bylinePattern) {
+		if !f.isUnmarkedArticle() {
+			return nil
+		}
+		isDated := f.Fullest().Meta("article:published_time") != "" || f.hasLine(datePattern)
+		if !isDated || f.states("author", "autor", "byline", "creator") || f.hasLine(bylinePattern) {
 			return nil
 		}
 		return withEvidence([]string{"og:type is article, but no meta tag, markup or byline names an author."}, Finding{

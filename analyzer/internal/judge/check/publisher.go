@@ -72,10 +72,13 @@ var publisherMissing = Check{
 			about, _ := topic.Of(link)
 			return slices.Contains(topic.OfPublisher, about)
 		}
-		if len(id.Names)+len(id.Addresses)+len(id.Emails)+len(id.Phones)+len(id.Identifiers)+len(f.Related) > 0 ||
-			f.Render.Status != report.Complete || !topic.Knows(languageOf(f.Rendered.Lang)) || f.Rendered.Meta("og:site_name") != "" ||
-			slices.ContainsFunc(f.Rendered.Passages, func(p page.Passage) bool { return strings.Contains(p.Text, "©") }) ||
-			saysWho(page.Link{URL: f.Rendered.URL, Text: f.Rendered.Title}) || slices.ContainsFunc(f.Rendered.Links, saysWho) {
+		canTell := f.Render.Status == report.Complete && topic.Knows(languageOf(f.Rendered.Lang))
+		hasFacts := len(id.Names)+len(id.Addresses)+len(id.Emails)+len(id.Phones)+len(id.Identifiers)+len(f.Related) > 0
+		hasCopyright := slices.ContainsFunc(f.Rendered.Passages, func(p page.Passage) bool { return strings.Contains(p.Text, "©") })
+		if !canTell || hasFacts || hasCopyright || f.Rendered.Meta("og:site_name") != "" {
+			return nil
+		}
+		if saysWho(page.Link{URL: f.Rendered.URL, Text: f.Rendered.Title}) || slices.ContainsFunc(f.Rendered.Links, saysWho) {
 			return nil
 		}
 		return withEvidence([]string{"No publisher in the markup or the footer, and no link to a contact, about or legal page."}, Finding{

@@ -145,7 +145,8 @@ var scriptedPrice = Check{
 		var evidence []string
 		for _, lost := range prices {
 			passage := lost.Passage
-			if evidence = append(evidence, f.withCause(passage)); len(page.Prices(passage.Original)) > 0 {
+			evidence = append(evidence, f.withCause(passage))
+			if len(page.Prices(passage.Original)) > 0 {
 				finding.Severity, finding.Consequence = report.Critical, "A crawler without JavaScript reads another price than a buyer sees, and may quote it."
 			}
 		}

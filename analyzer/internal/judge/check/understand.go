@@ -102,7 +102,8 @@ var languageWrong = Check{
 					fitting++
 				}
 			}
-			if letters += page.Measure(passage.Text) - countDigits(passage.Text); len(passage.Text) > len(sample) {
+			letters += page.Measure(passage.Text) - countDigits(passage.Text)
+			if len(passage.Text) > len(sample) {
 				sample = passage.Text
 			}
 		}

@@ -46,7 +46,8 @@ func (s *shared) lossPast(start *page.Document) (l loss) {
 		read[passage.Text]++
 	}
 	for _, text := range s.Raw.Texts(page.Main) {
-		if read[text]--; read[text] < 0 {
+		read[text]--
+		if read[text] < 0 {
 			l.length += page.Measure(text)
 		}
 	}

@@ -137,7 +137,8 @@ func (a *assessor) checkUnquotableText() {
 	var first string
 	for _, passage := range side.Passages {
 		if text := unquotable(passage); passage.Region == page.Main && text != "" {
-			if length += page.Measure(text); first == "" {
+			length += page.Measure(text)
+			if first == "" {
 				first = text
 			}
 		}

@@ -140,7 +140,9 @@ func (w *withholding) findCulprit(source report.Cause) string {
 	}
 	noOtherIsLeft := !w.hasOwnScript && !work.MatchString(w.inlineCode)
 	for _, script := range w.requests {
-		if script.Kind == snapshot.Script && script.Failure == "" && (names(script.Body) || noOtherIsLeft && weburl.OnSite(w.site, script.URL)) {
+		isLoadedScript := script.Kind == snapshot.Script && script.Failure == ""
+		isLastOwn := noOtherIsLeft && weburl.OnSite(w.site, script.URL)
+		if isLoadedScript && (isLastOwn || names(script.Body)) {
 			return script.URL
 		}
 	}

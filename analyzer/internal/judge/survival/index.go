@@ -24,7 +24,8 @@ func newIndex(entries iter.Seq2[int, uint64]) *index {
 	x := &index{ids: make(map[uint64]int32, len(hashes)), places: make([]int32, len(places))}
 	owners, counts := make([]int32, len(places)), make([]int32, 1, len(places)+1)
 	for i, hash := range hashes {
-		if owners[i] = x.ids[hash]; owners[i] == 0 {
+		owners[i] = x.ids[hash]
+		if owners[i] == 0 {
 			owners[i], counts = int32(len(counts)), append(counts, 0)
 			x.ids[hash] = owners[i]
 		}

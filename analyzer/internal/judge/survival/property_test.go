@@ -42,7 +42,8 @@ func forManySeeds(t *testing.T, test func(w writer, shown [][]string)) {
 				shown[i] = append(shown[i], w.words[w.IntN(len(w.words))])
 			}
 		}
-		if test(w, shown); t.Failed() {
+		test(w, shown)
+		if t.Failed() {
 			t.Fatalf("with the seed %d", seed)
 		}
 	}

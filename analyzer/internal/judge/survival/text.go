@@ -233,7 +233,8 @@ func (t text) stretches(longest int) iter.Seq2[int, uint64] {
 			}
 			hash := uint64(emptyHash)
 			for end := start + 1; end <= min(len(t), start+longest); end++ {
-				if hash = extendHash(hash, t[end-1]); t.isEdge(end) && !yield(start, hash) {
+				hash = extendHash(hash, t[end-1])
+				if t.isEdge(end) && !yield(start, hash) {
 					return
 				}
 			}

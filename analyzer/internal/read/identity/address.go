@@ -122,8 +122,8 @@ func findAddresses(text string) (found []string) {
 // isAddress judges text that a label or an element calls an address, of any country.
 func isAddress(text string) bool {
 	const mostWords = 20
-	return strings.ContainsFunc(text, unicode.IsLetter) && !strings.ContainsAny(text, "@:©+") && len(strings.Fields(text)) <= mostWords &&
-		(postcode().MatchString(text) || locality().MatchString(text))
+	isPlain := strings.ContainsFunc(text, unicode.IsLetter) && !strings.ContainsAny(text, "@:©+") && len(strings.Fields(text)) <= mostWords
+	return isPlain && (postcode().MatchString(text) || locality().MatchString(text))
 }
 
 func tidyAddress(text string) string {

@@ -41,9 +41,10 @@ func (b *bankBlock) assign(fields []field, l line, startsRow bool) {
 		b.open, b.isNumbered = nil, false
 	}
 	continuesOwn := len(fields) > 1 && fields[len(fields)-2].holder == ofEither
+	isInLooseBlock := b.lines > 0 && !b.isTitled && !b.isNumbered
 	switch {
 	case b.lines <= 0 && !f.has(bank):
-	case b.lines > 0 && isNumber && !f.has(bank) && !b.isTitled && !b.isNumbered && (startsRow || continuesOwn):
+	case isInLooseBlock && isNumber && !f.has(bank) && (startsRow || continuesOwn):
 		f.holder, b.open = ofEither, append(b.open, len(fields)-1)
 	default:
 		f.holder, b.isNumbered = ofBank, b.isNumbered || isNumber
@@ -52,7 +53,8 @@ func (b *bankBlock) assign(fields []field, l line, startsRow bool) {
 
 // isBankLabel reports whether the line only announces a bank, so that the next one names it.
 func (l line) isBankLabel() bool {
-	return len(l.marks) > 0 && l.marks[0].start == 0 && (l.has(bank) || l.has(bankTitle)) && !l.has(formBefore) && isBlank(l.text[l.marks[len(l.marks)-1].end:])
+	isOnlyLabels := len(l.marks) > 0 && l.marks[0].start == 0 && isBlank(l.text[l.marks[len(l.marks)-1].end:])
+	return isOnlyLabels && (l.has(bank) || l.has(bankTitle)) && !l.has(formBefore)
 }
 
 // isAboutBank reports whether the i-th line mentions a bank or names one that was announced.

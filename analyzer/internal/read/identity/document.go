@@ -116,8 +116,8 @@ func (d *document) resemblesSite(name string) bool {
 	const shortest = 4
 	label, _, _ := strings.Cut(d.site, ".")
 	label, name = fold(label), fold(name)
-	return label != "" && strings.HasPrefix(name, label) ||
-		len(label) >= shortest && strings.Contains(name, label) || len(name) >= shortest && strings.HasPrefix(label, name)
+	holdsLabel := label != "" && strings.HasPrefix(name, label) || len(label) >= shortest && strings.Contains(name, label)
+	return holdsLabel || len(name) >= shortest && strings.HasPrefix(label, name)
 }
 
 func (d *document) fact(value, evidence string) Fact {

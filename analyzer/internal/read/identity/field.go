@@ -24,7 +24,10 @@ func (f field) has(wanted list) bool {
 func readFields(lines []line) (fields []field) {
 	var block bankBlock
 	for i, l := range lines {
-		if block.lines--; l.isHeading() || l.has(formBefore) && !isAboutBank(lines, i) || i > 0 && lines[i-1].region != l.region {
+		block.lines--
+		namesCompany := l.has(formBefore) && !isAboutBank(lines, i)
+		changesRegion := i > 0 && lines[i-1].region != l.region
+		if l.isHeading() || namesCompany || changesRegion {
 			block = bankBlock{}
 		}
 		groups := l.labelGroups()
@@ -44,7 +47,8 @@ func readFields(lines []line) (fields []field) {
 			isOpen := isBlank(rest) || f.has(aside) && strings.HasSuffix(rest, ":")
 			if stop == len(l.text) && isOpen && !isColumn && !strings.Contains(rest, "|") && i+1 < len(lines) {
 				next := "\n" + lines[i+1].opening()
-				if f.evidence += next; isBlank(rest) {
+				f.evidence += next
+				if isBlank(rest) {
 					rest = ""
 				}
 				rest += next
@@ -65,13 +69,16 @@ func (l line) labelGroups() (groups [][]mark) {
 	const longestGroup = 12
 	var open []mark
 	for _, m := range l.marks {
-		if m.list.isForm() || m.list == stranger || l.isInsideAddress(m) || m.list == phoneFiller && (len(open) == 0 || open[0].list != phoneLabel) {
+		isStrayFiller := m.list == phoneFiller && (len(open) == 0 || open[0].list != phoneLabel)
+		if m.list.isForm() || m.list == stranger || l.isInsideAddress(m) || isStrayFiller {
 			continue
 		}
 		if len(open) > 0 {
 			gap := l.text[open[len(open)-1].end:m.start]
 			// After a colon comes the value, even if it starts with a word such as "Die".
-			if len(open) < longestGroup && isBlank(gap) && !strings.ContainsAny(gap, ":|") && (m.list.isFiller() || !strings.Contains(gap, "\n")) && !l.isPrefix(m) {
+			isAdjacent := isBlank(gap) && !strings.ContainsAny(gap, ":|")
+			mayContinue := m.list.isFiller() || !strings.Contains(gap, "\n")
+			if len(open) < longestGroup && isAdjacent && mayContinue && !l.isPrefix(m) {
 				open = append(open, m)
 				continue
 			}
@@ -94,7 +101,8 @@ func (l line) isInsideAddress(m mark) bool {
 
 // isPrefix tells the capitals that start a number, as in "ES B123", from a filler.
 func (l line) isPrefix(m mark) bool {
-	return m.list == filler && (l.text[m.start:m.end] == "ES" || m.end-m.start == 1 && l.text[m.start] < 'a' && isDigit(firstRune(l.text[m.end:])))
+	isCapitalBeforeDigit := m.end-m.start == 1 && l.text[m.start] < 'a' && isDigit(firstRune(l.text[m.end:]))
+	return m.list == filler && (l.text[m.start:m.end] == "ES" || isCapitalBeforeDigit)
 }
 
 // opening returns the line's text before its first label.

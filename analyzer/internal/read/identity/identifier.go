@@ -42,7 +42,8 @@ func (d *document) identifiers() (own, doubtful []Identifier) {
 		if f.holder == ofBank && !f.has(vat) || !strings.ContainsFunc(f.value, isDigit) {
 			continue
 		}
-		if ids = &own; f.holder == ofEither {
+		ids = &own
+		if f.holder == ofEither {
 			ids = &doubtful
 		}
 		if f.has(vat) {
@@ -99,7 +100,8 @@ func (d *document) readVAT(text, language string) (id Identifier) {
 		// Further on, "de" and "es" are words.
 		prefix := text[at[0] : at[0]+2]
 		if country := strings.ToUpper(prefix); at[0] == 0 || at[0] <= longestAside && prefix == country {
-			if id = read(country, strings.TrimLeft(text[at[0]+2:], " :.-")); id.Value != "" {
+			id = read(country, strings.TrimLeft(text[at[0]+2:], " :.-"))
+			if id.Value != "" {
 				return id
 			}
 		}
@@ -112,7 +114,8 @@ func (d *document) readVAT(text, language string) (id Identifier) {
 	}
 	// Where nothing tells the country, only a checksum can.
 	for _, country := range []string{"GB", "IT"} {
-		if id = read(country, text); id.Valid {
+		id = read(country, text)
+		if id.Valid {
 			return id
 		}
 	}

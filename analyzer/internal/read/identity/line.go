@@ -106,7 +106,8 @@ func brokenText(passage page.Passage) string {
 	from := 0
 	for i, edge := range passage.Edges {
 		before, after := lastRune(passage.Text[:edge]), firstRune(passage.Text[edge:])
-		if edge > from && (before == ' ' || isAlphanumeric(before) && unicode.IsUpper(after) || linkParts(passage.Nodes[i-1], passage.Nodes[i], before, after)) {
+		startsWord := before == ' ' || isAlphanumeric(before) && unicode.IsUpper(after)
+		if edge > from && (startsWord || linkParts(passage.Nodes[i-1], passage.Nodes[i], before, after)) {
 			text.WriteString(strings.TrimSuffix(passage.Text[from:edge], " ") + "\n")
 			from = edge
 		}
@@ -119,5 +120,6 @@ func linkParts(left, right *html.Node, before, after rune) bool {
 	isLink := func(n *html.Node) bool { return n.DataAtom == atom.A }
 	left, right = page.Closest(left, isLink), page.Closest(right, isLink)
 	inWord := func(r rune) bool { return isAlphanumeric(r) && !isUnspaced(r) }
-	return left != right && (left != nil && right != nil || inWord(before) && inWord(after))
+	areBothLinks := left != nil && right != nil
+	return left != right && (areBothLinks || inWord(before) && inWord(after))
 }

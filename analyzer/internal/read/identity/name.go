@@ -140,10 +140,12 @@ func nameAt(text string) string {
 	}
 	end := 0
 	for i, word := range strings.SplitAfterN(text, " ", mostWords+1) {
-		if word != " " && (i == mostWords || !unicode.IsLetter(firstRune(word)) || unicode.IsLower(firstRune(word)) || len(findLabels(word)) > 0) {
+		isCapitalised := unicode.IsLetter(firstRune(word)) && !unicode.IsLower(firstRune(word))
+		if word != " " && (i == mostWords || !isCapitalised || len(findLabels(word)) > 0) {
 			break
 		}
-		if end += len(word); strings.ContainsFunc(word, isUnspaced) {
+		end += len(word)
+		if strings.ContainsFunc(word, isUnspaced) {
 			break
 		}
 	}

@@ -62,7 +62,8 @@ func (d *document) phones(country string) (facts []Fact) {
 		}
 	}
 	for i, c := range candidates[:min(len(candidates), mostCandidates)] {
-		if c.Value = readPhone(c.Value, country); c.Value != "" && (i < labelled || !faxes[c.Value]) {
+		c.Value = readPhone(c.Value, country)
+		if c.Value != "" && (i < labelled || !faxes[c.Value]) {
 			facts = append(facts, c)
 		}
 	}

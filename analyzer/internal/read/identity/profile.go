@@ -82,7 +82,9 @@ func readProfile(href string) (p profile, found bool) {
 	}
 	host := strings.ToLower(u.Hostname())
 	// Other subdomains than these are a network's help pages and tools.
-	if label, rest, _ := strings.Cut(host, "."); strings.Contains(rest, ".") && (label == "www" || len(label) <= 2 || len(label) == 5 && label[2] == '-') {
+	label, rest, _ := strings.Cut(host, ".")
+	isLocale := len(label) <= 2 || len(label) == 5 && label[2] == '-'
+	if strings.Contains(rest, ".") && (label == "www" || isLocale) {
 		host = rest
 	}
 	if current, renamed := formerHosts[host]; renamed {

@@ -71,7 +71,8 @@ var vocabulary = sync.OnceValue(func() *lexicon {
 		}
 		name, language, _ := strings.Cut(title, " ")
 		for phrase := range strings.SplitSeq(phrases, ",") {
-			switch phrase = strings.TrimSpace(phrase); {
+			phrase = strings.TrimSpace(phrase)
+			switch {
 			case name == "country":
 				l.countries[language] = phrase
 			case name == "place":

@@ -21,7 +21,8 @@ func Added(raw, rendered []Item) (added []Item) {
 		}
 	}
 	for _, item := range altered {
-		if unpaired[kind(item)]--; unpaired[kind(item)] < 0 {
+		unpaired[kind(item)]--
+		if unpaired[kind(item)] < 0 {
 			added = append(added, item)
 		}
 	}

@@ -26,8 +26,8 @@ func Contradictions(items []Item, visible []string) []Contradiction {
 		subjects = append(append(subjects, &items[i]), items[i].Items("mainEntity")...)
 	}
 	subjects = slices.DeleteFunc(subjects, func(item *Item) bool {
-		return item.Syntax == OpenGraph || len(item.Types) == 0 ||
-			!item.Is("Product", "Article") && item.at("offers") == nil && item.at("aggregateRating") == nil
+		makesClaims := item.Is("Product", "Article") || item.at("offers") != nil || item.at("aggregateRating") != nil
+		return item.Syntax == OpenGraph || len(item.Types) == 0 || !makesClaims
 	})
 	if len(subjects) == 0 || len(subjects) > maxSubjects {
 		return nil

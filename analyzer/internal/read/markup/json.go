@@ -81,7 +81,8 @@ func parse(source string) *parser {
 		if p.failed {
 			break
 		}
-		if p.values = append(p.values, value); len(p.values) == 2 {
+		p.values = append(p.values, value)
+		if len(p.values) == 2 {
 			p.repair("several values follow each other without an array around them", start)
 		}
 	}
@@ -116,7 +117,8 @@ func (p *parser) peek() byte {
 }
 
 func (p *parser) take(b byte) bool {
-	if p.skip(); p.peek() != b {
+	p.skip()
+	if p.peek() != b {
 		return false
 	}
 	p.at++
@@ -166,7 +168,8 @@ func (p *parser) skipAside() bool {
 }
 
 func (p *parser) value(depth int) jsonValue {
-	switch p.skip(); {
+	p.skip()
+	switch {
 	case p.peek() == '"':
 		return jsonValue{kind: jsonScalar, text: p.quoted()}
 	case p.peek() != '{' && p.peek() != '[':
@@ -251,7 +254,8 @@ func (p *parser) literal() jsonValue {
 		p.fail("a value is missing, or is not in straight double quotation marks")
 		return jsonValue{}
 	}
-	if p.at += len(word); word == "null" {
+	p.at += len(word)
+	if word == "null" {
 		return jsonValue{}
 	}
 	return jsonValue{kind: jsonScalar, text: word}
@@ -304,7 +308,8 @@ func (p *parser) passOver() {
 		case '}', ']':
 			open--
 		}
-		if p.at++; open == 0 {
+		p.at++
+		if open == 0 {
 			return
 		}
 	}

@@ -111,6 +111,11 @@ func (n need) isMet(item *Item) bool {
 // mayHave reports whether the path leads to a value, or into an item that is described elsewhere.
 func (item *Item) mayHave(path string) bool {
 	name, rest, nested := strings.Cut(path, ".")
-	return item.isStub() || !nested && len(item.Properties[name]) > 0 ||
-		nested && slices.ContainsFunc(item.Items(name), func(inner *Item) bool { return inner.mayHave(rest) })
+	if item.isStub() {
+		return true
+	}
+	if nested {
+		return slices.ContainsFunc(item.Items(name), func(inner *Item) bool { return inner.mayHave(rest) })
+	}
+	return len(item.Properties[name]) > 0
 }

@@ -55,7 +55,8 @@ func pieces(folded string) (all []string) {
 		if dense && previous != 0 {
 			all = append(all, string([]rune{previous, r}))
 		}
-		if previous = 0; dense {
+		previous = 0
+		if dense {
 			previous = r
 		}
 		if isWordPart(r) && !dense {

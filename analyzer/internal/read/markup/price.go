@@ -128,14 +128,16 @@ func (a *asking) allows(value float64, isAmount bool) bool {
 		tolerance = 0.999 // rounded, or with its cents in another passage
 	}
 	i, _ := slices.BinarySearch(a.prices, value-tolerance)
-	return i < len(a.prices) && (a.prices[i] <= value+tolerance || a.ranged && isAmount && i > 0)
+	isInRange := a.ranged && isAmount && i > 0
+	return i < len(a.prices) && (a.prices[i] <= value+tolerance || isInRange)
 }
 
 func (n numeral) isAmount(signs []string) bool {
 	before, after := strings.TrimSuffix(n.before, " "), strings.TrimPrefix(n.after, " ")
 	if dashed := strings.TrimLeft(after, ",.:"); dashed != after && strings.ContainsAny(clip(dashed, 1), "-–") {
 		// "1299,-" is an amount, and needs no sign where none follows.
-		if after = strings.TrimLeft(dashed, "-– "); after == "" && before == "" {
+		after = strings.TrimLeft(dashed, "-– ")
+		if after == "" && before == "" {
 			return true
 		}
 	}

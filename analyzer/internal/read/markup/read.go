@@ -94,14 +94,16 @@ func (r *reader) set(item *Item, name string, value Value) {
 }
 
 func (r *reader) addType(item *Item, name string) {
-	if name = tidy(name); name != "" && r.spend(len(name)) {
+	name = tidy(name)
+	if name != "" && r.spend(len(name)) {
 		item.Types = append(item.Types, name)
 	}
 }
 
 // address makes a reference absolute. One that is no web address, such as "tel:1", stays as written.
 func (r *reader) address(reference string) string {
-	if reference = tidy(reference); reference == "" || r.room < 0 {
+	reference = tidy(reference)
+	if reference == "" || r.room < 0 {
 		return ""
 	}
 	if u, err := weburl.Resolve(r.base, reference); err == nil && !strings.HasPrefix(reference, "_:") {
@@ -123,7 +125,8 @@ func tidy(text string) string {
 func clip(text string, characters int) string {
 	if len(text) > characters {
 		for i := range text {
-			if characters--; characters < 0 {
+			characters--
+			if characters < 0 {
 				return text[:i]
 			}
 		}

@@ -92,7 +92,8 @@ func (d *Document) IsShell() bool {
 			continue
 		}
 		hasContact := Find(passage.Block, `a[href^="mailto:"], a[href^="tel:"]`).Length() > 0
-		if length += Measure(passage.Text); length >= loadingNotice || hasContact || strings.ContainsAny(passage.Text, "@0123456789") {
+		length += Measure(passage.Text)
+		if length >= loadingNotice || hasContact || strings.ContainsAny(passage.Text, "@0123456789") {
 			return false // a way to get in touch is all that such a page needs
 		}
 	}
@@ -125,7 +126,8 @@ func (d *Document) Outline(regions ...Region) (outline []Heading) {
 
 // Heading returns the heading that the passage is or lies in, if any.
 func (p Passage) Heading() (heading *html.Node, level int) {
-	if heading = p.heading; heading == nil {
+	heading = p.heading
+	if heading == nil {
 		return nil, 0
 	}
 	digit := cmp.Or(Attr(heading, "aria-level"), strings.TrimPrefix(heading.Data, "h"))

@@ -91,8 +91,10 @@ func (e *element) isToggle(in surroundings) bool {
 		href := e.attr("href")
 		return href == "" || href[0] == '#' || strings.HasPrefix(href, "javascript:")
 	}
-	return e.is(atom.Button, atom.Dt) || e.role == "button" || e.role == "tab" || e.is(atom.Label) && HasAttr(e.node, "for") ||
-		HasAttr(e.node, "aria-expanded") || HasAttr(e.node, "onclick") || e.box.Cursor == "pointer" && !in.link
+	isButton := e.is(atom.Button, atom.Dt) || e.role == "button" || e.role == "tab"
+	isLabel := e.is(atom.Label) && HasAttr(e.node, "for")
+	looksClickable := e.box.Cursor == "pointer" && !in.link
+	return isButton || isLabel || looksClickable || HasAttr(e.node, "aria-expanded") || HasAttr(e.node, "onclick")
 }
 
 func (e *element) isTextField() bool {
@@ -104,8 +106,9 @@ func (e *element) asksForWords() (found bool) {
 	e.walk(func(field *element) bool {
 		if field.isTextField() {
 			kind, name := strings.ToLower(field.attr("type")), strings.ToLower(field.attr("name"))
-			found = found || field.is(atom.Textarea) || kind != "" && kind != "text" ||
-				name == "q" || name == "s" || strings.Contains(name, "search") || strings.Contains(name, "mail")
+			isTyped := field.is(atom.Textarea) || kind != "" && kind != "text"
+			isNamed := name == "q" || name == "s" || strings.Contains(name, "search") || strings.Contains(name, "mail")
+			found = found || isTyped || isNamed
 		}
 		return field.fields > 0
 	})
@@ -117,7 +120,8 @@ func (e *element) isTileLayer() bool {
 	tiles := 0
 	for _, child := range e.children {
 		if box := child.box; child.is(atom.Img) && box.Position == "absolute" {
-			if tiles++; box.Width == box.Height && (box.Width == 256 || box.Width == 512) {
+			tiles++
+			if box.Width == box.Height && (box.Width == 256 || box.Width == 512) {
 				return true
 			}
 		}

@@ -51,7 +51,9 @@ func (s *survey) isReachable(e *element) bool {
 		return false // text for browsers that cannot show these
 	}
 	before, after := e.siblings()
-	if len(before) > 0 && before[len(before)-1].isHandle() && before[len(before)-1].region != Overlay || len(after) > 0 && after[0].isHandle() && !e.parent.is(atom.Body) {
+	followsHandle := len(before) > 0 && before[len(before)-1].isHandle() && before[len(before)-1].region != Overlay
+	precedesHandle := len(after) > 0 && after[0].isHandle() && !e.parent.is(atom.Body)
+	if followsHandle || precedesHandle {
 		return true
 	}
 	if e.isAnswer() {
@@ -88,11 +90,14 @@ func (e *element) isAnswer() bool {
 		return false
 	}
 	if len(after) > 0 && after[0].shown > 0 {
-		return question.headings > 0 && after[0].node.Data == question.node.Data && after[0].headings > 0 || after[0].isTwinOf(question) && len(after) > 1 && after[1].isTwinOf(e)
+		nextIsLikeHeading := question.headings > 0 && after[0].node.Data == question.node.Data && after[0].headings > 0
+		nextIsLikePair := after[0].isTwinOf(question) && len(after) > 1 && after[1].isTwinOf(e)
+		return nextIsLikeHeading || nextIsLikePair
 	}
 	elder, younger := e.parent.siblings()
-	inSeries := len(before) >= 3 && before[len(before)-3].isTwinOf(question) && before[len(before)-2].isTwinOf(e) ||
-		e.parent.shown == question.shown && (len(elder) > 0 && elder[len(elder)-1].isTwinOf(e.parent) || len(younger) > 0 && younger[0].isTwinOf(e.parent))
+	followsLikePair := len(before) >= 3 && before[len(before)-3].isTwinOf(question) && before[len(before)-2].isTwinOf(e)
+	wrapperHasTwin := len(elder) > 0 && elder[len(elder)-1].isTwinOf(e.parent) || len(younger) > 0 && younger[0].isTwinOf(e.parent)
+	inSeries := followsLikePair || e.parent.shown == question.shown && wrapperHasTwin
 	return inSeries || question.role == "heading"
 }
 

@@ -53,7 +53,8 @@ func linkText(link *html.Node) string {
 		labels = append(labels, Attr(n, "alt"))
 	}
 	for _, label := range labels {
-		if label = Collapse(label); label != "" {
+		label = Collapse(label)
+		if label != "" {
 			return label
 		}
 	}

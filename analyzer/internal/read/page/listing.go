@@ -38,7 +38,10 @@ func (s *survey) mayBeListing(list *element) bool {
 	}
 	hasHeadlines := list.linked >= headline*list.links || list.linkedHeadings > 0
 	followsTitle := list.parent.titles > 0 && rest <= longestTeaser
-	return list.shown >= rest && (hasHeadlines || followsTitle) || hasHeadlines && rest <= longestTeaser
+	if hasHeadlines {
+		return list.shown >= rest || rest <= longestTeaser
+	}
+	return list.shown >= rest && followsTitle
 }
 
 // isDataTable reports whether e is mostly table rows that state something beside their link.

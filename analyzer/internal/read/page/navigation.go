@@ -51,10 +51,17 @@ func (s *survey) isFurniture(e *element) bool {
 		return false
 	case e.role == "complementary" || e.namedAs("sidebar"):
 		// Inside the content it is a pull quote or a box of facts, unless it points elsewhere.
-		return (minor || !e.within(isContentLandmark) && e.prose < s.content.prose) && (e.links > 0 || e.fields > 0) && (!e.within(isContentLandmark) || e.linked*4 > e.shown)
+		if e.links == 0 && e.fields == 0 {
+			return false
+		}
+		if e.within(isContentLandmark) {
+			return minor && e.linked*4 > e.shown
+		}
+		return minor || e.prose < s.content.prose
 	case e.is(atom.Form):
 		// Among the content, a form may also hold the stock, the options or the reviews.
-		return minor && e.fields > 0 && (s.isOutsideMain(e) || e.prose <= longestTeaser && e.asksForWords())
+		isForWords := e.prose <= longestTeaser && e.asksForWords()
+		return minor && e.fields > 0 && (s.isOutsideMain(e) || isForWords)
 	case e.isControl():
 		return e.shown <= shortLabel && !e.within(func(outer *element) bool { return outer.role == "heading" || outer.is(atom.P) && outer.prose > 0 })
 	}
@@ -69,8 +76,11 @@ func (e *element) isFooterByName() bool {
 }
 
 func (e *element) isLinkList() bool {
-	return e.links >= 2 && e.linked*10 >= e.shown*6 && e.prose <= longestTeaser && e.flow() == asBlock && !e.is(atom.Tr, atom.Pre) &&
-		(!e.is(atom.P) || e.prose < headline)
+	if e.links < 2 || e.linked*10 < e.shown*6 || e.prose > longestTeaser {
+		return false
+	}
+	isSentence := e.is(atom.P) && e.prose >= headline
+	return e.flow() == asBlock && !e.is(atom.Tr, atom.Pre) && !isSentence
 }
 
 // isTeaserList recognises cards that each have a linked heading and a few words.

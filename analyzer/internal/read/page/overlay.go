@@ -64,12 +64,14 @@ func (s *survey) isConsentNotice(e *element) bool {
 	if !isNamed && (e.box.Position != "sticky" || e.buttons == 0 || e.prose <= 80) {
 		return false
 	}
-	if s.root.mains > 0 || e.before.pastFooter || isNamed && s.title != nil && !e.before.pastTitle {
+	isAboveTitle := s.title != nil && !e.before.pastTitle
+	if s.root.mains > 0 || e.before.pastFooter || isNamed && isAboveTitle {
 		return true
 	}
 	// Amid the content, recipes are named for cookies and booking boxes are sticky. A notice is short, and offers a choice or stands at an end.
 	atAnEnd := e.before.shown+e.shown == s.root.shown && e.headings == 0 || e.before.shown == 0
-	return e.prose <= longestTeaser && (atAnEnd || isNamed && e.buttons >= 2 && e.headings == 0)
+	offersChoice := isNamed && e.buttons >= 2 && e.headings == 0
+	return e.prose <= longestTeaser && (atAnEnd || offersChoice)
 }
 
 // isStage recognises a player or a map: media with controls, and no text but a few labels.

@@ -90,7 +90,8 @@ type draft struct {
 
 func (w *writer) write(e, block *element) {
 	if e.is(atom.Br) {
-		if w.breaks++; w.breaks > 1 {
+		w.breaks++
+		if w.breaks > 1 {
 			w.endBlock()
 		}
 	}
@@ -188,8 +189,9 @@ func (e *element) flow() flow {
 	}
 	// A flex or grid item computes to a block even when it stands in a line.
 	container := e.parent.box.Display
-	inLine := strings.HasPrefix(display, "inline") || display == "table-cell" ||
-		(strings.HasSuffix(container, "flex") || strings.HasSuffix(container, "grid")) && (!isDiv || e.text == 1)
+	isItem := strings.HasSuffix(container, "flex") || strings.HasSuffix(container, "grid")
+	isItemInLine := isItem && (!isDiv || e.text == 1)
+	inLine := strings.HasPrefix(display, "inline") || display == "table-cell" || isItemInLine
 	switch {
 	case !inLine:
 		return asBlock

@@ -56,7 +56,8 @@ func mayHoldPrice(text string) bool {
 // mentionsMoney looks at one text node, which may hold only the sign of a price. A price tag is short.
 func mentionsMoney(text string) bool {
 	const longestTag = 80
-	if text = strings.TrimSpace(text); len(text) > longestTag {
+	text = strings.TrimSpace(text)
+	if len(text) > longestTag {
 		return false
 	}
 	return strings.ContainsFunc(text, IsCurrency) || mayHoldPrice(text) && price().MatchString(text)

@@ -56,7 +56,7 @@ func (s *survey) locate(e *element, passed *progress) {
 	}
 	passed.shown, passed.prose = e.before.shown+e.shown, e.before.prose+e.prose
 	passed.pastTitle = passed.pastTitle || e == s.title
-	passed.pastFooter = passed.pastFooter || e.shown > 0 && (e.role == "contentinfo" || e.is(atom.Footer) && !e.within(isSection) || e.isFooterByName())
+	passed.pastFooter = passed.pastFooter || e.shown > 0 && e.isPageFooter()
 }
 
 // markBySigns applies landmarks, position and visibility. In a closed panel all text counts as shown.
@@ -74,7 +74,8 @@ func (s *survey) markBySigns(e *element, inPanel bool) {
 		e.region = Navigation
 	}
 	for _, child := range e.children {
-		if child.region = e.region; e.region == Hidden {
+		child.region = e.region
+		if e.region == Hidden {
 			child.mark(Hidden)
 		} else {
 			s.markBySigns(child, inPanel || closed)
@@ -98,7 +99,8 @@ func remaining(e *element, inScope bool) (sum counts) {
 	if e.region != Main {
 		return sum
 	}
-	if inScope = inScope || e.role == "main"; inScope {
+	inScope = inScope || e.role == "main"
+	if inScope {
 		sum.prose, sum.linked = e.prose, e.linked
 	}
 	for _, child := range e.children {
@@ -113,8 +115,10 @@ func remaining(e *element, inScope bool) (sum counts) {
 
 // holdsThePage reports whether e is a wrapper of the content, whatever it is called or styled as.
 func (s *survey) holdsThePage(e *element) bool {
-	return e.is(atom.Html, atom.Body) && e.parent == s.root || e.mains > 0 && e.mains == s.root.mains ||
-		s.root.mains == 0 && e.prose > 1000 && e.prose*10 > s.root.prose*7
+	isRoot := e.is(atom.Html, atom.Body) && e.parent == s.root
+	holdsEveryMain := e.mains > 0 && e.mains == s.root.mains
+	holdsMostProse := s.root.mains == 0 && e.prose > 1000 && e.prose*10 > s.root.prose*7
+	return isRoot || holdsEveryMain || holdsMostProse
 }
 
 func isContentLandmark(e *element) bool { return e.role == "main" || e.role == "article" }
@@ -134,9 +138,17 @@ func (s *survey) isNavigationLandmark(e *element) bool {
 	case "banner":
 		return e.titles == 0
 	}
-	if e.is(atom.Header, atom.Footer) {
-		// An article's own header holds its headline and lede, and its footer the byline.
-		return !e.within(isSection) && (e.titles == 0 || e.is(atom.Footer)) && (e.is(atom.Footer) || e.links > 0 || e.headings == 0 || s.root.mains > 0)
+	// An article's own header holds its headline and lede, and its footer the byline.
+	switch {
+	case e.is(atom.Footer):
+		return !e.within(isSection)
+	case e.is(atom.Header):
+		isOnlyHeading := e.links == 0 && e.headings > 0 && s.root.mains == 0
+		return !e.within(isSection) && e.titles == 0 && !isOnlyHeading
 	}
 	return e.is(atom.Select, atom.Textarea)
+}
+
+func (e *element) isPageFooter() bool {
+	return e.role == "contentinfo" || e.is(atom.Footer) && !e.within(isSection) || e.isFooterByName()
 }

@@ -96,7 +96,8 @@ type surroundings struct {
 
 func (b *builder) build(n *html.Node, parent *element, in surroundings) *element {
 	e := &element{node: n, parent: parent, role: roleOf(n), texts: make([][]*html.Node, 1)}
-	if e.names = strings.ToLower(e.attr("class")); HasAttr(n, "id") {
+	e.names = strings.ToLower(e.attr("class"))
+	if HasAttr(n, "id") {
 		e.names += " " + strings.ToLower(e.attr("id"))
 	}
 	if b.shown != nil {
@@ -184,7 +185,9 @@ func (e *element) isClippedAway() bool {
 	// It must be thrown far from its parent: a caption that leaves the screen with its slide is not.
 	const far = 900
 	from := e.parent.box
-	return width == 1 && height == 1 || e.box.X+width <= 0 && from.X-e.box.X >= far || e.box.Y+height <= 0 && from.Y-e.box.Y >= far
+	isFarLeft := e.box.X+width <= 0 && from.X-e.box.X >= far
+	isFarAbove := e.box.Y+height <= 0 && from.Y-e.box.Y >= far
+	return width == 1 && height == 1 || isFarLeft || isFarAbove
 }
 
 func (e *element) addText(text *html.Node, in surroundings, shown bool) {

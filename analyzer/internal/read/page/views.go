@@ -35,7 +35,8 @@ func (r *reading) addEarlier(view *snapshot.Snapshot, passages []Passage) {
 			continue
 		}
 		if i, found := known[p.Text]; found {
-			if next = i + 1; r.passages[i].Region == Hidden {
+			next = i + 1
+			if r.passages[i].Region == Hidden {
 				r.passages[i].Region = p.Region
 			}
 		} else if at, _ := placeOf(p, view); !r.taken[at] {

@@ -82,7 +82,8 @@ func signature(roots []*html.Node) string {
 				add("generator=", page.Attr(n, "content"))
 			}
 			for _, attr := range n.Attr {
-				if add("", attr.Key); attr.Key == "id" {
+				add("", attr.Key)
+				if attr.Key == "id" {
 					add("id=", attr.Val)
 				}
 			}

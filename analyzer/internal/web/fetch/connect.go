@@ -40,7 +40,8 @@ func (v *Visit) Certificates(ctx context.Context, u *url.URL) (chain Chain, _ er
 // Ask sends one line to a host and port, and reads until the server closes, as WHOIS has it (RFC 3912).
 func (v *Visit) Ask(ctx context.Context, server, line string, maxBytes int64) (answer []byte, _ error) {
 	err := v.converse(ctx, &url.URL{Host: server}, func(conn net.Conn) (err error) {
-		if _, err = io.WriteString(conn, line+"\r\n"); err == nil {
+		_, err = io.WriteString(conn, line+"\r\n")
+		if err == nil {
 			answer, err = io.ReadAll(io.LimitReader(conn, maxBytes))
 		}
 		return err

@@ -35,7 +35,8 @@ func OpenFolder(name string, u *url.URL) (*Folder, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		dir, folder.page = filepath.Dir(dir), filepath.Base(dir)
 	}
-	if folder.root, err = os.OpenRoot(dir); err != nil {
+	folder.root, err = os.OpenRoot(dir)
+	if err != nil {
 		return nil, err
 	}
 	file, found := folder.find(u.Path)

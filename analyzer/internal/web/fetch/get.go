@@ -63,7 +63,8 @@ func follow(ctx context.Context, send sender, u *url.URL, request Request) (*evi
 			next.Fragment, next.RawFragment = u.Fragment, u.RawFragment
 		}
 		redirects = append(redirects, evidence.Redirect{URL: u, Status: resp.Status, Header: resp.Header})
-		if u = next; request.CheckRedirect != nil {
+		u = next
+		if request.CheckRedirect != nil {
 			if err := request.CheckRedirect(u); err != nil {
 				return &evidence.Response{URL: u, Redirects: redirects}, err
 			}

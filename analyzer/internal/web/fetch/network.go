@@ -25,7 +25,7 @@ type network struct {
 
 func newNetwork(c *Client, access Access) *network {
 	n := &network{guard: newGuard(c.AllowNets, access.Owned)}
-	paced := &pacer{Manners: access.Manners, hosts: map[string]*pacedHost{}}
+	paced := &pacer{Pacing: access.Pacing, hosts: map[string]*pacedHost{}}
 	n.preferred = paced.pace(n.addPool(c, true))
 	n.fallback = paced.pace(n.addPool(c, false))
 	return n
@@ -73,7 +73,8 @@ func (n *network) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp.Body.Close()
 	if req.GetBody != nil {
 		req = req.Clone(req.Context())
-		if req.Body, err = req.GetBody(); err != nil {
+		req.Body, err = req.GetBody()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -87,6 +88,7 @@ func dropped(err error) bool {
 	}
 	// net/http exports no types for these three.
 	text := err.Error()
-	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) ||
-		strings.Contains(text, "server closed idle connection") || strings.Contains(text, "stream error:") || strings.Contains(text, "GOAWAY")
+	isClosed := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || strings.Contains(text, "server closed idle connection")
+	isReset := errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
+	return isClosed || isReset || strings.Contains(text, "stream error:") || strings.Contains(text, "GOAWAY")
 }

@@ -161,7 +161,7 @@ func (v *Visit) readRobots(u *url.URL) (evidence.Robots, error) {
 	switch {
 	case failed != nil && failed.Kind == BadRedirect:
 		return evidence.Robots{File: &robots.File{}, Status: resp.Status}, nil
-	case failed != nil && (!connected.Load() || failed.Kind == ProxyFailed || failed.Kind == Disallowed || failed.Kind == Overloaded):
+	case failed != nil && (!connected.Load() || slices.Contains([]Kind{ProxyFailed, Disallowed, Overloaded}, failed.Kind)):
 		return evidence.Robots{}, failed
 	case err != nil:
 		return evidence.Robots{}, failure(RobotsUnavailable, "%s could not be read (%v), and until it can, nothing on that host may be", u, err)

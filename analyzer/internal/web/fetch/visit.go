@@ -67,7 +67,7 @@ type Access struct {
 	Header http.Header
 	// Folder answers every request in place of the network. The visit closes it.
 	Folder *Folder
-	Manners
+	Pacing
 }
 
 // A Visit is the requests of one analysis. It reads each origin's robots.txt once, and

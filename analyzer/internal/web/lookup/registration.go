@@ -65,7 +65,8 @@ func parseDate(text string) time.Time {
 // tidy spells and orders hosts or statuses alike from one check to the next.
 func tidy(words []string) (tidied []string) {
 	for _, word := range words {
-		if word = strings.ToLower(strings.Trim(word, ". \t")); word != "" {
+		word = strings.ToLower(strings.Trim(word, ". \t"))
+		if word != "" {
 			tidied = append(tidied, word)
 		}
 	}

@@ -36,7 +36,8 @@ func (t *Tour) Sitemaps(ctx context.Context, home *url.URL, maxFiles int, listed
 		}
 		seen[u.String()] = true
 		file := report.Sitemap{URL: u.String()}
-		if read++; read > maxFiles {
+		read++
+		if read > maxFiles {
 			file.Problem = "it and any further ones were not read, because of the limit on sitemap files"
 			return append(files, file), nil
 		}

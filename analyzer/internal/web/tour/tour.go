@@ -21,7 +21,7 @@ import (
 
 // A Conduct is what an audit promises a site.
 type Conduct struct {
-	fetch.Manners
+	fetch.Pacing
 	// MaxPages bounds the pages that are requested.
 	MaxPages int
 	// Pause is the least time from the end of one page to the next. Crawl-delay makes it longer.
@@ -73,7 +73,7 @@ type Tour struct {
 
 // New starts a tour, which must be closed.
 func New(ctx context.Context, client *fetch.Client, gate Gate, start *url.URL, access fetch.Access, conduct Conduct) *Tour {
-	access.Manners = conduct.Manners
+	access.Pacing = conduct.Pacing
 	t := &Tour{Visit: client.Visit(ctx, access), Conduct: conduct, Start: start, Progress: func(string, int, int) {}, gate: gate}
 	if access.Folder != nil {
 		t.gate = nil
@@ -194,11 +194,13 @@ func (t *Tour) Read(ctx context.Context, u *url.URL, request fetch.Request) (p P
 	if fetch.KindOf(p.Err) == fetch.ProxyFailed {
 		return p, p.Err
 	}
-	if p.Outcome, p.Reason = outcome.Of(p.Response, p.Err); p.Outcome == report.Analyzed {
+	p.Outcome, p.Reason = outcome.Of(p.Response, p.Err)
+	if p.Outcome == report.Analyzed {
 		const longestParse = 30 * time.Second
 		ctx, cancel := context.WithTimeout(ctx, longestParse)
 		defer cancel()
-		if p.Document, err = page.ReadServed(ctx, p.Body, p.Header.Get("Content-Type"), p.URL); err != nil {
+		p.Document, err = page.ReadServed(ctx, p.Body, p.Header.Get("Content-Type"), p.URL)
+		if err != nil {
 			p.Reason = err.Error()
 		}
 	}

@@ -25,7 +25,8 @@ func timetable(t *testing.T, conduct tour.Conduct, routes fixtures.Routes, paths
 		var err error
 		for _, path := range paths {
 			u := visit.Start.JoinPath(path)
-			if _, err = visit.Read(ctx, u, outcome.PageRequest(u)); err != nil {
+			_, err = visit.Read(ctx, u, outcome.PageRequest(u))
+			if err != nil {
 				break
 			}
 		}

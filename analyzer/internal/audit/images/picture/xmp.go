@@ -60,7 +60,8 @@ func valuesIn(decoder *xml.Decoder, property xml.StartElement) (values []string)
 				values = append(values, string(text))
 			}
 		case xml.EndElement:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return values
 			}
 		}

@@ -9,9 +9,9 @@ import (
 	"time"
 )
 
-// Manners are what a visit promises for each of its requests, robots.txt, redirects and retries included.
+// Pacing is what a visit promises for each of its requests, robots.txt, redirects and retries included.
 // The zero value promises nothing, as a page's own requests need.
-type Manners struct {
+type Pacing struct {
 	// Gap, if set, sends a host one request at a time, and each this long after the one before was answered.
 	Gap time.Duration
 	// Patience bounds one request with its body, not counting the wait for its turn.
@@ -22,9 +22,9 @@ type Manners struct {
 	RobotsBytes int64
 }
 
-// A pacer keeps the manners of one visit.
+// A pacer keeps the pacing of one visit.
 type pacer struct {
-	Manners
+	Pacing
 	mu    sync.Mutex
 	hosts map[string]*pacedHost
 }
@@ -48,7 +48,7 @@ func (p *pacer) host(name string) (host *pacedHost, overloaded int) {
 
 // pace must stand above the signer, since a signature does not outlast a wait.
 func (p *pacer) pace(next http.RoundTripper) http.RoundTripper {
-	if p.Manners == (Manners{}) {
+	if p.Pacing == (Pacing{}) {
 		return next
 	}
 	return sender(func(req *http.Request) (*http.Response, error) {
