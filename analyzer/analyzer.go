@@ -96,12 +96,13 @@ func New(config Config) (*Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Analyzer{client: client, services: services, gate: cmp.Or[Gate](config.Gate, newLocalGate()), pool: sync.OnceValues(func() (*render.Pool, error) {
+	a := &Analyzer{client: client, services: services, gate: cmp.Or[Gate](config.Gate, newLocalGate())}
+	a.pool = sync.OnceValues(func() (*render.Pool, error) {
 		if config.Pool != nil {
 			return config.Pool, nil
 		}
 		return render.New(render.Config{})
-	})}
+	})
 	a.reviewer, err = config.Reviewer.connect(a.Client())
 	if err != nil {
 		return nil, err
@@ -124,7 +125,9 @@ func (a *Analyzer) Bot() report.Bot {
 // Client returns a client for webhooks and lookups. Its requests carry the bot's name and signature, and
 // pass the address guard, but not robots.txt. It follows no redirect.
 func (a *Analyzer) Client() *http.Client {
-	return &http.Client{Transport: a.client.Direct(), CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return &http.Client{
+		Transport: a.client.Direct(), CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 // Locate reads a URL as a person would type it. It returns the URL as a report spells it, and the
@@ -139,7 +142,8 @@ func Locate(address string) (url, site string, _ error) {
 
 var (
 	productToken = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
-	borrowedName = regexp.MustCompile(`(?i)mozilla|chrome|safari|firefox|google|bingbot|applebot|yandex|baidu|duckduck|duckassist|gptbot|chatgpt|oai-|claude|anthropic|` +
+	borrowedName = regexp.MustCompile(`(?i)mozilla|chrome|safari|firefox|google|bingbot|applebot|yandex|` +
+		`baidu|duckduck|duckassist|gptbot|chatgpt|oai-|claude|anthropic|` +
 		`perplexity|mistral|amazonbot|amzn-|meta-|facebook|twitterbot|linkedinbot|ccbot|bytespider`)
 )
 

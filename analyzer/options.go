@@ -106,7 +106,9 @@ func (o Options) access(u *url.URL) (fetch.Access, error) {
 	access.Header = http.Header{}
 	for name, values := range o.Header {
 		// Neither is quoted in these errors, since a slip can put the secret in the name.
-		if !httpguts.ValidHeaderFieldName(name) || slices.ContainsFunc(values, func(v string) bool { return !httpguts.ValidHeaderFieldValue(v) }) {
+		if !httpguts.ValidHeaderFieldName(name) || slices.ContainsFunc(values, func(v string) bool {
+			return !httpguts.ValidHeaderFieldValue(v)
+		}) {
 			return access, errors.New("a --header has a character that HTTP does not allow")
 		}
 		name = http.CanonicalHeaderKey(name)

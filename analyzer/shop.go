@@ -44,7 +44,9 @@ func (r *Reviewer) connect(client *http.Client) (*model.API, error) {
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" || base.User != nil {
 		return nil, errors.New("--review-url must be an http or https URL without a password, such as https://api.openai.com/v1")
 	}
-	return &model.API{Client: client, Endpoint: base.JoinPath("chat/completions").String(), APIKey: r.APIKey, Model: cmp.Or(r.Model, "gpt-5-mini")}, nil
+	return &model.API{
+		Client: client, Endpoint: base.JoinPath("chat/completions").String(), APIKey: r.APIKey, Model: cmp.Or(r.Model, "gpt-5-mini"),
+	}, nil
 }
 
 // Shop audits whether the shop whose home page is at address shows what buyers must be told, and checks its links.
@@ -58,7 +60,8 @@ func (a *Analyzer) Shop(ctx context.Context, address string, options ShopOptions
 		}
 	}
 	if u, err := weburl.Parse(address); err == nil && topic.IsPrivate(page.Link{URL: u}) {
-		return nil, fmt.Errorf("%s looks like a cart, login, account, order or search page, which is never requested; give the shop's home page", u)
+		return nil, fmt.Errorf("%s looks like a cart, login, account, order or search page, "+
+			"which is never requested; give the shop's home page", u)
 	}
 	return audit(ctx, a, address, options.Options, shop.Conduct, func(ctx context.Context, t *tour.Tour) (*report.Shop, error) {
 		found, err := shop.Gather(ctx, t, reviewer)

@@ -46,7 +46,9 @@ type RequestOptions struct {
 func (o VerifyOptions) timeout() time.Duration { return cmp.Or(o.Timeout, 10*time.Minute) }
 
 func (a *Analyzer) verifier(o VerifyOptions) (*verify.Verifier, error) {
-	return verify.New(verify.Config{Client: a.Client(), DNS: o.DNS, Ranges: o.Ranges, Proxies: o.Proxies, MaxLookups: cmp.Or(o.MaxLookups, 10_000)})
+	return verify.New(verify.Config{
+		Client: a.Client(), DNS: o.DNS, Ranges: o.Ranges, Proxies: o.Proxies, MaxLookups: cmp.Or(o.MaxLookups, 10_000),
+	})
 }
 
 // VerifyAddress tells whether an IP address is the crawler's, which is named by its token or by a whole user agent.
@@ -85,11 +87,12 @@ func (a *Analyzer) VerifyLogs(ctx context.Context, files iter.Seq2[string, io.Re
 	if err != nil {
 		return nil, err
 	}
-	log, err := v.Logs(ctx, files, verify.LogOptions{ForwardedFor: options.ForwardedFor, LookupTime: options.timeout(), Progress: func(lines int) {
-		if options.Progress != nil {
-			options.Progress(Step{Doing: fmt.Sprint("Checking the crawlers up to line ", lines)})
-		}
-	}})
+	log, err := v.Logs(ctx, files,
+		verify.LogOptions{ForwardedFor: options.ForwardedFor, LookupTime: options.timeout(), Progress: func(lines int) {
+			if options.Progress != nil {
+				options.Progress(Step{Doing: fmt.Sprint("Checking the crawlers up to line ", lines)})
+			}
+		}})
 	if err != nil {
 		return nil, err
 	}

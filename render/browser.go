@@ -159,7 +159,8 @@ func (b *browser) openTab() error {
 	if err != nil {
 		return err
 	}
-	ctx, b.detach = chromedp.NewContext(ctx, chromedp.WithTargetID(created.TargetID), chromedp.WithRuntimeDisabled(), chromedp.WithListener(b.onEvent))
+	ctx, b.detach = chromedp.NewContext(ctx, chromedp.WithTargetID(created.TargetID),
+		chromedp.WithRuntimeDisabled(), chromedp.WithListener(b.onEvent))
 	if err := chromedp.Do(ctx); err != nil {
 		return err
 	}
@@ -177,10 +178,13 @@ func (b *browser) openTab() error {
 		}),
 		do(ctx, b.tab, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: "en_US"}),
 		do(ctx, b.tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
-		do(ctx, b.tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watcherSource, RunImmediately: new(true)}),
+		do(ctx, b.tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+			Source: watcherSource, RunImmediately: new(true),
+		}),
 		b.become(ctx, b.visitor),
 		// A new renderer's first layout loads its fonts and built-in styles, which the page need not wait for.
-		do(ctx, b.tab, runtime.Evaluate, runtime.EvaluateParams{Expression: `document.body.innerHTML = "<h1>a</h1>a"; document.body.offsetHeight`}),
+		do(ctx, b.tab, runtime.Evaluate,
+			runtime.EvaluateParams{Expression: `document.body.innerHTML = "<h1>a</h1>a"; document.body.offsetHeight`}),
 	)
 }
 
@@ -189,7 +193,9 @@ func (b *browser) become(ctx context.Context, visitor Visitor) error {
 	return errors.Join(
 		do(ctx, b.tab, emulation.SetDeviceMetricsOverride, screen),
 		do(ctx, b.tab, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: screen.Mobile}),
-		do(ctx, b.tab, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: visitor.UserAgent, AcceptLanguage: "en-US"}),
+		do(ctx, b.tab, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
+			UserAgent: visitor.UserAgent, AcceptLanguage: "en-US",
+		}),
 	)
 }
 

@@ -77,7 +77,9 @@ func (c *capture) tree(document *domsnapshot.DocumentSnapshot) snapshot.Tree {
 				c.nodes[columns.BackendNodeID[i]] = node
 			}
 			for pairs := columns.Attributes[i]; len(pairs) >= 2; pairs = pairs[2:] {
-				node.Attr = append(node.Attr, html.Attribute{Key: c.text(domsnapshot.StringIndex(pairs[0])), Val: c.text(domsnapshot.StringIndex(pairs[1]))})
+				node.Attr = append(node.Attr, html.Attribute{
+					Key: c.text(domsnapshot.StringIndex(pairs[0])), Val: c.text(domsnapshot.StringIndex(pairs[1])),
+				})
 			}
 		default:
 			continue

@@ -46,7 +46,8 @@ func (c *clock) start(ctx context.Context) error {
 		return nil
 	}
 	c.virtual.Store(true)
-	return do(ctx, c.browser.tab, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{Policy: emulation.VirtualTimePolicyPause})
+	return do(ctx, c.browser.tab, emulation.SetVirtualTimePolicy,
+		emulation.SetVirtualTimePolicyParams{Policy: emulation.VirtualTimePolicyPause})
 }
 
 // hurry is called once the page has loaded and has seen the pointer, whose events can hold up
@@ -68,7 +69,9 @@ func (c *clock) advance(ctx context.Context, d time.Duration) error {
 	if c.browser.pace != driven {
 		return c.browser.awaitFrame(ctx)
 	}
-	return do(ctx, c.browser.tab, headlessexperimental.BeginFrame, headlessexperimental.BeginFrameParams{FrameTimeTicks: c.now, NoDisplayUpdates: new(true)})
+	return do(ctx, c.browser.tab, headlessexperimental.BeginFrame, headlessexperimental.BeginFrameParams{
+		FrameTimeTicks: c.now, NoDisplayUpdates: new(true),
+	})
 }
 
 // draw lets a frame be drawn to the screen, which advance does not need.

@@ -58,5 +58,6 @@ func (p *Pool) TryConfinement() (gaps []string, _ error) {
 }
 
 func cannotConfine(err error) *LaunchError {
-	return &LaunchError{fmt.Sprintf("Chromium's sandbox is off, and the browser cannot be confined in its place: %v (see docs/container.md)", err)}
+	return &LaunchError{fmt.Sprintf("Chromium's sandbox is off, "+
+		"and the browser cannot be confined in its place: %v (see docs/container.md)", err)}
 }

@@ -105,7 +105,9 @@ func (t *traffic) news() int {
 
 // exchange books a request, and answers it from an earlier try or else by calling send, which
 // is given its turn at the host. It reports false if a limit is used up.
-func (t *traffic) exchange(try context.Context, request snapshot.Exchange, key string, send func() snapshot.Exchange) (snapshot.Exchange, bool) {
+func (t *traffic) exchange(
+	try context.Context, request snapshot.Exchange, key string, send func() snapshot.Exchange,
+) (snapshot.Exchange, bool) {
 	t.mu.Lock()
 	path, _, _ := strings.Cut(request.URL, "?")
 	t.paths[path]++

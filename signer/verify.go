@@ -61,7 +61,10 @@ func parameter[T any](params *httpsfv.Params, name string) T {
 
 func readInput(req *http.Request, label string, input httpsfv.InnerList) (_ *Signature, err error) {
 	created, expires := parameter[int64](input.Params, "created"), parameter[int64](input.Params, "expires")
-	s := &Signature{KeyID: parameter[string](input.Params, "keyid"), Created: time.Unix(created, 0).UTC(), Expires: time.Unix(expires, 0).UTC(), label: label, request: req}
+	s := &Signature{
+		KeyID: parameter[string](input.Params, "keyid"), Created: time.Unix(created, 0).UTC(),
+		Expires: time.Unix(expires, 0).UTC(), label: label, request: req,
+	}
 	if s.KeyID == "" || created <= 0 || expires < created || s.Expires.Year() > 9999 {
 		return nil, errors.New("the signature lacks a usable keyid, created or expires")
 	}

@@ -47,7 +47,9 @@ type Sitemap struct {
 
 // begin returns an outline with what all audits show. The headline stands unless the site could not be audited.
 func (a *Audit) begin(name, headline, meaning string) write.Outline {
-	o := write.Outline{Name: name, Subject: a.URL, At: a.AnalyzedAt, Headline: headline, Meaning: meaning, Findings: outlineFindings(a.Findings)}
+	o := write.Outline{
+		Name: name, Subject: a.URL, At: a.AnalyzedAt, Headline: headline, Meaning: meaning, Findings: outlineFindings(a.Findings),
+	}
 	if len(a.Findings) > 0 && a.Findings[0].Severity != Info {
 		o.Tone = o.Findings[0].Severity
 	}

@@ -83,7 +83,8 @@ func (c *Card) domainFacts() []write.Fact {
 			{Name: "Status", Value: listSome(r.Statuses, 8)}, {Name: "Name servers", Value: listSome(r.NameServers, 8)},
 		}
 	}
-	addresses, archived, reviews := unknownFact("Addresses", c.Unknown.Addresses), unknownFact("First archived", c.Unknown.FirstArchived), unknownFact("Reviews", c.Unknown.Reviews)
+	addresses, archived, reviews := unknownFact("Addresses", c.Unknown.Addresses), unknownFact("First archived",
+		c.Unknown.FirstArchived), unknownFact("Reviews", c.Unknown.Reviews)
 	if len(c.Addresses) > 0 {
 		addresses.Value, addresses.Tone = listSome(c.Addresses, 8), ""
 	}
@@ -139,7 +140,11 @@ func (c *Card) outline() write.Outline {
 		o.Tone = cmp.Or(o.Tone, write.Warning)
 	}
 	o.Subject, o.Headline, o.Meaning = c.name(), cmp.Or(c.Title, c.name()), c.Description
-	o.Sheet = write.Table{Head: []string{"section", "fact", "value"}, Rows: [][]string{{"Site", "Domain", c.Domain}, {"Site", "Title", c.Title}, {"Site", "Description", c.Description}}}
+	o.Sheet = write.Table{
+		Head: []string{"section", "fact", "value"}, Rows: [][]string{
+			{"Site", "Domain", c.Domain}, {"Site", "Title", c.Title}, {"Site", "Description", c.Description},
+		},
+	}
 	for _, note := range o.Caveats {
 		o.Sheet.Add("Site", "Note", note)
 	}

@@ -68,13 +68,15 @@ func (c *Crawl) outline() write.Outline {
 	headline, meaning := c.headline()
 	o := c.begin("Site crawl", headline, meaning)
 	if partial := c.count(isPartial); partial > 0 {
-		o.Caveats = append(o.Caveats, fmt.Sprintf("The render of %s was partial, so those scores are upper bounds.", phrase.Plural(partial, "page")))
+		o.Caveats = append(o.Caveats,
+			fmt.Sprintf("The render of %s was partial, so those scores are upper bounds.", phrase.Plural(partial, "page")))
 	}
 	if unscored := c.count(func(p CrawledPage) bool { return p.Survival.Score == nil }); unscored > 0 && c.Survival.Median != nil {
 		o.Caveats = append(o.Caveats, fmt.Sprintf("No score could be given to %d of the %d pages.", unscored, len(c.Pages)))
 	}
 	o.Tables = []write.Table{c.lowestTable(), c.engineTable(), c.pageTable(), c.sitemapTable()}
-	o.Sheet = write.Table{Head: strings.Fields("url final_url http_status outcome reason score render title findings in_sitemap only_by_script found_on")}
+	o.Sheet = write.Table{Head: strings.Fields("url final_url http_status outcome reason score " +
+		"render title findings in_sitemap only_by_script found_on")}
 	for _, p := range c.Pages {
 		var status, score string
 		if p.HTTPStatus != 0 {
@@ -105,7 +107,8 @@ func (c *Crawl) headline() (headline, meaning string) {
 		return phrase.Plural(c.count(func(p CrawledPage) bool { return p.Outcome == Analyzed }), "page") + " read, with no score", ""
 	}
 	scored := phrase.Plural(c.count(func(p CrawledPage) bool { return p.Survival.Score != nil }), "page")
-	meaning = fmt.Sprintf("The median survival score is %d, and the lowest %d. The crawl has %s.", *c.Survival.Median, *c.Survival.Lowest, phrase.Plural(len(c.Findings), "finding"))
+	meaning = fmt.Sprintf("The median survival score is %d, and the lowest %d. The crawl has %s.",
+		*c.Survival.Median, *c.Survival.Lowest, phrase.Plural(len(c.Findings), "finding"))
 	if n := c.count(func(p CrawledPage) bool { return losesText(p) && *p.Survival.Score < 90 }); n > 0 {
 		return fmt.Sprintf("Without JavaScript, more than a tenth of the text is lost on %d of %s", n, scored), meaning
 	}

@@ -96,7 +96,9 @@ func (p *Page) markupTable() write.Table {
 	return t
 }
 
-var identifierNames = map[string]string{"vat": "VAT number", "inn": "INN", "kpp": "KPP", "ogrn": "OGRN", "jp_corporate_number": "Corporate number"}
+var identifierNames = map[string]string{
+	"vat": "VAT number", "inn": "INN", "kpp": "KPP", "ogrn": "OGRN", "jp_corporate_number": "Corporate number",
+}
 
 func (p *Page) identityTable() write.Table {
 	return p.Identity.table("Who is behind the page", p.short)
@@ -126,7 +128,8 @@ func (who Identity) table(title string, short func(address string) string) write
 func (p *Page) relatedTable() write.Table {
 	t := write.Table{Title: "Contact, about and legal pages", Head: []string{"Kind", "Address", "Result"}}
 	for _, related := range p.Related {
-		t.Add(related.Kind, p.short(related.URL), strings.TrimSuffix(strings.ReplaceAll(string(related.Status), "_", " ")+": "+related.Reason, ": "))
+		t.Add(related.Kind, p.short(related.URL),
+			strings.TrimSuffix(strings.ReplaceAll(string(related.Status), "_", " ")+": "+related.Reason, ": "))
 	}
 	return t
 }
@@ -170,7 +173,9 @@ func (p *Page) requestTable() write.Table {
 }
 
 func (p *Page) errorTable() write.Table {
-	t := write.Table{Title: "Script errors", Note: "Some may come from the images, fonts and requests that our bot does without.", Head: []string{"Error"}}
+	t := write.Table{
+		Title: "Script errors", Note: "Some may come from the images, fonts and requests that our bot does without.", Head: []string{"Error"},
+	}
 	for _, message := range p.Render.ScriptErrors {
 		t.Add(message)
 	}

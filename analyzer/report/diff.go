@@ -95,14 +95,18 @@ func oneIf(condition bool) int {
 
 func (d *Diff) compareScores(before, after *Page) {
 	if before.Outcome != after.Outcome {
-		d.record(oneIf(after.Outcome == Analyzed)-oneIf(before.Outcome == Analyzed), Change{What: "outcome", Text: fmt.Sprintf("Outcome: %s → %s", before.Outcome, after.Outcome)})
+		d.record(oneIf(after.Outcome == Analyzed)-oneIf(before.Outcome == Analyzed), Change{
+			What: "outcome", Text: fmt.Sprintf("Outcome: %s → %s", before.Outcome, after.Outcome),
+		})
 	}
 	points := func(p *Page) int { return *cmp.Or(p.Survival.Score, new(-1)) }
 	if gain := points(after) - points(before); gain != 0 {
 		if gain > 0 && after.Render.Status == Partial {
 			gain = 0 // an upper bound that rises proves nothing
 		}
-		d.record(gain, Change{What: "score", Text: fmt.Sprintf("Survival: %s → %s", cmp.Or(before.scoreLabel(), "no score"), cmp.Or(after.scoreLabel(), "no score"))})
+		d.record(gain, Change{
+			What: "score", Text: fmt.Sprintf("Survival: %s → %s", cmp.Or(before.scoreLabel(), "no score"), cmp.Or(after.scoreLabel(), "no score")),
+		})
 	}
 	if before.Render.Status == Complete && after.Render.Status == Partial {
 		d.record(-1, Change{What: "render", Text: "The render became partial: " + after.Render.Reason})
@@ -137,9 +141,13 @@ func (d *Diff) compareFindings(before, after *Page) {
 	for _, now := range after.Findings {
 		if i := find(before, now); i < 0 {
 			wouldHaveShown := before.sawAsMuchAs(after) || before.Raw != nil && now.Grade != Measured
-			d.record(-oneIf(now.Severity.AtLeast(Warning) && wouldHaveShown), Change{What: "finding", ID: now.ID, Text: fmt.Sprintf("New (%s): %s", now.Severity, now.Title)})
+			d.record(-oneIf(now.Severity.AtLeast(Warning) && wouldHaveShown), Change{
+				What: "finding", ID: now.ID, Text: fmt.Sprintf("New (%s): %s", now.Severity, now.Title),
+			})
 		} else if was := before.Findings[i].Severity; was != now.Severity {
-			d.record(was.rank()-now.Severity.rank(), Change{What: "finding", ID: now.ID, Text: fmt.Sprintf("%s → %s: %s", was, now.Severity, now.Title)})
+			d.record(was.rank()-now.Severity.rank(), Change{
+				What: "finding", ID: now.ID, Text: fmt.Sprintf("%s → %s: %s", was, now.Severity, now.Title),
+			})
 		}
 	}
 	for _, was := range before.Findings {
@@ -157,7 +165,9 @@ func (p *Page) sawAsMuchAs(other *Page) bool {
 }
 
 func (d *Diff) outline() write.Outline {
-	o := write.Outline{Name: "Changes", Subject: d.URL, Headline: "Nothing changed", Sheet: write.Table{Head: []string{"change", "what", "id", "text"}}}
+	o := write.Outline{
+		Name: "Changes", Subject: d.URL, Headline: "Nothing changed", Sheet: write.Table{Head: []string{"change", "what", "id", "text"}},
+	}
 	for _, group := range []struct {
 		title, headline string
 		changes         []Change

@@ -33,7 +33,8 @@ func compareCards(before, after *Card) *Diff {
 		d.compareText("description", "Description", before.Description, after.Description)
 		d.compareIdentities(before, after)
 	}
-	if was, now := before.Icon, after.Icon; was != nil && now != nil && was.FromService == now.FromService && !bytes.Equal(was.Data, now.Data) {
+	if was, now := before.Icon, after.Icon; was != nil && now != nil &&
+		was.FromService == now.FromService && !bytes.Equal(was.Data, now.Data) {
 		d.record(0, Change{What: "icon", Text: "The icon changed"})
 	}
 	if was, now := before.Certificate, after.Certificate; was != nil && now != nil {
@@ -59,7 +60,9 @@ func (c *Card) hasContent() bool { return c.Outcome == Analyzed || !c.KeptFrom.I
 
 func (d *Diff) compareYesOrNo(what, name string, was, now bool) {
 	if was != now {
-		d.record(oneIf(now)-oneIf(was), Change{What: what, Text: fmt.Sprintf("%s: %s → %s", name, yesOrNo(name, was).Value, yesOrNo(name, now).Value)})
+		d.record(oneIf(now)-oneIf(was), Change{
+			What: what, Text: fmt.Sprintf("%s: %s → %s", name, yesOrNo(name, was).Value, yesOrNo(name, now).Value),
+		})
 	}
 }
 

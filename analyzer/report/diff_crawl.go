@@ -63,7 +63,9 @@ func (d *Diff) compareSiteFindings(before, after *Crawl, gained, lost map[string
 	for _, f := range after.Findings {
 		if (!has(before, f.ID) || gained[f.ID] > 0) && !told[f.ID] {
 			told[f.ID] = true
-			d.record(-oneIf(f.Severity.AtLeast(Warning)), Change{What: "finding", ID: f.ID, Text: fmt.Sprintf("New or on more pages (%s): %s", f.Severity, f.Title)})
+			d.record(-oneIf(f.Severity.AtLeast(Warning)), Change{
+				What: "finding", ID: f.ID, Text: fmt.Sprintf("New or on more pages (%s): %s", f.Severity, f.Title),
+			})
 		}
 	}
 	sawAll := !after.Incomplete && after.Unread == 0 && after.count(isPartial) == 0

@@ -51,7 +51,9 @@ const (
 	Advice Grade = "advice"
 )
 
-var gradeNames = map[Grade]string{VendorRule: "vendor rule", Measured: "measured", Advice: "advice", DisclosureRule: "disclosure rule", ModelJudged: "model-judged"}
+var gradeNames = map[Grade]string{
+	VendorRule: "vendor rule", Measured: "measured", Advice: "advice", DisclosureRule: "disclosure rule", ModelJudged: "model-judged",
+}
 
 func outlineFindings(findings []Finding) (shown []write.Finding) {
 	for _, f := range findings {

@@ -128,8 +128,10 @@ func (r *Images) outline() write.Outline {
 	case len(r.Images) == 0:
 		headline = "No pictures were found"
 	}
-	o := r.begin("Image rights", headline, fmt.Sprintf("%s on %s: %d of high risk, %d to review, %d of low risk, %d cleared. A risk is a reason to check, never a claim of infringement.",
-		phrase.Plural(len(r.Images), "picture"), phrase.Plural(r.PagesRead, "page"), high, review, len(r.withRisk(RiskLow)), len(r.withRisk(RiskCleared))))
+	o := r.begin("Image rights", headline, fmt.Sprintf("%s on %s: %d of high risk, %d to review, %d of low risk, "+
+		"%d cleared. A risk is a reason to check, never a claim of infringement.",
+		phrase.Plural(len(r.Images), "picture"), phrase.Plural(r.PagesRead, "page"), high,
+		review, len(r.withRisk(RiskLow)), len(r.withRisk(RiskCleared))))
 	if r.Outcome == Analyzed {
 		o.Tone = cmp.Or(tone, o.Tone)
 	}
@@ -157,7 +159,8 @@ func (r *Images) sheet() write.Table {
 	}
 	t := write.Table{Head: strings.Fields("url risk width height reasons pages copies")}
 	for _, image := range r.Images {
-		t.Add(image.URL, string(image.Risk), number(image.Width), number(image.Height), strings.Join(image.Reasons, " "), strings.Join(image.Pages, " "), strings.Join(image.copyURLs(), " "))
+		t.Add(image.URL, string(image.Risk), number(image.Width), number(image.Height), strings.Join(image.Reasons, " "),
+			strings.Join(image.Pages, " "), strings.Join(image.copyURLs(), " "))
 	}
 	return t
 }

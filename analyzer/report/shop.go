@@ -106,7 +106,9 @@ func (s *Shop) outline() write.Outline {
 	o := s.begin("Shop audit", s.headline(), strings.TrimSpace(s.linkSummary()+" "+s.Disclaimer))
 	o.Sheet.Head = []string{"type", "subject", "status", "evidence", "page", "fix"}
 
-	disclosures := write.Table{Title: "Disclosures", Head: []string{"Item", "Status", "Evidence", "Page"}, Brief: true, Note: ruleNotes[s.Rules]}
+	disclosures := write.Table{
+		Title: "Disclosures", Head: []string{"Item", "Status", "Evidence", "Page"}, Brief: true, Note: ruleNotes[s.Rules],
+	}
 	for _, d := range s.Disclosures {
 		evidence, where := d.Evidence, ""
 		if d.URL != "" {
@@ -140,7 +142,8 @@ func (s *Shop) outline() write.Outline {
 		o.Tone = cmp.Or(o.Tone, write.Warning)
 	}
 	if r := s.Review; r != nil && r.Problem == "" {
-		o.Small = append(o.Small, fmt.Sprintf("The model %s reviewed excerpts; %s dropped as unproven.", r.Model, phrase.Plural(r.Dropped, "remark")))
+		o.Small = append(o.Small,
+			fmt.Sprintf("The model %s reviewed excerpts; %s dropped as unproven.", r.Model, phrase.Plural(r.Dropped, "remark")))
 	}
 	return o
 }

@@ -77,7 +77,8 @@ func (p *Page) provenance() (sentences []string) {
 		sentences = append(sentences, "Read from "+p.From+", so the real server's headers and robots.txt may differ.")
 	}
 	if p.Render.Clock != "" {
-		sentences = append(sentences, fmt.Sprintf("Rendered for %s on the %s clock, in %.1f s.", p.Render.Device, p.Render.Clock, float64(p.DurationMS)/1000))
+		sentences = append(sentences,
+			fmt.Sprintf("Rendered for %s on the %s clock, in %.1f s.", p.Render.Device, p.Render.Clock, float64(p.DurationMS)/1000))
 	}
 	if p.From == "" && !p.Bot.Verifiable && p.Outcome != AddressRefused {
 		sentences = append(sentences, "Requests are signed, but sites cannot verify them yet: see --public-url.")

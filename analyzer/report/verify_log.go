@@ -90,14 +90,21 @@ func (l *AccessLog) outline() write.Outline {
 	for _, caveat := range l.Caveats {
 		o.Caveats = append(o.Caveats, sentence(caveat))
 	}
-	crawlers := write.Table{Title: "Crawlers", Head: []string{"Crawler", "Visits", "Statuses", "Pages"}, Brief: true, Note: "Statuses and pages are those of the real visits."}
+	crawlers := write.Table{
+		Title: "Crawlers", Head: []string{"Crawler", "Visits", "Statuses", "Pages"}, Brief: true,
+		Note: "Statuses and pages are those of the real visits.",
+	}
 	unknown := write.Table{Title: "Why some are unknown", Head: []string{"Crawler", "Statuses", "Busiest address", "Why"}, Brief: true}
 	impostors := write.Table{Title: "Impostors", Head: []string{"Address", "Claims to be", "Visits", "Proof"}}
 	pages := write.Table{Title: "What the real crawlers ask for most", Head: []string{"Crawler", "Path", "Statuses"}}
-	o.Sheet.Head = []string{"crawler", "verified", "impostor", "unknown", "pages", "verified_statuses", "impostor_statuses", "unknown_statuses"}
+	o.Sheet.Head = []string{
+		"crawler", "verified", "impostor", "unknown", "pages", "verified_statuses", "impostor_statuses", "unknown_statuses",
+	}
 	for _, c := range l.Crawlers {
-		crawlers.Add(c.Token, fmt.Sprintf("%d real, %d impostor, %d unknown", c.Verified.Visits, c.Impostor.Visits, c.Unknown.Visits), c.Verified.String(), c.pageCount())
-		o.Sheet.Add(c.Token, strconv.Itoa(c.Verified.Visits), strconv.Itoa(c.Impostor.Visits), strconv.Itoa(c.Unknown.Visits), strconv.Itoa(c.Pages),
+		crawlers.Add(c.Token, fmt.Sprintf("%d real, %d impostor, %d unknown", c.Verified.Visits, c.Impostor.Visits, c.Unknown.Visits),
+			c.Verified.String(), c.pageCount())
+		o.Sheet.Add(c.Token, strconv.Itoa(c.Verified.Visits), strconv.Itoa(c.Impostor.Visits),
+			strconv.Itoa(c.Unknown.Visits), strconv.Itoa(c.Pages),
 			c.Verified.String(), c.Impostor.String(), c.Unknown.String())
 		if i := slices.IndexFunc(c.TopAddresses, func(a LoggedAddress) bool { return a.Answer == Undecided }); i >= 0 {
 			unknown.Add(c.Token, c.Unknown.String(), c.TopAddresses[i].Address, c.TopAddresses[i].sentences())
@@ -112,7 +119,8 @@ func (l *AccessLog) outline() write.Outline {
 		}
 	}
 	o.Tables = []write.Table{crawlers, unknown, impostors, pages}
-	o.Small = []string{fmt.Sprintf("%s, from %s to %s UTC.", phrase.Plural(l.Lines, "line"), l.First.Format(time.DateTime), l.Last.Format(time.DateTime)),
+	o.Small = []string{fmt.Sprintf("%s, from %s to %s UTC.", phrase.Plural(l.Lines, "line"),
+		l.First.Format(time.DateTime), l.Last.Format(time.DateTime)),
 		"A request that a CDN or a firewall stops before it reaches this server is not in its log."}
 	return o
 }
@@ -129,7 +137,8 @@ func (c LoggedCrawler) pageCount() string {
 
 func (l *AccessLog) headline() (title, meaning string, tone write.Tone) {
 	verified, impostor, unknown := l.Visits()
-	meaning = fmt.Sprintf("Of %s under a crawler's name: %d real, %d by impostors, %d unknown.", phrase.Plural(verified+impostor+unknown, "visit"), verified, impostor, unknown)
+	meaning = fmt.Sprintf("Of %s under a crawler's name: %d real, %d by impostors, %d unknown.",
+		phrase.Plural(verified+impostor+unknown, "visit"), verified, impostor, unknown)
 	if l.Incomplete {
 		tone = write.Warning
 	}

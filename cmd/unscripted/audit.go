@@ -26,7 +26,10 @@ type auditReport interface {
 
 // runAudit sets the analyzer up, lets adjust add to that if it is not nil, and writes what audit returns, even when interrupted.
 // Its error is the command's: it is nil only if the site was audited.
-func runAudit[R auditReport](ctx context.Context, flags *auditFlags, out console, adjust func(*analyzer.Config) error, audit func(*analyzer.Analyzer, analyzer.Options) (R, error)) (result R, _ error) {
+func runAudit[R auditReport](
+	ctx context.Context, flags *auditFlags, out console, adjust func(*analyzer.Config) error,
+	audit func(*analyzer.Analyzer, analyzer.Options) (R, error),
+) (result R, _ error) {
 	config, configErr := configure(flags.Bot, flags.Network)
 	options, optionsErr := flags.Owner.options()
 	if err := errors.Join(flags.Output.check(), configErr, optionsErr); err != nil {

@@ -41,7 +41,9 @@ func (o ownerFlags) options() (analyzer.Options, error) {
 
 // configure turns the flags that every command on the network shares into settings.
 func configure(bot botFlags, network networkFlags) (analyzer.Config, error) {
-	config := analyzer.Config{PublicURL: bot.PublicURL, BotName: bot.BotName, SignatureForm: bot.SignatureForm, SignatureAgent: bot.SignatureAgent}
+	config := analyzer.Config{
+		PublicURL: bot.PublicURL, BotName: bot.BotName, SignatureForm: bot.SignatureForm, SignatureAgent: bot.SignatureAgent,
+	}
 	var errs [5]error
 	config.Key, errs[0] = bot.loadKey()
 	config.AllowNets, errs[1] = parseNets(network.AllowNet)

@@ -24,7 +24,9 @@ func (f faceFlags) describe(config analyzer.Config) (public.Bot, error) {
 	if err != nil {
 		return public.Bot{}, err
 	}
-	bot := public.Bot{UserAgent: a.Bot().UserAgent, Contact: strings.TrimPrefix(strings.TrimSpace(f.Contact), "mailto:"), Keys: []*signer.Key{config.Key}}
+	bot := public.Bot{
+		UserAgent: a.Bot().UserAgent, Contact: strings.TrimPrefix(strings.TrimSpace(f.Contact), "mailto:"), Keys: []*signer.Key{config.Key},
+	}
 	if address, err := mail.ParseAddress(bot.Contact); err == nil {
 		bot.Contact = address.Address
 	} else if bot.Contact != "" && !strings.HasPrefix(bot.Contact, "https://") {

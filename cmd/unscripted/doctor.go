@@ -128,7 +128,8 @@ func (c *doctorCommand) checkIdentity(ctx context.Context, result *checkup) {
 	}
 	result.check("directory", err, "it lists the key, and is signed with it")
 	if served, err := http.ParseTime(header.Get("Date")); err == nil && header.Get("Age") == "" && time.Since(served).Abs() > 5*time.Second {
-		result.line("warn", "time", fmt.Sprintf("this machine's clock is %v from that server's, and verifiers refuse a signature from the future", time.Since(served).Round(time.Second)))
+		result.line("warn", "time", fmt.Sprintf("this machine's clock is %v from that server's, "+
+			"and verifiers refuse a signature from the future", time.Since(served).Round(time.Second)))
 	}
 	_, body, err = download(ctx, a.Client(), bot.URL+"/bot", true)
 	if err == nil && !bytes.Contains(body, []byte(config.Key.ID())) {

@@ -30,7 +30,8 @@ func (g scoreGate) check() error {
 }
 
 func (g gateFlags) check() error {
-	return errors.Join(g.Score.check(), allAmong("--require", g.Require, analyzer.EngineIDs()), allAmong("--ignore", g.Findings.Ignore, analyzer.FindingIDs()))
+	return errors.Join(g.Score.check(), allAmong("--require", g.Require, analyzer.EngineIDs()),
+		allAmong("--ignore", g.Findings.Ignore, analyzer.FindingIDs()))
 }
 
 func allAmong(flag string, given, known []string) error {
@@ -93,7 +94,8 @@ func (g scoreGate) apply(survival report.Survival, render report.RenderStatus) s
 	return ""
 }
 
-// A findingGate takes any id to ignore, since only a page's are listed. One that is mistyped fails safe, and the failure shows its spelling.
+// A findingGate takes any id to ignore, since only a page's are listed.
+// One that is mistyped fails safe, and the failure shows its spelling.
 type findingGate struct {
 	FailOn *report.Severity `enum:"critical,warning,info" placeholder:"SEVERITY" help:"Fail on a finding this grave or graver: critical, warning or info."`
 	Ignore []string         `placeholder:"FINDING" help:"A finding's id that --fail-on passes over. Repeatable."`

@@ -28,7 +28,9 @@ func (c *replaceCommand) Run(ctx context.Context, out console) error {
 	if !ok {
 		return fmt.Errorf("%s is not a report of unscripted images", c.Report)
 	}
-	written, skipped, err := analyzer.Replacement{Old: c.Old, New: c.New, Source: c.Source, Licence: c.Licence, Folder: c.Into}.Prepare(ctx, audit)
+	written, skipped, err := analyzer.Replacement{
+		Old: c.Old, New: c.New, Source: c.Source, Licence: c.Licence, Folder: c.Into,
+	}.Prepare(ctx, audit)
 	for _, name := range written {
 		fmt.Fprintln(out.stdout, report.Printable(filepath.Join(c.Into, name)))
 	}
@@ -41,6 +43,7 @@ func (c *replaceCommand) Run(ctx context.Context, out console) error {
 	if len(written) == 0 {
 		return errors.New("none of the picture's files can be replaced by an upload")
 	}
-	out.say(fmt.Sprintf("Each has a passport beside it. Copy the contents of the folder %q to the site's root, empty any cache, and run the audit again.", c.Into))
+	out.say(fmt.Sprintf("Each has a passport beside it. Copy the contents of the folder %q to the site's root, "+
+		"empty any cache, and run the audit again.", c.Into))
 	return nil
 }

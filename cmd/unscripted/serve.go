@@ -30,7 +30,9 @@ func (c *serveCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
-	limits := jobs.Limits{MaxQueued: c.MaxQueue, PerMinute: *cmp.Or(c.RateLimit, new(120*min(len(keys), 1))), MinWatchInterval: c.MinWatchInterval}
+	limits := jobs.Limits{
+		MaxQueued: c.MaxQueue, PerMinute: *cmp.Or(c.RateLimit, new(120*min(len(keys), 1))), MinWatchInterval: c.MinWatchInterval,
+	}
 	limits.CanReview = c.Service.Review.Review
 	if limits.MaxQueued < 1 || limits.PerMinute < 0 {
 		return errors.New("--max-queue must be at least 1, and --rate-limit at least 0")

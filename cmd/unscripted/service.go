@@ -135,7 +135,9 @@ func (s *service) startWorkers(ctx context.Context) (stop func(), err error) {
 	if count == 0 {
 		return func() {}, nil
 	}
-	config := jobs.WorkerConfig{Analyzer: s.config, Pages: count, Retention: s.flags.Retention, Heartbeat: heartbeat, NoLookups: s.flags.Lookups.NoLookups}
+	config := jobs.WorkerConfig{
+		Analyzer: s.config, Pages: count, Retention: s.flags.Retention, Heartbeat: heartbeat, NoLookups: s.flags.Lookups.NoLookups,
+	}
 	pool := s.config.Pool
 	var workers *jobs.Workers
 	_, err = pool.Check(ctx)

@@ -188,7 +188,9 @@ func (c *verifyRequestCommand) Run(ctx context.Context, out console) error {
 		return err
 	}
 	defer file.Close()
-	visitor, err := a.VerifyRequest(ctx, file, analyzer.RequestOptions{ArrivedAt: arrived, Host: c.Host, SignedBy: c.SignedBy, Directory: c.Directory})
+	visitor, err := a.VerifyRequest(ctx, file, analyzer.RequestOptions{
+		ArrivedAt: arrived, Host: c.Host, SignedBy: c.SignedBy, Directory: c.Directory,
+	})
 	if err != nil {
 		return fmt.Errorf("%s: %w", inputName(c.File), err)
 	}

@@ -13,7 +13,8 @@ import (
 
 var (
 	// idleParameter changes nothing on a page. A short sid may name a story, but a long one is a session.
-	idleParameter = regexp.MustCompile(`(?i)^(utm_[^=]*|gclid|fbclid|msclkid|yclid|_ga|_gl|mc_[ce]id|phpsessid|jsessionid|sessionid|replytocom)(=|$)|^(sid|oscsid|zenid)=[0-9a-z]{26,32}$`)
+	idleParameter = regexp.MustCompile(`(?i)^(utm_[^=]*|gclid|fbclid|msclkid|yclid|_ga|_gl|mc_[ce]id|phpsessid|` +
+		`jsessionid|sessionid|replytocom)(=|$)|^(sid|oscsid|zenid)=[0-9a-z]{26,32}$`)
 	sessionInPath = regexp.MustCompile(`(?i);jsessionid=[^/]*$`)
 	escape        = regexp.MustCompile(`%[0-9a-fA-F]{2}`)
 )

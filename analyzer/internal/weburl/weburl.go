@@ -84,7 +84,8 @@ func parse(reference, base string) (*url.URL, error) {
 	case !parsed.IsIPv6() && !hostName.MatchString(parsed.Hostname()):
 		return nil, errNoHostName
 	}
-	u, err := url.Parse(parsed.Scheme() + "://" + parsed.Host() + escapeStray(parsed.Pathname()) + parsed.Search() + escapeStray(parsed.Hash()))
+	u, err := url.Parse(parsed.Scheme() + "://" + parsed.Host() + escapeStray(parsed.Pathname()) +
+		parsed.Search() + escapeStray(parsed.Hash()))
 	return u, errors.Unwrap(err)
 }
 

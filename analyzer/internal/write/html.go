@@ -41,7 +41,8 @@ func (o Outline) HTML(w io.Writer) error {
 	return nil
 }
 
-// dataURL returns the source for an img element, in which an SVG runs no script and loads nothing. It is empty for bytes that are no picture.
+// dataURL returns the source for an img element, in which an SVG runs no script and loads nothing.
+// It is empty for bytes that are no picture.
 func dataURL(data []byte) template.URL {
 	mediaType := icon.MediaType(data)
 	if mediaType == "" {

@@ -76,7 +76,8 @@ func (m *markdown) flush(w io.Writer) error {
 
 var (
 	markdownEscapes = strings.NewReplacer(
-		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`, "<", "&lt;", ">", "&gt;", "&", "&amp;")
+		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~",
+		`\~`, "$", `\$`, "<", "&lt;", ">", "&gt;", "&", "&amp;")
 	blockOpening = regexp.MustCompile(`^(\d*)([-+=#]|[.)] )`)
 	// In a pull request, @name would notify someone and #1 would link to an issue.
 	mention = regexp.MustCompile(`(^|\W)([@#])(\w)`)

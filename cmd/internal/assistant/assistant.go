@@ -97,7 +97,8 @@ func testRobots(ctx context.Context, a *analyzer.Analyzer, question robotsQuesti
 		if c.Allowed {
 			allowed = append(allowed, c.Token)
 		} else {
-			fmt.Fprintf(&text, "%s (%s) is disallowed by line %d: “%s”\n", c.Token, c.Purpose, c.Line, ansi.Truncate(report.Printable(c.Rule), longestRule, "…"))
+			fmt.Fprintf(&text, "%s (%s) is disallowed by line %d: “%s”\n", c.Token, c.Purpose, c.Line,
+				ansi.Truncate(report.Printable(c.Rule), longestRule, "…"))
 		}
 	}
 	return text.String() + "Allowed: " + cmp.Or(strings.Join(allowed, ", "), "none"), err

@@ -121,7 +121,9 @@ func (w *Workers) checkEntry(ctx context.Context, entry store.Entry, options ana
 	if err != nil {
 		return nil, err
 	}
-	card, err := w.analyzer.Card(ctx, entry.Domain, analyzer.CardOptions{Options: options, NoLookups: w.config.NoLookups, Previous: cards.Known})
+	card, err := w.analyzer.Card(ctx, entry.Domain, analyzer.CardOptions{
+		Options: options, NoLookups: w.config.NoLookups, Previous: cards.Known,
+	})
 	// A card that someone's own time limit cut short is no check of the site.
 	if err != nil || ctx.Err() != nil || card.Incomplete && options.Timeout > 0 {
 		return card, err

@@ -60,7 +60,9 @@ func (q *Queue) replay(ctx context.Context, a store.Analysis, idempotencyKey str
 }
 
 func newAnalysis(owner string, request store.Request) (a store.Analysis, err error) {
-	a = store.Analysis{ID: uuid.NewV7().String(), Owner: owner, State: store.Queued, Kind: cmp.Or(request.Kind, pageKind), CreatedAt: store.Now()}
+	a = store.Analysis{
+		ID: uuid.NewV7().String(), Owner: owner, State: store.Queued, Kind: cmp.Or(request.Kind, pageKind), CreatedAt: store.Now(),
+	}
 	a.URL, a.Site, err = analyzer.Locate(request.URL)
 	if err != nil {
 		return a, InvalidError{err}

@@ -44,9 +44,13 @@ func (s *server) addAPI(mux *http.ServeMux) {
 }
 
 // handle registers an operation, whose route is like "GET /v1/watches".
-func handle[In, Out any](a api, id, route, summary string, status int, do func(ctx context.Context, owner string, in *In) (*Out, error)) *huma.Operation {
+func handle[In, Out any](
+	a api, id, route, summary string, status int, do func(ctx context.Context, owner string, in *In) (*Out, error),
+) *huma.Operation {
 	method, path, _ := strings.Cut(route, " ")
-	operation := huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, DefaultStatus: status, MaxBodyBytes: maxBodyBytes}
+	operation := huma.Operation{
+		OperationID: id, Method: method, Path: path, Summary: summary, DefaultStatus: status, MaxBodyBytes: maxBodyBytes,
+	}
 	operation.Responses = map[string]*huma.Response{}
 	huma.Register(a, operation, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := do(ctx, ownerIn(ctx), in)

@@ -19,7 +19,9 @@ import (
 
 func (a api) addAnalyses() {
 	submit := handle(a, "create-analysis", "POST /v1/analyses", "Queue an analysis", http.StatusAccepted, a.createAnalysis)
-	submit.Responses["200"] = &huma.Response{Description: "It ended within the time that Prefer allowed", Content: submit.Responses["202"].Content}
+	submit.Responses["200"] = &huma.Response{
+		Description: "It ended within the time that Prefer allowed", Content: submit.Responses["202"].Content,
+	}
 	handle(a, "list-analyses", "GET /v1/analyses", "List analyses, newest first, without their reports", http.StatusOK, a.listAnalyses)
 	handle(a, "get-analysis", "GET /v1/analyses/{id}", "Get an analysis, with its report once it is done", http.StatusOK, a.getAnalysis)
 	handle(a, "get-report", "GET /v1/analyses/{id}/report", "Get the report alone, in any format", http.StatusOK, a.getReport)

@@ -11,7 +11,8 @@ import (
 func (a api) addCatalogue() {
 	handle(a, "import-domains", "POST /v1/cards", "Add domains to the catalogue, to be checked one at a time", http.StatusOK, a.importDomains)
 	handle(a, "list-cards", "GET /v1/cards", "List the catalogue, by domain", http.StatusOK, a.listCards)
-	handle(a, "get-card", "GET /v1/cards/{id}", "Get an entry by its id or its domain, with its card and its changes", http.StatusOK, a.getCard)
+	handle(a, "get-card", "GET /v1/cards/{id}", "Get an entry by its id or its domain, with its card and its changes",
+		http.StatusOK, a.getCard)
 	handle(a, "delete-card", "DELETE /v1/cards/{id}", "Take a domain out of the catalogue", http.StatusNoContent, a.deleteCard)
 }
 

@@ -13,7 +13,8 @@ func (a api) addWatches() {
 	handle(a, "list-watches", "GET /v1/watches", "List the watches, newest first", http.StatusOK, a.listWatches)
 	handle(a, "get-watch", "GET /v1/watches/{id}", "Get a watch, with its history", http.StatusOK, a.getWatch)
 	handle(a, "delete-watch", "DELETE /v1/watches/{id}", "Delete a watch and its history", http.StatusNoContent, a.deleteWatch)
-	handle(a, "get-webhook-secret", "GET /v1/webhook-secret", "Get the secret that signs this key's webhooks", http.StatusOK, a.getWebhookSecret)
+	handle(a, "get-webhook-secret", "GET /v1/webhook-secret", "Get the secret that signs this key's webhooks",
+		http.StatusOK, a.getWebhookSecret)
 }
 
 type createdWatch struct {

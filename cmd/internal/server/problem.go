@@ -33,7 +33,9 @@ func (s *server) refusalOf(err error) refusal {
 	case isInvalid:
 		return refusal{status: http.StatusUnprocessableEntity, message: err.Error()}
 	case isBusy:
-		return refusal{http.StatusTooManyRequests, err.Error(), http.Header{"Retry-After": {strconv.Itoa(int(math.Ceil(busy.RetryAfter.Seconds())))}}}
+		return refusal{
+			http.StatusTooManyRequests, err.Error(), http.Header{"Retry-After": {strconv.Itoa(int(math.Ceil(busy.RetryAfter.Seconds())))}},
+		}
 	case errors.Is(err, store.ErrNotFound):
 		return refusal{status: http.StatusNotFound, message: "there is nothing with that id"}
 	case errors.Is(err, errWrongKey):

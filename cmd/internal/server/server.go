@@ -74,7 +74,8 @@ func (s *server) serveMetrics(w http.ResponseWriter, r *http.Request) {
 // guarded sets what every response has, and logs the request.
 func (s *server) guarded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'")
+		w.Header().Set("Content-Security-Policy",
+			"default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		began := time.Now()
@@ -88,7 +89,8 @@ func (s *server) onOurHosts(botHostToo bool, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		host := (&url.URL{Host: r.Host}).Hostname()
 		isHost := func(name string) bool { return strings.EqualFold(name, strings.TrimSuffix(host, ".")) }
-		if _, err := netip.ParseAddr(host); err == nil || isHost("localhost") || slices.ContainsFunc(s.Hosts, isHost) || botHostToo && isHost(s.botHost) {
+		if _, err := netip.ParseAddr(host); err == nil || isHost("localhost") ||
+			slices.ContainsFunc(s.Hosts, isHost) || botHostToo && isHost(s.botHost) {
 			next.ServeHTTP(w, r)
 			return
 		}

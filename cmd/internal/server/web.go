@@ -44,7 +44,8 @@ func (s *server) addWeb(mux *http.ServeMux) {
 		"GET /history": visit.history, "GET /changes": visit.changes,
 		"GET /cards": visit.cards, "POST /cards": visit.importList, "GET /cards/{id}": visit.showEntry,
 		"GET /cards/{id}/card": visit.showCard, "POST /cards/{id}/delete": visit.deleteEntry,
-		"GET /watches": visit.watches, "POST /watches": visit.startWatch, "GET /watches/{id}": visit.showWatch, "POST /watches/{id}/delete": visit.deleteWatch,
+		"GET /watches": visit.watches, "POST /watches": visit.startWatch, "GET /watches/{id}": visit.showWatch,
+		"POST /watches/{id}/delete": visit.deleteWatch,
 	} {
 		mux.Handle(route, s.as(s.signedInOwner, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)

@@ -61,7 +61,8 @@ func (a Analysis) ExpiresAt(retention time.Duration) time.Time {
 // HasEnded reports whether the analysis is done or has failed.
 func (a Analysis) HasEnded() bool { return a.State == Done || a.State == Failed }
 
-const selectAnalyses = `SELECT id, state, kind, url, step, error, outcome, score, partial, callback_status, created_at, ended_at, request, owner, site FROM analyses `
+const selectAnalyses = `SELECT id, state, kind, url, step, error, outcome, score, partial, callback_status,
+	created_at, ended_at, request, owner, site FROM analyses `
 
 func (a *Analysis) columns() []any {
 	return []any{
@@ -122,7 +123,8 @@ func (s *Store) DeleteAnalysis(ctx context.Context, owner, id string) error {
 
 // DeleteAnalysesEndedBefore deletes a batch of them, and fails with ErrNotFound once there are none.
 func (s *Store) DeleteAnalysesEndedBefore(ctx context.Context, t time.Time) error {
-	return s.erase(ctx, `DELETE FROM analyses WHERE id IN (SELECT id FROM analyses WHERE ended_at > 0 AND ended_at < $1 LIMIT 200)`, t.UnixMilli())
+	return s.erase(ctx, `DELETE FROM analyses WHERE id IN (SELECT id FROM analyses WHERE ended_at > 0 AND ended_at < $1 LIMIT 200)`,
+		t.UnixMilli())
 }
 
 // CountQueued returns how many analyses wait, of all owners.
@@ -137,7 +139,8 @@ func (q Queries) CountQueuedOf(ctx context.Context, owner string) (int, error) {
 
 // CountQueuedBefore returns how many older analyses of a page wait for the same site.
 func (q Queries) CountQueuedBefore(ctx context.Context, a Analysis) (int, error) {
-	return one(ctx, q, itself[int], `SELECT count(*) FROM analyses WHERE state = 'queued' AND site = $1 AND id < $2 AND kind = 'page'`, a.Site, a.ID)
+	return one(ctx, q, itself[int], `SELECT count(*) FROM analyses WHERE state = 'queued' AND site = $1 AND id < $2 AND kind = 'page'`,
+		a.Site, a.ID)
 }
 
 // HasVisited reports whether another of the same owner's analyses is reading the site, or has since the given time.

@@ -48,7 +48,8 @@ func (q Queries) AddEntries(ctx context.Context, owner string, domains []string,
 			args = append(args, uuid.NewV7().String(), domain)
 			rows = append(rows, fmt.Sprintf("($1, $2, $%d, $%d)", len(args)-1, len(args)))
 		}
-		if err := q.exec(ctx, `INSERT INTO catalogue (owner, next_at, id, domain) VALUES `+strings.Join(rows, ", ")+` ON CONFLICT DO NOTHING`, args...); err != nil {
+		if err := q.exec(ctx, `INSERT INTO catalogue (owner, next_at, id, domain) VALUES `+strings.Join(rows,
+			", ")+` ON CONFLICT DO NOTHING`, args...); err != nil {
 			return err
 		}
 	}
@@ -93,12 +94,14 @@ func (q Queries) Cards(ctx context.Context, e Entry) (Cards, error) {
 
 // SaveCard stores a check, and its changes if there are any.
 func (tx Tx) SaveCard(ctx context.Context, e Entry, cards Cards, changes []report.Change) error {
-	err := tx.change(ctx, `UPDATE catalogue SET title = $2, failures = $3, checked_at = $4, next_at = $5, card = $6, known_card = $7 WHERE id = $1`,
+	err := tx.change(ctx, `UPDATE catalogue SET title = $2, failures = $3, checked_at = $4, next_at = $5, card = $6, known_card = $7 `+
+		`WHERE id = $1`,
 		e.ID, text(e.Title), e.Failures, e.CheckedAt.UnixMilli(), e.NextCheckAt.UnixMilli(), asJSON(&cards.Latest), asJSON(&cards.Known))
 	if err != nil || len(changes) == 0 {
 		return err
 	}
-	return tx.exec(ctx, `INSERT INTO catalogue_changes (entry_id, at, changes) VALUES ($1, $2, $3)`, e.ID, e.CheckedAt.UnixMilli(), asJSON(&changes))
+	return tx.exec(ctx, `INSERT INTO catalogue_changes (entry_id, at, changes) VALUES ($1, $2, $3)`,
+		e.ID, e.CheckedAt.UnixMilli(), asJSON(&changes))
 }
 
 // EntryChanges returns the latest changes of an entry, newest first.

@@ -106,7 +106,8 @@ func (q Queries) WatchEvents(ctx context.Context, w Watch) ([]WatchEvent, error)
 
 // EventOfWatch returns one of the owner's events, with its watch.
 func (q Queries) EventOfWatch(ctx context.Context, owner, id string) (Watch, WatchEvent, error) {
-	w, err := one(ctx, q, (*Watch).columns, selectWatches+`WHERE owner = $1 AND id = (SELECT watch_id FROM watch_events WHERE id = $2)`, owner, id)
+	w, err := one(ctx, q, (*Watch).columns,
+		selectWatches+`WHERE owner = $1 AND id = (SELECT watch_id FROM watch_events WHERE id = $2)`, owner, id)
 	if err != nil {
 		return w, WatchEvent{}, err
 	}

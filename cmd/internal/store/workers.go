@@ -8,7 +8,8 @@ import (
 
 // Heartbeat notes that a worker process is alive.
 func (q Queries) Heartbeat(ctx context.Context, worker string, now time.Time) error {
-	return q.exec(ctx, `INSERT INTO workers (id, alive_at) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET alive_at = $2`, worker, now.UnixMilli())
+	return q.exec(ctx, `INSERT INTO workers (id, alive_at) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET alive_at = $2`,
+		worker, now.UnixMilli())
 }
 
 // ReleaseDeadWorkers forgets the workers that have been silent since the given time, and frees their sites and jobs.
@@ -22,7 +23,8 @@ func (s *Store) ReleaseDeadWorkers(ctx context.Context, silentSince time.Time) (
 		if err := tx.exec(ctx, `DELETE FROM workers WHERE alive_at < $1`, silentSince.UnixMilli()); err != nil {
 			return err
 		}
-		if err := tx.exec(ctx, `DELETE FROM turns WHERE free_at < $1 OR worker <> '' AND worker NOT IN (SELECT id FROM workers)`, silentSince.UnixMilli()); err != nil {
+		if err := tx.exec(ctx, `DELETE FROM turns WHERE free_at < $1 OR worker <> '' AND worker NOT IN (SELECT id FROM workers)`,
+			silentSince.UnixMilli()); err != nil {
 			return err
 		}
 		ids, err := all(ctx, tx.Queries, itself[int64],
@@ -47,7 +49,8 @@ func (q Queries) TakeTurn(ctx context.Context, site, worker string, now, until t
 	if !errors.Is(err, ErrNotFound) {
 		return Turn{Granted: err == nil}, err
 	}
-	turn, err := one(ctx, q, func(t *Turn) []any { return []any{millis{&t.PauseEnds}} }, `SELECT free_at FROM turns WHERE site = $1 AND worker = ''`, site)
+	turn, err := one(ctx, q, func(t *Turn) []any { return []any{millis{&t.PauseEnds}} },
+		`SELECT free_at FROM turns WHERE site = $1 AND worker = ''`, site)
 	if errors.Is(err, ErrNotFound) {
 		return Turn{}, nil
 	}

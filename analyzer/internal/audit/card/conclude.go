@@ -94,7 +94,8 @@ func (h homePage) describe(c *report.Card) {
 		c.NotChecked = append(c.NotChecked, "HTTP was used, since HTTPS failed: "+h.fellBack)
 	}
 	if weburl.Site(h.URL) != weburl.Site(h.asked) {
-		c.NotChecked = append(c.NotChecked, "the home page redirects to another site, "+h.URL.Host+", so the title, icon and company details are that site's")
+		c.NotChecked = append(c.NotChecked,
+			"the home page redirects to another site, "+h.URL.Host+", so the title, icon and company details are that site's")
 	}
 	if d := h.Document; d != nil {
 		c.Title = clip(cmp.Or(d.Title, d.Meta("og:title"), d.Meta("og:site_name")), longestTitle)

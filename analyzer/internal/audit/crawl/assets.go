@@ -54,7 +54,9 @@ func (a *Assets) RoundTrip(req *http.Request) (*http.Response, error) {
 	kept, found := a.kept[req.URL.String()]
 	a.mu.Unlock()
 	if found && req.Method == http.MethodGet {
-		return &http.Response{StatusCode: kept.status, Header: kept.header.Clone(), Body: io.NopCloser(io.NewSectionReader(a.file, kept.offset, kept.size))}, nil
+		return &http.Response{
+			StatusCode: kept.status, Header: kept.header.Clone(), Body: io.NopCloser(io.NewSectionReader(a.file, kept.offset, kept.size)),
+		}, nil
 	}
 	resp, err := a.next.RoundTrip(req)
 	if err != nil || !isAsset(req, resp) {
@@ -87,5 +89,6 @@ func isAsset(req *http.Request, resp *http.Response) bool {
 		return false
 	}
 	mediaType, extension := strings.ToLower(resp.Header.Get("Content-Type")), path.Ext(req.URL.Path)
-	return strings.Contains(mediaType, "script") || strings.HasPrefix(mediaType, "text/css") || extension == ".js" || extension == ".mjs" || extension == ".css"
+	return strings.Contains(mediaType, "script") || strings.HasPrefix(mediaType, "text/css") ||
+		extension == ".js" || extension == ".mjs" || extension == ".css"
 }

@@ -112,7 +112,8 @@ func (g *group) title(place string, home *url.URL) string {
 		for _, m := range g.pages {
 			sum += m.share
 		}
-		return fmt.Sprintf("%s lose %.0f%% of their text, on average, to %s", place, max(1, sum/float64(len(g.pages))), cmp.Or(sources[g.Subject], g.Subject))
+		return fmt.Sprintf("%s lose %.0f%% of their text, on average, to %s", place,
+			max(1, sum/float64(len(g.pages))), cmp.Or(sources[g.Subject], g.Subject))
 	case g.mixed:
 		return fmt.Sprintf("%s, such as %s: %s", place, nameOf(g.pages[0].Node, home), g.Title)
 	}

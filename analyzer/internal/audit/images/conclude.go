@@ -56,7 +56,8 @@ func Conclude(found Found, folders Folders, userAgent string) *report.Images {
 		}
 	}
 	if unread := slices.Concat(folders.Licensed.unread, folders.Flagged.unread); len(unread) > 0 {
-		result.NotChecked = append(result.NotChecked, fmt.Sprintf("files in your folders that were not compared: %d, such as %s", len(unread), unread[0]))
+		result.NotChecked = append(result.NotChecked,
+			fmt.Sprintf("files in your folders that were not compared: %d, such as %s", len(unread), unread[0]))
 	}
 	return result
 }

@@ -28,7 +28,9 @@ const (
 	flagged
 )
 
-var risks = [...]report.Risk{harmless: report.RiskLow, doubtful: report.RiskReview, agencyOwned: report.RiskHigh, vouched: report.RiskCleared, flagged: report.RiskHigh}
+var risks = [...]report.Risk{
+	harmless: report.RiskLow, doubtful: report.RiskReview, agencyOwned: report.RiskHigh, vouched: report.RiskCleared, flagged: report.RiskHigh,
+}
 
 // A sign is one thing that is known of a picture's rights.
 type sign struct {
@@ -118,9 +120,11 @@ func (v *verdict) weighProof(f *file) {
 	}
 	switch {
 	case f.hasValidPassport():
-		v.add(vouched, "passport", "Its passport matches the file: from %s, under %s.", phrase.Quote(f.passport.Source), phrase.Quote(f.passport.Licence))
+		v.add(vouched, "passport", "Its passport matches the file: from %s, under %s.",
+			phrase.Quote(f.passport.Source), phrase.Quote(f.passport.Licence))
 	case f.passport != nil:
-		v.add(doubtful, "stale passport", "Its passport is for another file: the hash differs. The new picture was not uploaded, is hidden by a cache, or was compressed again.")
+		v.add(doubtful, "stale passport", "Its passport is for another file: the hash differs. "+
+			"The new picture was not uploaded, is hidden by a cache, or was compressed again.")
 	case f.original != nil && f.original.hasValidPassport() && f.hash != "" && !f.look.IsCopyOf(f.original.look):
 		v.add(doubtful, "left over", "Its original was replaced, but this thumbnail has no passport, and may still show the old picture.")
 	}

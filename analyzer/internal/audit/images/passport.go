@@ -20,10 +20,13 @@ func hashOf(data []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(
 // readPassport returns the passport beside a picture, or nil. A redirect is not followed: most lead to a page for errors.
 func (a *auditor) readPassport(ctx context.Context, picture *url.URL) *report.Passport {
 	const maxBytes = 16 << 10
-	u := &url.URL{Scheme: picture.Scheme, Host: picture.Host, Path: picture.Path + passportSuffix, RawPath: picture.EscapedPath() + passportSuffix}
+	u := &url.URL{
+		Scheme: picture.Scheme, Host: picture.Host, Path: picture.Path + passportSuffix, RawPath: picture.EscapedPath() + passportSuffix,
+	}
 	resp, err := a.Get(ctx, u, fetch.Request{Accept: "application/json", MaxBytes: maxBytes})
 	var passport report.Passport
-	if err != nil || resp.Status != http.StatusOK || json.Unmarshal(resp.Body, &passport) != nil || passport.Hash == "" || passport.Source == "" || passport.Licence == "" {
+	if err != nil || resp.Status != http.StatusOK || json.Unmarshal(resp.Body, &passport) != nil ||
+		passport.Hash == "" || passport.Source == "" || passport.Licence == "" {
 		return nil
 	}
 	passport.Hash = "sha256:" + strings.TrimPrefix(strings.ToLower(passport.Hash), "sha256:")

@@ -25,7 +25,9 @@ const otherHosts = "_hosts"
 
 // Replace writes the new picture into a folder in place of each file of the old one, with a passport beside each.
 // It returns the names of the pictures in the folder, and a line for each file that it could not replace.
-func Replace(ctx context.Context, audit *report.Images, old, newFile, folder string, passport report.Passport) (written, skipped []string, _ error) {
+func Replace(
+	ctx context.Context, audit *report.Images, old, newFile, folder string, passport report.Passport,
+) (written, skipped []string, _ error) {
 	replaced, site, err := findImage(audit, old)
 	if err != nil {
 		return nil, nil, err

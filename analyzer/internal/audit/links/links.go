@@ -181,7 +181,8 @@ func (c *Checker) NotChecked() (notes []string) {
 		for i := range names {
 			names[i] = untried[i].Path
 		}
-		notes = append(notes, fmt.Sprintf("soft 404s may have been missed in %d of the directories, such as %s", len(untried), strings.Join(names, ", ")))
+		notes = append(notes, fmt.Sprintf("soft 404s may have been missed in %d of the directories, such as %s",
+			len(untried), strings.Join(names, ", ")))
 	}
 	return notes
 }

@@ -18,9 +18,12 @@ import (
 
 var (
 	// shareAddress matches a host and path that post something, or open a message or a call.
-	shareAddress = regexp.MustCompile(`(?i)^(?:[^/]+\.)?(?:(?:twitter|x|threads|bsky)\.(?:com|net|app)/(?:intent/|share\b)|facebook\.com/(?:sharer|share\.php|dialog/)|` +
-		`linkedin\.com/(?:share|sharing/|cws/share)|pinterest\.[a-z.]+/pin/create|line\.me/(?:r/(?:msg|share)|lineit/)|line\.naver\.jp/r/msg|b\.hatena\.ne\.jp/(?:add|entry)|` +
-		`getpocket\.com/(?:edit|save)|reddit\.com/submit|tumblr\.com/(?:share|widgets/share)|(?:t|telegram)\.me/share|wa\.me/|whatsapp\.com/send|vk\.com/share|addtoany\.com/|addthis\.com/)`)
+	shareAddress = regexp.MustCompile(`(?i)^(?:[^/]+\.)?(?:(?:twitter|x|threads|bsky)\.(?:com|net|` +
+		`app)/(?:intent/|share\b)|facebook\.com/(?:sharer|share\.php|dialog/)|` +
+		`linkedin\.com/(?:share|sharing/|cws/share)|pinterest\.[a-z.]+/pin/create|line\.me/(?:r/(?:msg|share)|` +
+		`lineit/)|line\.naver\.jp/r/msg|b\.hatena\.ne\.jp/(?:add|entry)|` +
+		`getpocket\.com/(?:edit|save)|reddit\.com/submit|tumblr\.com/(?:share|widgets/share)|(?:t|telegram)\.me/share|` +
+		`wa\.me/|whatsapp\.com/send|vk\.com/share|addtoany\.com/|addthis\.com/)`)
 	// shareQuery matches the forms that any site may have: WordPress's buttons, and /share?url=.
 	shareQuery = regexp.MustCompile(`(?i)[?&]share=[a-z-]+(?:&|$)|/(?:share|sharer|tweet)(?:\.php)?/?\?(?:.*&)?(?:u|url|text)=`)
 

@@ -137,7 +137,8 @@ func (s *site) next(open []topic.Topic) (page.Link, []topic.Topic) {
 			return link, []topic.Topic{topic.Product}
 		case questions.MatchString(link.Text) && s.count(faq) == 0:
 			return link, []topic.Topic{faq, topic.Guide}
-		case lacksPrices && weburl.WithoutWWW(link.URL.Hostname()) != weburl.WithoutWWW(s.tour.Start.Hostname()) && link.URL.Path == "/" && s.count(service) < maxServices:
+		case lacksPrices && weburl.WithoutWWW(link.URL.Hostname()) != weburl.WithoutWWW(s.tour.Start.Hostname()) &&
+			link.URL.Path == "/" && s.count(service) < maxServices:
 			return link, []topic.Topic{service, topic.Listing}
 		}
 	}

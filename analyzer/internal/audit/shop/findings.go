@@ -60,7 +60,8 @@ func (s *Found) placeholderFindings(set *ruleSet, disclosures []report.Disclosur
 			isQuoted := func(d report.Disclosure) bool {
 				return d.Status == report.DisclosureUnclear && strings.Contains(d.Evidence, set.placeholder.FindString(l.text))
 			}
-			if len(evidence) < mostShown && !l.hidden && p.is(topic.Notice, topic.Shipping, topic.Returns) && set.placeholder.in(l.text) && !slices.ContainsFunc(disclosures, isQuoted) {
+			if len(evidence) < mostShown && !l.hidden && p.is(topic.Notice, topic.Shipping, topic.Returns) &&
+				set.placeholder.in(l.text) && !slices.ContainsFunc(disclosures, isQuoted) {
 				evidence = append(evidence, s.short(p.URL)+": "+phrase.Quote(l.text))
 			}
 		}

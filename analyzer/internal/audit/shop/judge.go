@@ -31,7 +31,9 @@ func (s *Found) judge() (result judgement) {
 	}
 	if set == nil {
 		for _, r := range general().rules {
-			result.disclosures = append(result.disclosures, report.Disclosure{Item: r.item, Name: r.name, Status: report.DisclosureNotChecked, Evidence: why})
+			result.disclosures = append(result.disclosures, report.Disclosure{
+				Item: r.item, Name: r.name, Status: report.DisclosureNotChecked, Evidence: why,
+			})
 		}
 		return result
 	}
@@ -43,7 +45,8 @@ func (s *Found) judge() (result judgement) {
 	}
 	if set == japan() {
 		result.findings = append(result.findings, s.noticeFindings()...)
-		result.notChecked = append(result.notChecked, "not checked: the terms that only some shops must state (subscriptions, sales periods, quantity limits, software requirements), and the order's final screen")
+		result.notChecked = append(result.notChecked, "not checked: the terms that only some shops must state (subscriptions, "+
+			"sales periods, quantity limits, software requirements), and the order's final screen")
 	}
 	for _, r := range set.rules {
 		var found []statement
@@ -97,7 +100,8 @@ func (s *Found) disclosure(set *ruleSet, r *rule, found []statement) report.Disc
 	d.Evidence, d.URL = set.quote(r, best), best.page.URL
 	switch {
 	case best.hidden:
-		d.Status, d.Reason, d.Fix = report.DisclosureNotChecked, "It is hidden in the served page, and only a browser could tell whether buyers see it.", checkByHand
+		d.Status, d.Reason, d.Fix = report.DisclosureNotChecked,
+			"It is hidden in the served page, and only a browser could tell whether buyers see it.", checkByHand
 	case best.verdict == enough:
 		d.Status, d.Fix = report.DisclosurePresent, ""
 	case best.verdict == leftOver:

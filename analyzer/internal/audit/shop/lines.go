@@ -193,5 +193,7 @@ func (p pattern) heads(label string) bool {
 		return label != ""
 	}
 	parts := joiner.Split(label, -1)
-	return len(parts) <= 4 && slices.ContainsFunc(parts, p.in) && !slices.ContainsFunc(parts, func(part string) bool { return len(part) > longestPart })
+	return len(parts) <= 4 && slices.ContainsFunc(parts, p.in) && !slices.ContainsFunc(parts, func(part string) bool {
+		return len(part) > longestPart
+	})
 }

@@ -195,7 +195,8 @@ func (set *ruleSet) weigh(r *rule, value string) verdict {
 	return enough
 }
 
-var priced = regexp.MustCompile(`(?i)\d ?[円%]|\p{Sc} ?\d|\d ?(?:\p{Sc}|USD|EUR|GBP)|無料|なし|(?:かかり|あり|ござい|いただき|頂き|いただいており|し)ません|不要|[当弊][店社](?:が|で|にて)?負担|\b(?:no|free|never)\b`)
+var priced = regexp.MustCompile(`(?i)\d ?[円%]|\p{Sc} ?\d|\d ?(?:\p{Sc}|USD|EUR|GBP)|無料|なし|(?:かかり|あり|ござい|` +
+	`いただき|頂き|いただいており|し)ません|不要|[当弊][店社](?:が|で|にて)?負担|\b(?:no|free|never)\b`)
 
 // sharing follows a charge whose amount is that of the next.
 var sharing = regexp.MustCompile(`^(?:[・/]|および|及び| and | or )|各|いずれも|ともに`)

@@ -100,7 +100,9 @@ func headsColumn(cell *html.Node) bool {
 		return true
 	}
 	// A last cell has no value beside it.
-	return len(cells) > 1 && (cells[len(cells)-1] == cell || !slices.ContainsFunc(cells, func(n *html.Node) bool { return n.DataAtom != atom.Th }))
+	return len(cells) > 1 && (cells[len(cells)-1] == cell || !slices.ContainsFunc(cells, func(n *html.Node) bool {
+		return n.DataAtom != atom.Th
+	}))
 }
 
 func spannedRows(cell *html.Node) []*html.Node {

@@ -44,12 +44,14 @@ func (r *logReader) conclude(now time.Time) *report.AccessLog {
 		}
 	}
 	caveat(result.Unparsed > 0, "%d of %d lines could not be read, first %s", result.Unparsed, result.Lines, r.firstUnparsed)
-	caveat(crowded != nil, "the busiest addresses of %s are chosen from the first %d with each answer. All visits are counted", strings.Join(crowded, ", "), maxAddresses)
+	caveat(crowded != nil, "the busiest addresses of %s are chosen from the first %d with each answer. All visits are counted",
+		strings.Join(crowded, ", "), maxAddresses)
 	caveat(r.viaProxy > 0, "a proxy's address hides the visitor's in %d of the visits. Have the server log the visitor's (real_ip in nginx, "+
 		"mod_remoteip in Apache), or use --forwarded-for if the lines end with X-Forwarded-For", r.viaProxy)
 	caveat(doubt != "", "nobody is called an impostor: %s. If the site is behind a CDN, name its addresses with --behind, "+
 		"and use --forwarded-for or have the server log the visitor's address", doubt)
-	caveat(impostor > 0 && now.Sub(result.First) > month, "the log goes back over a month and the vendors' lists are today's, so an address that one has given up counts as an impostor's")
+	caveat(impostor > 0 && now.Sub(result.First) > month,
+		"the log goes back over a month and the vendors' lists are today's, so an address that one has given up counts as an impostor's")
 	return result
 }
 

@@ -15,7 +15,8 @@ func (t *tally) findings() (findings []report.Finding) {
 	if t.refused.Visits > 0 {
 		f := t.finding("crawler-refused", t.refused)
 		f.Consequence = "A crawler cannot read or cite a page that it is refused, whatever robots.txt allows."
-		f.Fix = "Unless you mean to refuse these pages, find the firewall, bot-protection or rate-limit rule that answers, and exempt the crawler's published addresses from it."
+		f.Fix = "Unless you mean to refuse these pages, find the firewall, bot-protection or rate-limit rule that answers, " +
+			"and exempt the crawler's published addresses from it."
 		// A few refusals are mostly of pages that are closed to everyone.
 		if t.refused.Visits*10 >= genuine {
 			f.Severity = report.Critical
@@ -38,9 +39,11 @@ func (t *tally) findings() (findings []report.Finding) {
 	if impostors := t.visits[report.Impostor]; impostors.Visits > 0 {
 		f := report.Finding{
 			ID: "crawler-impostors", Subject: t.crawler.Token, Severity: report.Info, Grade: report.VendorRule,
-			Title:       fmt.Sprintf("Impostors made %d of the %d visits as %s (answered %s)", impostors.Visits, t.total, t.crawler.Token, impostors),
+			Title: fmt.Sprintf("Impostors made %d of the %d visits as %s (answered %s)",
+				impostors.Visits, t.total, t.crawler.Token, impostors),
 			Consequence: "They pass any rule that trusts the name, and they inflate the crawler's share of your statistics.",
-			Fix:         "Let crawlers in by their published addresses, not by their user agent. Do not block the name: that blocks the real one too.",
+			Fix: "Let crawlers in by their published addresses, not by their user agent. " +
+				"Do not block the name: that blocks the real one too.",
 		}
 		for _, a := range t.topAddresses(report.Impostor, 5) {
 			f.Evidence = append(f.Evidence, fmt.Sprintf("%s ×%d: %s", a.Address, a.Visits, a.Evidence[len(a.Evidence)-1]))
@@ -60,7 +63,8 @@ func (t *tally) finding(id string, bad trouble) report.Finding {
 	}
 	return report.Finding{
 		ID: id, Subject: t.crawler.Token, Severity: report.Warning, Grade: report.VendorRule,
-		Title: fmt.Sprintf("The real %s was answered %s on %d of its %d visits", t.crawler.Token, strings.Join(statuses, " or "), bad.Visits, t.visits[report.Genuine].Visits),
+		Title: fmt.Sprintf("The real %s was answered %s on %d of its %d visits", t.crawler.Token,
+			strings.Join(statuses, " or "), bad.Visits, t.visits[report.Genuine].Visits),
 		Evidence: []string{
 			"Most often: " + strings.Join(pages, ", "),
 			fmt.Sprintf("Last at %s: %d to %s for %s", bad.lastSeen(), bad.latest.status, bad.latest.addr, bad.latest.path),

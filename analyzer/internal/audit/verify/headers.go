@@ -45,7 +45,9 @@ func parseRequest(text string) (*http.Request, error) {
 		return nil, errors.New("no line is a header, 'Name: value'")
 	}
 	req.Host = req.Header.Get("Host")
-	for name, field := range map[string]*string{":method": &req.Method, ":path": &req.RequestURI, ":authority": &req.Host, ":scheme": new(string)} {
+	for name, field := range map[string]*string{
+		":method": &req.Method, ":path": &req.RequestURI, ":authority": &req.Host, ":scheme": new(string),
+	} {
 		if value := req.Header.Get(name); value != "" {
 			*field = value
 		}

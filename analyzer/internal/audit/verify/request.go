@@ -47,7 +47,8 @@ func (v *Verifier) Request(ctx context.Context, headers io.Reader, options Reque
 	}}
 	if s.Directory != nil {
 		visitor.Claim, visitor.Signature.Directory = ownerOf(s.Directory), cmp.Or(options.Directory, s.Directory.String())
-		if expected := strings.TrimSuffix(strings.TrimPrefix(options.SignedBy, "https://"), "/"); expected != "" && !strings.EqualFold(expected, visitor.Claim) {
+		expected := strings.TrimSuffix(strings.TrimPrefix(options.SignedBy, "https://"), "/")
+		if expected != "" && !strings.EqualFold(expected, visitor.Claim) {
 			visitor.Proof, visitor.Claim = proof(report.Impostor, "the request names %s as its signer", visitor.Claim), expected
 			return visitor, nil
 		}
@@ -70,7 +71,9 @@ func ownerOf(directory *url.URL) string {
 	return strings.ToLower(directory.Host) + strings.TrimSuffix(directory.RequestURI(), signer.DirectoryPath)
 }
 
-func (v *Verifier) checkSignature(ctx context.Context, s *signer.Signature, about *report.VisitorSignature, arrived time.Time) report.Proof {
+func (v *Verifier) checkSignature(
+	ctx context.Context, s *signer.Signature, about *report.VisitorSignature, arrived time.Time,
+) report.Proof {
 	if about.Directory == "" {
 		return proof(report.Undecided, "the request has no Signature-Agent to say where its key is published; --directory can name the place")
 	}
@@ -97,9 +100,11 @@ func (v *Verifier) checkSignature(ctx context.Context, s *signer.Signature, abou
 			"--at with the time in your log settles that")
 	case arrived.IsZero():
 	case arrived.After(s.Expires.Add(clockSlack)):
-		return proof(report.Impostor, "the signature is real, but the request arrived %v after it expired: someone sent a copy", arrived.Sub(s.Expires).Round(time.Second))
+		return proof(report.Impostor, "the signature is real, but the request arrived %v after it expired: someone sent a copy",
+			arrived.Sub(s.Expires).Round(time.Second))
 	case arrived.Before(s.Created.Add(-clockSlack)):
-		return proof(report.Undecided, "the signature is real, but was made after the request is said to have arrived; check the time and its zone")
+		return proof(report.Undecided,
+			"the signature is real, but was made after the request is said to have arrived; check the time and its zone")
 	default:
 		return proof(report.Genuine, "the signature matches a key in the directory, and was valid when the request arrived")
 	}

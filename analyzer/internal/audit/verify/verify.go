@@ -39,7 +39,9 @@ type Verifier struct {
 
 // New makes no request.
 func New(config Config) (*Verifier, error) {
-	v := &Verifier{client: config.Client, proxies: config.Proxies, dns: newResolver(config.DNS, config.MaxLookups), lists: map[*crawler]*list{}}
+	v := &Verifier{
+		client: config.Client, proxies: config.Proxies, dns: newResolver(config.DNS, config.MaxLookups), lists: map[*crawler]*list{},
+	}
 	byURL := map[string]*list{}
 	for _, c := range known().Crawlers {
 		if c.Ranges != "" {

@@ -27,7 +27,9 @@ var kinds = map[snapshot.Kind]report.CauseKind{
 
 func carriers(raw *page.Document, shown *snapshot.Snapshot) []carrier {
 	// Its size of 0 wins a tie: what the HTML already holds needs no request.
-	all := []carrier{{Kind: report.FromEmbedded, Method: http.MethodGet, URL: raw.URL.String(), text: func() string { return embedded(raw.Root) }}}
+	all := []carrier{{
+		Kind: report.FromEmbedded, Method: http.MethodGet, URL: raw.URL.String(), text: func() string { return embedded(raw.Root) },
+	}}
 	for _, exchange := range shown.Exchanges {
 		if kind := kinds[exchange.Kind]; kind != "" && exchange.Status < http.StatusMultipleChoices && len(exchange.Body) > 0 {
 			cause := report.Cause{Kind: kind, Method: exchange.Method, URL: exchange.URL}

@@ -173,7 +173,8 @@ var pageTooLarge = Check{
 			return Finding{
 				Title:       "The page is too long for " + names,
 				Consequence: "The crawler stops reading before the text ends.",
-				Fix:         "Move inline scripts, styles, data and images into files of their own, or after the main text. If the text itself is that long, split the page.",
+				Fix: "Move inline scripts, styles, data and images into files of their own, " +
+					"or after the main text. If the text itself is that long, split the page.",
 			}
 		})
 	},

@@ -51,17 +51,21 @@ func (f *facts) states(words ...string) bool {
 func (f *facts) hasLine(pattern string) bool {
 	const longestLine = 200
 	line := regexp.MustCompile(pattern)
-	return slices.ContainsFunc(f.Fullest().Texts(page.Main), func(text string) bool { return len(text) <= longestLine && line.MatchString(text) })
+	return slices.ContainsFunc(f.Fullest().Texts(page.Main), func(text string) bool {
+		return len(text) <= longestLine && line.MatchString(text)
+	})
 }
 
 const (
-	bylinePattern = `(?:^|[|·,–] )(?i:by|von|di|par|por|door)\s+\p{Lu}|\b(?:by|von|par) \p{Lu}[\p{L}.]+ \p{Lu}|(?i:author|auteur|autor|staff|reda[ck]t|written by|posted by|автор)|著者|筆者|記者|文[:：・]`
-	datePattern   = `\b\d{1,2}[./-]\d{1,2}[./-]\d{2}|\b\d{1,2}\b.{1,16}\b(?:19|20)\d\d\b|(?:19|20)\d\d[年년./-] ?\d`
+	bylinePattern = `(?:^|[|·,–] )(?i:by|von|di|par|por|door)\s+\p{Lu}|\b(?:by|von|par) \p{Lu}[\p{L}.]+ \p{Lu}|(?i:author|` +
+		`auteur|autor|staff|reda[ck]t|written by|posted by|автор)|著者|筆者|記者|文[:：・]`
+	datePattern = `\b\d{1,2}[./-]\d{1,2}[./-]\d{2}|\b\d{1,2}\b.{1,16}\b(?:19|20)\d\d\b|(?:19|20)\d\d[年년./-] ?\d`
 )
 
 var authorMissing = Check{
 	ID: "author-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
-	Doc: "A long, dated page that calls itself an article names no author in its markup or in a byline. An undated one is seldom a signed text.",
+	Doc: "A long, dated page that calls itself an article names no author in its markup or in a byline. " +
+		"An undated one is seldom a signed text.",
 	run: func(f *facts) []Finding {
 		if !f.isUnmarkedArticle() {
 			return nil

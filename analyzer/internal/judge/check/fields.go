@@ -76,7 +76,8 @@ var canonicalDiffers = Check{
 
 var scriptedMetadata = Check{
 	ID: "scripted-metadata", Grade: report.Measured, needs: bothSides,
-	Doc: "The title, description, canonical URL, language or `hreflang` links are set by a script. A counter put before the title does not count.",
+	Doc: "The title, description, canonical URL, language or `hreflang` links are set by a script. " +
+		"A counter put before the title does not count.",
 	run: func(f *facts) []Finding {
 		raw, rendered := f.Raw, f.Rendered
 		finding := Finding{

@@ -75,7 +75,8 @@ var markupScripted = Check{
 		served, rendered := completeKinds(f.Raw.Items), completeKinds(f.Rendered.Items)
 		for _, item := range f.Raw.Items {
 			if kind := kindOf(&item); !served[kind] && rendered[kind] {
-				evidence = append(evidence, fmt.Sprintf("%s (%s) gets its %s from a script", strings.Join(item.Types, ", "), item.Syntax, list(markup.Lacks(&item))))
+				evidence = append(evidence,
+					fmt.Sprintf("%s (%s) gets its %s from a script", strings.Join(item.Types, ", "), item.Syntax, list(markup.Lacks(&item))))
 			}
 		}
 		return withEvidence(evidence, Finding{

@@ -17,7 +17,8 @@ import (
 
 var scriptedText = Check{
 	ID: "scripted-text", Grade: report.Measured, needs: bothSides, readsText: true,
-	Doc: "Main text is not in the served HTML. There is one finding for each of the five largest causes, from 1% of the text (10% if next to nothing is served). " +
+	Doc: "Main text is not in the served HTML. There is one finding for each of the five largest causes, " +
+		"from 1% of the text (10% if next to nothing is served). " +
 		"The largest is critical when half of the text is lost in all.",
 	run: func(f *facts) (findings []Finding) {
 		const most = 5
@@ -147,7 +148,8 @@ var scriptedPrice = Check{
 			passage := lost.Passage
 			evidence = append(evidence, f.withCause(passage))
 			if len(page.Prices(passage.Original)) > 0 {
-				finding.Severity, finding.Consequence = report.Critical, "A crawler without JavaScript reads another price than a buyer sees, and may quote it."
+				finding.Severity, finding.Consequence = report.Critical,
+					"A crawler without JavaScript reads another price than a buyer sees, and may quote it."
 			}
 		}
 		return withEvidence(evidence, finding)
@@ -184,7 +186,8 @@ var noMainText = Check{
 		return withEvidence(evidence, Finding{
 			Severity: report.Warning, Title: "The rendered page has no main text",
 			Consequence: "An engine that runs JavaScript finds nothing to quote.",
-			Fix:         "If the page should have text, fix the script that fails or removes it. Text in a picture or on a canvas must be in the HTML too.",
+			Fix: "If the page should have text, fix the script that fails or removes it. " +
+				"Text in a picture or on a canvas must be in the HTML too.",
 		})
 	},
 }
@@ -195,9 +198,11 @@ var requestFailed = Check{
 	run: func(f *facts) []Finding {
 		var evidence []string
 		for _, e := range f.Exchanges() {
-			failed := e.Kind == snapshot.Script && e.Status >= http.StatusBadRequest || e.Kind == snapshot.Data && e.Status >= http.StatusInternalServerError
+			failed := e.Kind == snapshot.Script && e.Status >= http.StatusBadRequest ||
+				e.Kind == snapshot.Data && e.Status >= http.StatusInternalServerError
 			if failed && f.From == "" && weburl.OnSite(f.Response.URL, e.URL) {
-				evidence = append(evidence, strings.TrimSpace(fmt.Sprintf("%s %s answered %d %s", e.Method, f.Short(e.URL), e.Status, http.StatusText(e.Status))))
+				evidence = append(evidence,
+					strings.TrimSpace(fmt.Sprintf("%s %s answered %d %s", e.Method, f.Short(e.URL), e.Status, http.StatusText(e.Status))))
 			}
 		}
 		return withEvidence(evidence, Finding{

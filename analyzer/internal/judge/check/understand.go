@@ -30,7 +30,10 @@ var titleMissing = Check{
 	},
 }
 
-var starterTitles = []string{"", "untitled", "untitled document", "document", "react app", "vite app", "vite + react", "vite + react + ts", "vite + vue", "create next app"}
+var starterTitles = []string{
+	"", "untitled", "untitled document", "document", "react app", "vite app", "vite + react",
+	"vite + react + ts", "vite + vue", "create next app",
+}
 
 var headlineMissing = Check{
 	ID: "headline-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
@@ -83,7 +86,8 @@ var twoScripts = []string{"sr", "bs", "uz", "kk", "az"}
 
 var languageWrong = Check{
 	ID: "language-wrong", Grade: report.Advice, needs: servedHTML, readsText: true,
-	Doc: "Under a quarter of the main text's letters are in the script of the language that `lang` names. Languages that share a script are not told apart.",
+	Doc: "Under a quarter of the main text's letters are in the script of the language that `lang` names. " +
+		"Languages that share a script are not told apart.",
 	run: func(f *facts) []Finding {
 		side := f.Fullest()
 		tag, err := language.Parse(side.Lang)

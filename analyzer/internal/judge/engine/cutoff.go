@@ -30,7 +30,8 @@ func (a *assessor) checkPageSize(ctx context.Context) {
 		a.cutOffs[limit] = lost
 	}
 	if lost.length > 0 {
-		a.add(PageCutOff, lost.verdict(), fmt.Sprintf("%s reads the first %d MB of the page's %.1f MB, and misses %s.", a.Search[0], a.ReadsMB, float64(len(body))/(1<<20), lost))
+		a.add(PageCutOff, lost.verdict(), fmt.Sprintf("%s reads the first %d MB of the page's %.1f MB, and misses %s.",
+			a.Search[0], a.ReadsMB, float64(len(body))/(1<<20), lost))
 	}
 }
 

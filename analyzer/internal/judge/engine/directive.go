@@ -144,7 +144,8 @@ func (a *assessor) checkUnquotableText() {
 		}
 	}
 	if length > 0 && isMuch(length, side.MainLength()) {
-		a.add(NoQuote, report.Limited, fmt.Sprintf("data-nosnippet keeps %d%% of the main text from being quoted, beginning with %s.", min(100, 100*length/side.MainLength()), phrase.Quote(first)))
+		a.add(NoQuote, report.Limited, fmt.Sprintf("data-nosnippet keeps %d%% of the main text from being quoted, beginning with %s.",
+			min(100, 100*length/side.MainLength()), phrase.Quote(first)))
 	}
 }
 

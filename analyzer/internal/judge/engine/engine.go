@@ -120,7 +120,8 @@ func (a *assessor) conclude() Assessment {
 	if result.Verdict == report.Eligible {
 		result.Reasons = []string{a.whyEligible()}
 		if cdn, found := platform.CDNOf(a.Response.Header); found {
-			a.note("The site is behind " + cdn.Name + ", whose firewall was not checked and may turn this crawler away: look at " + cdn.Setting + ".")
+			a.note("The site is behind " + cdn.Name + ", whose firewall was not checked and may turn this crawler away: look at " +
+				cdn.Setting + ".")
 		}
 	}
 	for _, obstacle := range a.obstacles {

@@ -18,7 +18,9 @@ func Crawlers(file *robots.File, u *url.URL) (crawlers []report.Crawler) {
 			for _, token := range tokens {
 				if !slices.ContainsFunc(crawlers, func(c report.Crawler) bool { return c.Token == token }) {
 					verdict := v.rules(file, token).Check(u)
-					crawlers = append(crawlers, report.Crawler{Token: token, Purpose: purpose, Engine: v.ID, Allowed: verdict.Allowed, Line: verdict.Line, Rule: verdict.Rule})
+					crawlers = append(crawlers, report.Crawler{
+						Token: token, Purpose: purpose, Engine: v.ID, Allowed: verdict.Allowed, Line: verdict.Line, Rule: verdict.Rule,
+					})
 				}
 			}
 		}
@@ -71,7 +73,8 @@ func (a *assessor) checkRobots() {
 	}
 	for _, token := range a.MayFollow {
 		if denial := a.denial(token, u); denial != "" && !a.Robots[weburl.Origin(u)].For(a.Search[0]).Named {
-			a.add(Unseen, report.Unknown, fmt.Sprintf("%s. No group names %s, which may then follow the rules for other search crawlers.", denial, a.Search[0]))
+			a.add(Unseen, report.Unknown,
+				fmt.Sprintf("%s. No group names %s, which may then follow the rules for other search crawlers.", denial, a.Search[0]))
 			break
 		}
 	}

@@ -131,7 +131,8 @@ func (n *normalizer) markSign(r rune) {
 		n.dashed = n.dashed || isDash(r)
 	case !n.dashed:
 		n.marks |= unsigned
-	case isDash(n.last) && (before == 0 || before == ':' || unicode.In(before, unicode.White_Space, unicode.Ps, unicode.Sc, unicode.Han, unicode.Hiragana)):
+	case isDash(n.last) && (before == 0 || before == ':' ||
+		unicode.In(before, unicode.White_Space, unicode.Ps, unicode.Sc, unicode.Han, unicode.Hiragana)):
 		n.marks |= negative
 	}
 	n.beforeLast, n.last = n.last, r

@@ -28,18 +28,24 @@ var (
 			gap   = `[\s,|·•-]+`
 			word  = `\p{Lu}[\pL'’-]+`
 			house = `\d{1,4}(?: ?[a-zA-Z]\b)?(?:[/-]\d{1,4})?`
-			town  = `(?:[A-Z]{1,2}-)?(?:\d{4} ?[A-Z]{2}|\d{4,5}),?(?: -)?\s` + word + `(?: (?:(?:am|an der|im|de|del|di|sur) )?` + word + `){0,2}(?: \([A-Z]{2}\))?`
+			town  = `(?:[A-Z]{1,2}-)?(?:\d{4} ?[A-Z]{2}|\d{4,5}),?(?: -)?\s` + word +
+				`(?: (?:(?:am|an der|im|de|del|di|sur) )?` + word + `){0,2}(?: \([A-Z]{2}\))?`
 			// name is that of a street, which may be a date.
 			name    = `(?:(?: [\pL]|\p{Lu})[\pL .'’-]{1,40}| du \d\d? \p{Lu}\p{Ll}+(?: \d{4})?| \d\d? (?:de )?\p{Lu}\p{Ll}+,? \d{1,3})`
 			box     = `(?:` + gap + `(?:BP|CS) ?\d+)?`
 			russian = `[\p{Cyrillic}\d\s,.-]`
 		)
 		return regexp.MustCompile(strings.Join([]string{
-			`(?:\b\d{1,4}(?: ?(?i:bis|ter))?,? )?\b(?i:` + anyOf("street-before") + `)` + name + `(?:,? (?:n\.?°? ?)?` + house + `(?:, [\pL\d. ]{1,12})?)?` + box + gap + town,
-			`(?:(?:` + anyOf("street-adjective") + `) )?(?:\p{Lu}\p{Ll}+er )?(?:` + word + `(?:` + anyOf("street-ending") + `)|` + word + `[ -](?i:` + anyOf("street-ending") + `)) ?` + house + gap + town,
-			`\b\d{1,5}[A-Za-z]?(?:-\d+)? (?:[\p{Lu}\d][\pL\d.'’]* ){1,3}(?:` + anyOf("street-after") + `)\b[\pL\d\s,.#'’-]{1,60}?(?:` + britishPostcode + `|` + americanPostcode + `)`,
-			`\b\d{6},? ` + russian + `{3,80}?(?:` + anyOf("street-inside") + `)` + russian + `{0,40}?[ .]\d+\p{Cyrillic}?(?:/\d+)?(?:,? \p{Ll}{1,8}\.? ?\d+)*`,
-			`(?:〒\s?)?\b\d{3}-\d{4}\s*[\p{Han}\p{Hiragana}\p{Katakana} ]{1,12}[市区町村郡][\p{Han}\p{Hiragana}\p{Katakana} ]*\d+(?:(?:-|丁目|番地?|条\p{Han}?)\d+)*(?:号|番地)?`,
+			`(?:\b\d{1,4}(?: ?(?i:bis|ter))?,? )?\b(?i:` + anyOf("street-before") + `)` + name +
+				`(?:,? (?:n\.?°? ?)?` + house + `(?:, [\pL\d. ]{1,12})?)?` + box + gap + town,
+			`(?:(?:` + anyOf("street-adjective") + `) )?(?:\p{Lu}\p{Ll}+er )?(?:` + word + `(?:` + anyOf("street-ending") +
+				`)|` + word + `[ -](?i:` + anyOf("street-ending") + `)) ?` + house + gap + town,
+			`\b\d{1,5}[A-Za-z]?(?:-\d+)? (?:[\p{Lu}\d][\pL\d.'’]* ){1,3}(?:` + anyOf("street-after") +
+				`)\b[\pL\d\s,.#'’-]{1,60}?(?:` + britishPostcode + `|` + americanPostcode + `)`,
+			`\b\d{6},? ` + russian + `{3,80}?(?:` + anyOf("street-inside") + `)` + russian +
+				`{0,40}?[ .]\d+\p{Cyrillic}?(?:/\d+)?(?:,? \p{Ll}{1,8}\.? ?\d+)*`,
+			`(?:〒\s?)?\b\d{3}-\d{4}\s*[\p{Han}\p{Hiragana}\p{Katakana} ]{1,12}[市区町村郡][\p{Han}\p{Hiragana}\p{Katakana} ]*\d+(?:(?:-|` +
+				`丁目|番地?|条\p{Han}?)\d+)*(?:号|番地)?`,
 		}, "|"))
 	})
 )
@@ -142,7 +148,9 @@ func writeAddress(value markup.Value) string {
 	if text("streetAddress") == "" {
 		return ""
 	}
-	return tidyAddress(strings.Join([]string{text("streetAddress"), text("postalCode") + " " + text("addressLocality"), text("addressRegion"), text("addressCountry")}, "\n"))
+	return tidyAddress(strings.Join([]string{
+		text("streetAddress"), text("postalCode") + " " + text("addressLocality"), text("addressRegion"), text("addressCountry"),
+	}, "\n"))
 }
 
 // addressKey is an address's numbers, which stay the same however its words are shortened and ordered.

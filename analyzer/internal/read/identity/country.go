@@ -89,7 +89,9 @@ func (c *clues) fill(other clues) {
 // Addresses in two countries rule each other out.
 func (d *document) country(c clues) string {
 	fits := func(country string) bool {
-		return phonenumbers.GetCountryCodeForRegion(country) != 0 && !slices.ContainsFunc(c.locations, func(l location) bool { return l.rulesOut(country) })
+		return phonenumbers.GetCountryCodeForRegion(country) != 0 && !slices.ContainsFunc(c.locations, func(l location) bool {
+			return l.rulesOut(country)
+		})
 	}
 	var signs []string
 	for _, f := range d.stated("addressCountry") {

@@ -104,7 +104,8 @@ func findEmails(text string) (addresses []string) {
 		mailbox, domain, _ := strings.Cut(address, "@")
 		// @name@host is an account in the fediverse, and //name@host part of a URL.
 		isOther := strings.ContainsRune("@/", lastRune(text[:at[0]]))
-		if !isOther && len(address) <= longest && hasTopLevelDomain(domain) && !slices.Contains(placeholders, mailbox) && !slices.Contains(placeholders, domain) {
+		if !isOther && len(address) <= longest && hasTopLevelDomain(domain) &&
+			!slices.Contains(placeholders, mailbox) && !slices.Contains(placeholders, domain) {
 			addresses = append(addresses, address)
 		}
 	}

@@ -17,8 +17,9 @@ const (
 
 var (
 	// copyright matches a notice up to the holder's name.
-	copyright = pattern(`(?i)(?:©|\(c\)|copyright)(?:[\s©,.:|-]|\(c\)|copyright|(?:19|20)\d\d(?:-\d\d\b)?|by\b|present\b|all rights reserved)*`)
-	quoted    = pattern(`^\s*(?:\p{Lu}+ )?(?:«[^«»\n]+(?:«[^«»\n]+)?»|["“„][^"“”\n]+["”“])`)
+	copyright = pattern(`(?i)(?:©|\(c\)|copyright)(?:[\s©,.:|-]|\(c\)|copyright|(?:19|` +
+		`20)\d\d(?:-\d\d\b)?|by\b|present\b|all rights reserved)*`)
+	quoted = pattern(`^\s*(?:\p{Lu}+ )?(?:«[^«»\n]+(?:«[^«»\n]+)?»|["“„][^"“”\n]+["”“])`)
 )
 
 func (d *document) names() (facts []Fact) {
@@ -39,7 +40,8 @@ func (d *document) names() (facts []Fact) {
 		}
 	}
 	return slices.DeleteFunc(facts, func(f Fact) bool {
-		return !strings.ContainsFunc(f.Value, unicode.IsLetter) || utf8.RuneCountInString(f.Value) > longestName || strings.Contains(f.Value, "://")
+		return !strings.ContainsFunc(f.Value, unicode.IsLetter) || utf8.RuneCountInString(f.Value) > longestName ||
+			strings.Contains(f.Value, "://")
 	})
 }
 
@@ -115,7 +117,8 @@ func endsInAbbreviation(form string) bool {
 // isName reports whether all of text could be a name, and none of it a sentence around one.
 func isName(text string) bool {
 	words := strings.Fields(text)
-	if len(words) > mostWords || strings.ContainsAny(text, "\n|:;©()/•·、。はをが") || strings.Contains(text, " - ") || !isAlphanumeric(firstRune(text)) {
+	if len(words) > mostWords || strings.ContainsAny(text, "\n|:;©()/•·、。はをが") ||
+		strings.Contains(text, " - ") || !isAlphanumeric(firstRune(text)) {
 		return false
 	}
 	if slices.ContainsFunc(findMarks(text), func(m mark) bool { return m.list == nameLabel || m.list == operator }) {

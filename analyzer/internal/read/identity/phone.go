@@ -104,7 +104,8 @@ func readPhone(text, country string) string {
 	// A dash or a slash may part two numbers as well as the groups of one.
 	const fewestDigits = 9
 	for _, separator := range []string{" - ", " / ", ". ", " ("} {
-		if first, second, found := strings.Cut(written, separator); found && len(only(first, isDigit)) >= fewestDigits && (separator[1] != '-' || len(second) > 4) {
+		if first, second, found := strings.Cut(written, separator); found && len(only(first, isDigit)) >= fewestDigits &&
+			(separator[1] != '-' || len(second) > 4) {
 			written = first
 		}
 	}

@@ -111,5 +111,6 @@ func readProfile(href string) (p profile, found bool) {
 func isHandle(name string) bool {
 	// VK's posts have a short path too: wall-1_2.
 	isPost := strings.HasPrefix(name, "wall-") || strings.HasPrefix(name, "video-") || strings.HasPrefix(name, "photo-")
-	return !isBlank(name) && !isPost && !strings.HasSuffix(name, ".php") && !strings.ContainsAny(name, " {}:") && !slices.Contains(notHandles, strings.ToLower(name))
+	return !isBlank(name) && !isPost && !strings.HasSuffix(name, ".php") && !strings.ContainsAny(name,
+		" {}:") && !slices.Contains(notHandles, strings.ToLower(name))
 }

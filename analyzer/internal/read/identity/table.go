@@ -35,7 +35,8 @@ func continuesTable(passages []page.Passage, i int) bool {
 	table := func(row *html.Node) *html.Node {
 		return page.Closest(row, func(n *html.Node) bool { return n.DataAtom == atom.Table })
 	}
-	return i < len(passages) && isRow(passages[i-1].Block) && isRow(passages[i].Block) && table(passages[i-1].Block) == table(passages[i].Block)
+	return i < len(passages) && isRow(passages[i-1].Block) && isRow(passages[i].Block) &&
+		table(passages[i-1].Block) == table(passages[i].Block)
 }
 
 // readColumns returns nil unless the first row has labels of two kinds, which "Bank | Sberbank" has not.

@@ -11,7 +11,9 @@ import (
 )
 
 // openGraphPrefixes are those of the protocol and of its object types.
-var openGraphPrefixes = []string{"og", "article", "book", "books", "business", "fb", "music", "place", "product", "profile", "restaurant", "video"}
+var openGraphPrefixes = []string{
+	"og", "article", "book", "books", "business", "fb", "music", "place", "product", "profile", "restaurant", "video",
+}
 
 func readOpenGraph(r *reader) (items []*Item) {
 	graph, card := &Item{Syntax: OpenGraph}, &Item{Syntax: OpenGraph, Types: []string{"TwitterCard"}}

@@ -13,7 +13,8 @@ import (
 var (
 	// shownRating matches, in folded text, "4.2 out of 5", "4,2 stars" and "★ 4.2". The groups are value, scale, value.
 	shownRating = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(\d{1,2}(?:[.,]\d\d?)?) ?(?:(?:/|out of|von|sur|su|de|van|из) ?(\d+)|stars?\b|sterne|etoiles|stelle|estrellas|звезд|★)` +
+		return regexp.MustCompile(`\b(\d{1,2}(?:[.,]\d\d?)?) ?(?:(?:/|out of|von|sur|su|de|van|` +
+			`из) ?(\d+)|stars?\b|sterne|etoiles|stelle|estrellas|звезд|★)` +
 			`|(?:★|5つ星のうち) ?(\d[.,]\d\d?)\b`)
 	})
 	decimal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+[.,]\d+`) })

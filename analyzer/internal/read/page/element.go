@@ -98,7 +98,8 @@ func (e *element) isToggle(in surroundings) bool {
 }
 
 func (e *element) isTextField() bool {
-	return e.is(atom.Textarea) || e.is(atom.Input) && slices.Contains([]string{"", "text", "email", "search", "password"}, strings.ToLower(e.attr("type")))
+	return e.is(atom.Textarea) ||
+		e.is(atom.Input) && slices.Contains([]string{"", "text", "email", "search", "password"}, strings.ToLower(e.attr("type")))
 }
 
 // asksForWords recognises a form for a search, a message or an account, as opposed to one for an order.

@@ -51,7 +51,9 @@ func (e *element) isDataTable() bool {
 		if !row.is(atom.Tr) {
 			return row.rows > 0
 		}
-		if row.rows == 1 && row.links <= len(row.children) && slices.ContainsFunc(row.children, func(cell *element) bool { return cell.prose > 0 && cell.links == 0 }) {
+		if row.rows == 1 && row.links <= len(row.children) && slices.ContainsFunc(row.children, func(cell *element) bool {
+			return cell.prose > 0 && cell.links == 0
+		}) {
 			rows, length = rows+1, length+row.shown
 		}
 		return false

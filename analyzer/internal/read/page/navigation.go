@@ -63,7 +63,9 @@ func (s *survey) isFurniture(e *element) bool {
 		isForWords := e.prose <= longestTeaser && e.asksForWords()
 		return minor && e.fields > 0 && (s.isOutsideMain(e) || isForWords)
 	case e.isControl():
-		return e.shown <= shortLabel && !e.within(func(outer *element) bool { return outer.role == "heading" || outer.is(atom.P) && outer.prose > 0 })
+		return e.shown <= shortLabel && !e.within(func(outer *element) bool {
+			return outer.role == "heading" || outer.is(atom.P) && outer.prose > 0
+		})
 	}
 	return minor && e.links > 0 && e.namedAs("breadcrumb", "breadcrumbs", "navigation", "navbar")
 }

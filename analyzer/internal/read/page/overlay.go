@@ -68,7 +68,8 @@ func (s *survey) isConsentNotice(e *element) bool {
 	if s.root.mains > 0 || e.before.pastFooter || isNamed && isAboveTitle {
 		return true
 	}
-	// Amid the content, recipes are named for cookies and booking boxes are sticky. A notice is short, and offers a choice or stands at an end.
+	// Amid the content, recipes are named for cookies and booking boxes are sticky.
+	// A notice is short, and offers a choice or stands at an end.
 	atAnEnd := e.before.shown+e.shown == s.root.shown && e.headings == 0 || e.before.shown == 0
 	offersChoice := isNamed && e.buttons >= 2 && e.headings == 0
 	return e.prose <= longestTeaser && (atAnEnd || offersChoice)

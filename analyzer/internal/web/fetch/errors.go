@@ -65,7 +65,8 @@ func explain(u *url.URL, err error) *Error {
 		return failure(Unreachable, "the name %s could not be looked up: %s", u.Hostname(), lookup.Err)
 	}
 	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return failure(Unreachable, "the certificate of %s is not trusted (%v); if a private authority issued it, use --ca-cert", u.Host, certificate.Err)
+		return failure(Unreachable, "the certificate of %s is not trusted (%v); if a private authority issued it, use --ca-cert",
+			u.Host, certificate.Err)
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		return &Error{Unreachable, u.Host + " does not speak HTTPS", "; try http://" + u.Host}

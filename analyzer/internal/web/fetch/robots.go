@@ -92,7 +92,8 @@ func (v *Visit) Permit(ctx context.Context, u *url.URL) error {
 			if rules.Named {
 				hint = "the rule names " + rules.name + ", so no flag overrides it"
 			}
-			return failure(Disallowed, "%s/robots.txt disallows %s on line %d (%s); %s", weburl.Origin(u), u.RequestURI(), verdict.Line, verdict.Rule, hint)
+			return failure(Disallowed, "%s/robots.txt disallows %s on line %d (%s); %s",
+				weburl.Origin(u), u.RequestURI(), verdict.Line, verdict.Rule, hint)
 		}
 	}
 	return nil
@@ -156,7 +157,9 @@ func (v *Visit) readRobots(u *url.URL) (evidence.Robots, error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 
-	resp, err := follow(ctx, v.send, u, Request{Accept: "text/plain,*/*", MaxBytes: cmp.Or(v.access.RobotsBytes, robots.MaxSize+1), MaxRedirects: robotsRedirects})
+	resp, err := follow(ctx, v.send, u, Request{
+		Accept: "text/plain,*/*", MaxBytes: cmp.Or(v.access.RobotsBytes, robots.MaxSize+1), MaxRedirects: robotsRedirects,
+	})
 	failed, _ := errors.AsType[*Error](err)
 	switch {
 	case failed != nil && failed.Kind == BadRedirect:
@@ -166,7 +169,8 @@ func (v *Visit) readRobots(u *url.URL) (evidence.Robots, error) {
 	case err != nil:
 		return evidence.Robots{}, failure(RobotsUnavailable, "%s could not be read (%v), and until it can, nothing on that host may be", u, err)
 	case resp.Status >= http.StatusInternalServerError || resp.Status == http.StatusTooManyRequests:
-		return evidence.Robots{Status: resp.Status}, failure(RobotsUnavailable, "%s answered %s, which tells crawlers to read nothing on that host", u, resp.StatusText())
+		return evidence.Robots{Status: resp.Status}, failure(RobotsUnavailable,
+			"%s answered %s, which tells crawlers to read nothing on that host", u, resp.StatusText())
 	case resp.Status >= http.StatusMultipleChoices:
 		return evidence.Robots{File: &robots.File{}, Status: resp.Status, Other: resp}, nil
 	}

@@ -99,7 +99,9 @@ func (s *Services) LookUp(ctx context.Context, domain string) (f Found) {
 }
 
 // run gives a lookup a visit of its own, so that nothing an owner granted for the site reaches a service.
-func run[T any](ctx context.Context, s *Services, domain string, lookUp func(context.Context, *fetch.Visit, string) (T, error)) (found T, reason string) {
+func run[T any](
+	ctx context.Context, s *Services, domain string, lookUp func(context.Context, *fetch.Visit, string) (T, error),
+) (found T, reason string) {
 	if _, err := netip.ParseAddr(domain); err == nil || !strings.Contains(domain, ".") {
 		return found, domain + " is not a domain name"
 	}

@@ -38,7 +38,9 @@ var fetchOutcomes = map[fetch.Kind]report.Outcome{
 	fetch.BadRedirect:       report.HTTPError,
 }
 
-var blockingStatuses = []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons}
+var blockingStatuses = []int{
+	http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons,
+}
 
 // Of says whether a fetch brought a page that can be analyzed, and if not, why.
 func Of(resp *evidence.Response, err error) (report.Outcome, string) {
@@ -81,7 +83,8 @@ func looksLikeHTML(body []byte) bool {
 }
 
 var (
-	signInPath = regexp.MustCompile(`(?i)/(log[-_]?in|log[-_]?on|sign[-_]?in|wp-login|servicelogin|authorize|sso|sso-api|anmelden|connexion|accedi|iniciar-sesion)(\.\w+)?/?$` +
+	signInPath = regexp.MustCompile(`(?i)/(log[-_]?in|log[-_]?on|sign[-_]?in|wp-login|servicelogin|authorize|` +
+		`sso|sso-api|anmelden|connexion|accedi|iniciar-sesion)(\.\w+)?/?$` +
 		`|/cdn-cgi/access/login/|/openid-connect/auth$|^/password$`)
 	signInHost = regexp.MustCompile(`^(login|signin|sso|auth)\.[^.]+\.|^accounts\.google\.com$`)
 )

@@ -19,7 +19,9 @@ import (
 // Sitemaps reads up to maxFiles of the site's own sitemaps: those that home's robots.txt names, or else /sitemap.xml,
 // then the more that the caller guesses at, and those that any index names. They take turns as pages do, but do not count
 // as pages. listed is called with each address on the site, until it returns false: it has no room for that one.
-func (t *Tour) Sitemaps(ctx context.Context, home *url.URL, maxFiles int, listed func(*url.URL) bool, more ...string) (files []report.Sitemap, _ error) {
+func (t *Tour) Sitemaps(
+	ctx context.Context, home *url.URL, maxFiles int, listed func(*url.URL) bool, more ...string,
+) (files []report.Sitemap, _ error) {
 	var named []string
 	if robots, err := t.Robots(ctx, home); err == nil {
 		named = robots.Sitemaps
@@ -92,7 +94,9 @@ func (t *Tour) readSitemap(ctx context.Context, u *url.URL, file *report.Sitemap
 		if err := t.take(ctx, u, func() (*evidence.Response, time.Duration) {
 			patient, cancel := context.WithTimeout(ctx, time.Minute)
 			defer cancel()
-			resp, err = t.Get(patient, u, fetch.Request{Accept: "application/xml,text/xml,*/*;q=0.8", MaxBytes: sitemap.MaxBytes + 1, MaxRedirects: 5})
+			resp, err = t.Get(patient, u, fetch.Request{
+				Accept: "application/xml,text/xml,*/*;q=0.8", MaxBytes: sitemap.MaxBytes + 1, MaxRedirects: 5,
+			})
 			return resp, 0
 		}); err != nil {
 			return parsed, err

@@ -39,7 +39,8 @@ func Fit(ctx context.Context, data []byte, want Header) ([]byte, error) {
 	case isFitting && h.Format == AVIF:
 		return nil, errors.New("the new file has a GPS position, which is not removed from AVIF here; export it without its location")
 	case encode == nil || encoders[h.Format] == nil || h.Format == SVG:
-		return nil, fmt.Errorf("%s is not converted to %s here; give a new %[2]s file of exactly %d × %d pixels", h.Format, want.Format, want.Size.X, want.Size.Y)
+		return nil, fmt.Errorf("%s is not converted to %s here; give a new %[2]s file of exactly %d × %d pixels",
+			h.Format, want.Format, want.Size.X, want.Size.Y)
 	}
 	var fitted bytes.Buffer
 	err := decode(ctx, data, h, func(source image.Image) error {
@@ -72,7 +73,9 @@ func encodeSVG(w io.Writer, m *image.RGBA) error {
 	if err := png.Encode(&inner, m); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d"><image width="%[1]d" height="%[2]d" href="data:image/png;base64,%[3]s"/></svg>`,
+	_, err := fmt.Fprintf(w,
+		`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d">`+
+			`<image width="%[1]d" height="%[2]d" href="data:image/png;base64,%[3]s"/></svg>`,
 		m.Rect.Dx(), m.Rect.Dy(), base64.StdEncoding.EncodeToString(inner.Bytes()))
 	return err
 }

@@ -46,7 +46,8 @@ func Chunk(kind, body string) []byte {
 
 // Huge returns a short PNG file that claims 60,000 pixels each way.
 func Huge() []byte {
-	return slices.Concat([]byte("\x89PNG\r\n\x1a\n"), Chunk("IHDR", "\x00\x00\xea\x60\x00\x00\xea\x60\x08\x06\x00\x00\x00"), Chunk("IDAT", "x"))
+	return slices.Concat([]byte("\x89PNG\r\n\x1a\n"),
+		Chunk("IHDR", "\x00\x00\xea\x60\x00\x00\xea\x60\x08\x06\x00\x00\x00"), Chunk("IDAT", "x"))
 }
 
 // JPEG returns the pattern as a file, with the segments at its start.
