@@ -55,6 +55,7 @@ linters:
       - std-error-handling
     rules:
       - {linters: [forbidigo, lll], path: _test\.go}
+      - {linters: [forbidigo], path: ^signer/}
       - {linters: [lll], source: '(help|doc):"'} # a struct's tag cannot be broken
 
 formatters:

@@ -92,8 +92,9 @@ func CheckDirectory(origin *url.URL, header http.Header, body []byte, key *Key) 
 	if !slices.ContainsFunc(published.Keys, func(jwk publicJWK) bool { return jwk.X == key.x() }) {
 		return fmt.Errorf("it does not list the key %s", key.id)
 	}
-	if err := httpsign.ValidateContentDigestHeader(header.Values("Content-Digest"),
-		new(io.NopCloser(bytes.NewReader(body))), []string{httpsign.DigestSha256}); err != nil {
+	err := httpsign.ValidateContentDigestHeader(header.Values("Content-Digest"),
+		new(io.NopCloser(bytes.NewReader(body))), []string{httpsign.DigestSha256})
+	if err != nil {
 		return fmt.Errorf("its Content-Digest is missing or wrong: %w", err)
 	}
 	request, err := standInFor(http.MethodGet, origin)

@@ -52,33 +52,40 @@ func HasScheme(typed string) bool { return scheme.MatchString(trim(typed)) }
 func trim(typed string) string { return strings.Trim(strings.TrimSpace(typed), "\ufeff\u200b") }
 
 func parseTyped(text string) (*url.URL, error) {
-	if scheme.MatchString(text) {
-		return parse(text, "")
+	if !scheme.MatchString(text) {
+		text = strings.TrimPrefix(text, "//")
+		u, err := convert(whatwg.Parse("https://" + text))
+		if err == nil && (u.Port() != "" || !namedPort.MatchString(text) && isOwnSite(u.Hostname())) {
+			return parseTyped("http://" + text)
+		}
+		text = "https://" + text
 	}
-	text = strings.TrimPrefix(text, "//")
-	u, err := parse("https://"+text, "")
-	namesPort := namedPort.MatchString(text)
-	if err == nil && (u.Port() != "" || !namesPort && isOwnSite(u.Hostname())) {
-		return parse("http://"+text, "")
+	parsed, err := whatwg.Parse(text)
+	if err == nil && parsed.Username()+parsed.Password() != "" {
+		return nil, errUserInfo
 	}
-	return u, err
+	return convert(parsed, err)
 }
 
 // Resolve reads a reference, such as a link or a Location header, found at base.
-func Resolve(base *url.URL, reference string) (*url.URL, error) {
-	return parse(reference, base.String())
+func Resolve(base *url.URL, reference string) (*url.URL, error) { return Resolver(base)(reference) }
+
+// Resolver is [Resolve] for many references at one base.
+func Resolver(base *url.URL) func(reference string) (*url.URL, error) {
+	resolve := whatwg.Parse
+	if parsed, err := whatwg.Parse(base.String()); err == nil {
+		resolve = parsed.Parse
+	}
+	return func(reference string) (*url.URL, error) { return convert(resolve(reference)) }
 }
 
-// parse reads a reference as browsers do. One that is typed has no base, and may not hold a user name.
-func parse(reference, base string) (*url.URL, error) {
-	parsed, err := whatwg.ParseRef(base, reference)
+// convert accepts what the browsers' parser made of an address if it is one of the web, and drops any user name.
+func convert(parsed *whatwg.Url, err error) (*url.URL, error) {
 	switch {
 	case err != nil:
 		return nil, cmp.Or(faults[whatwgerrors.Type(err)], errNoHostName)
 	case parsed.Scheme() != "http" && parsed.Scheme() != "https":
 		return nil, fmt.Errorf("only http and https are read, not %q", parsed.Scheme())
-	case base == "" && parsed.Username()+parsed.Password() != "":
-		return nil, errUserInfo
 	case parsed.Port() == "0":
 		return nil, errNoPort
 	case !parsed.IsIPv6() && !hostName.MatchString(parsed.Hostname()):

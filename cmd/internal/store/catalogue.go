@@ -48,8 +48,8 @@ func (q Queries) AddEntries(ctx context.Context, owner string, domains []string,
 			args = append(args, uuid.NewV7().String(), domain)
 			rows = append(rows, fmt.Sprintf("($1, $2, $%d, $%d)", len(args)-1, len(args)))
 		}
-		if err := q.exec(ctx, `INSERT INTO catalogue (owner, next_at, id, domain) VALUES `+strings.Join(rows,
-			", ")+` ON CONFLICT DO NOTHING`, args...); err != nil {
+		query := `INSERT INTO catalogue (owner, next_at, id, domain) VALUES ` + strings.Join(rows, ", ") + ` ON CONFLICT DO NOTHING`
+		if err := q.exec(ctx, query, args...); err != nil {
 			return err
 		}
 	}

@@ -130,8 +130,9 @@ func (c jsonColumn[T]) Scan(column any) error {
 
 // Secret returns the random value with the name, which is made on first use and then shared by all processes.
 func (q Queries) Secret(ctx context.Context, name string) (string, error) {
-	if err := q.exec(ctx, `INSERT INTO secrets (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
-		name, rand.Text()+rand.Text()); err != nil {
+	err := q.exec(ctx, `INSERT INTO secrets (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING`,
+		name, rand.Text()+rand.Text())
+	if err != nil {
 		return "", err
 	}
 	return one(ctx, q, itself[string], `SELECT value FROM secrets WHERE name = $1`, name)

@@ -23,8 +23,9 @@ func (s *Store) ReleaseDeadWorkers(ctx context.Context, silentSince time.Time) (
 		if err := tx.exec(ctx, `DELETE FROM workers WHERE alive_at < $1`, silentSince.UnixMilli()); err != nil {
 			return err
 		}
-		if err := tx.exec(ctx, `DELETE FROM turns WHERE free_at < $1 OR worker <> '' AND worker NOT IN (SELECT id FROM workers)`,
-			silentSince.UnixMilli()); err != nil {
+		err := tx.exec(ctx, `DELETE FROM turns WHERE free_at < $1 OR worker <> '' AND worker NOT IN (SELECT id FROM workers)`,
+			silentSince.UnixMilli())
+		if err != nil {
 			return err
 		}
 		ids, err := all(ctx, tx.Queries, itself[int64],

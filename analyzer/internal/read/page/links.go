@@ -20,14 +20,14 @@ type Link struct {
 
 // Links returns the http and https links of a document at the given URL, in order.
 func Links(root *html.Node, at *url.URL) (links []Link) {
-	base := Base(root, at)
+	resolve := weburl.Resolver(Base(root, at))
 	for n := range Elements(root) {
 		href, found := lookUp(n, "href")
 		// Cloudflare's stand-in for an e-mail address is no page.
 		if n.DataAtom != atom.A && n.DataAtom != atom.Area || !found || strings.Contains(href, "/cdn-cgi/l/email-protection") {
 			continue
 		}
-		if u, err := weburl.Resolve(base, href); err == nil {
+		if u, err := resolve(href); err == nil {
 			links = append(links, Link{u, linkText(n)})
 		}
 	}
