@@ -42,6 +42,7 @@ linters:
     forbidigo:
       forbid:
         - {pattern: '^http\.(Get|Head|Post|PostForm|DefaultClient|DefaultTransport)$', msg: "every request goes through internal/web/fetch"}
+        - {pattern: '^http\.(Client|Transport|Request|NewRequest\w*)$', msg: "read and judge make no requests"}
     lll:
       line-length: 140
       tab-width: 1
@@ -56,6 +57,7 @@ linters:
     rules:
       - {linters: [forbidigo, lll], path: _test\.go}
       - {linters: [forbidigo], path: ^signer/}
+      - {linters: [forbidigo], text: make no requests, path-except: /internal/(read|judge|assemble|evidence)/}
       - {linters: [lll], source: '(help|doc):"'} # a struct's tag cannot be broken
 
 formatters:

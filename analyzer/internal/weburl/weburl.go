@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	whatwgerrors "github.com/nlnwa/whatwg-url/errors"
 	whatwg "github.com/nlnwa/whatwg-url/url"
@@ -17,7 +18,11 @@ import (
 	"golang.org/x/net/publicsuffix"
 )
 
-const maxLength = 8192
+const (
+	maxLength = 8192
+	// maxReference is more than servers accept. What is longer is mostly a data: URL, and slow to parse.
+	maxReference = 32_768
+)
 
 var (
 	// A scheme is not followed by a port number: "localhost:3000" has none.
@@ -54,6 +59,9 @@ func trim(typed string) string { return strings.Trim(strings.TrimSpace(typed), "
 func parseTyped(text string) (*url.URL, error) {
 	if !scheme.MatchString(text) {
 		text = strings.TrimPrefix(text, "//")
+		if strings.IndexAny(text, `/\`) == 0 {
+			return nil, errNoHost // the parser would take the path for one
+		}
 		u, err := convert(whatwg.Parse("https://" + text))
 		if err == nil && (u.Port() != "" || !namedPort.MatchString(text) && isOwnSite(u.Hostname())) {
 			return parseTyped("http://" + text)
@@ -76,7 +84,28 @@ func Resolver(base *url.URL) func(reference string) (*url.URL, error) {
 	if parsed, err := whatwg.Parse(base.String()); err == nil {
 		resolve = parsed.Parse
 	}
-	return func(reference string) (*url.URL, error) { return convert(resolve(reference)) }
+	return func(reference string) (*url.URL, error) {
+		if len(reference) > maxReference {
+			return nil, fmt.Errorf("it is longer than %d characters", maxReference)
+		}
+		return convert(resolve(escapeInvalidBytes(reference)))
+	}
+}
+
+// escapeInvalidBytes keeps the bytes of an address in an old encoding, which the parser would replace.
+func escapeInvalidBytes(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	var escaped strings.Builder
+	for _, b := range []byte(text) {
+		if b < utf8.RuneSelf {
+			escaped.WriteByte(b)
+		} else {
+			fmt.Fprintf(&escaped, "%%%02X", b)
+		}
+	}
+	return escaped.String()
 }
 
 // convert accepts what the browsers' parser made of an address if it is one of the web, and drops any user name.
@@ -91,16 +120,20 @@ func convert(parsed *whatwg.Url, err error) (*url.URL, error) {
 	case !parsed.IsIPv6() && !hostName.MatchString(parsed.Hostname()):
 		return nil, errNoHostName
 	}
-	u, err := url.Parse(parsed.Scheme() + "://" + parsed.Host() + escapeStray(parsed.Pathname()) +
-		parsed.Search() + escapeStray(parsed.Hash()))
+	query := parsed.Search()
+	if query == "" && strings.HasSuffix(parsed.Href(true), "?") {
+		query = "?"
+	}
+	u, err := url.Parse(parsed.Scheme() + "://" + parsed.Host() + escapeStray(parsed.Pathname()) + query + escapeStray(parsed.Hash()))
 	return u, errors.Unwrap(err)
 }
 
 var (
+	errNoHost     = errors.New("it names no host")
 	errNoHostName = errors.New("its host is not a host name")
 	errNoPort     = errors.New("what follows the colon is not a port")
 	faults        = map[whatwgerrors.ErrorType]error{
-		whatwgerrors.HostMissing: errors.New("it names no host"), whatwgerrors.PortOutOfRange: errNoPort, whatwgerrors.PortInvalid: errNoPort,
+		whatwgerrors.HostMissing: errNoHost, whatwgerrors.PortOutOfRange: errNoPort, whatwgerrors.PortInvalid: errNoPort,
 	}
 )
 

@@ -31,6 +31,7 @@ func TestParseNamesTheFault(t *testing.T) {
 	for typed, want := range map[string]string{
 		"":                                "no host",
 		"https://":                        "no host",
+		"/about.us":                       "no host",
 		"./dist":                          "not a host name",
 		"file:///etc/hosts":               `not "file"`,
 		"javascript:alert(1)":             `not "javascript"`,
@@ -63,6 +64,20 @@ func TestOnSite(t *testing.T) {
 		u, _ := Parse(c.a)
 		if got := OnSite(u, c.b); got != c.want {
 			t.Errorf("OnSite(%s, %s) = %v", c.a, c.b, got)
+		}
+	}
+}
+
+func TestResolve(t *testing.T) {
+	base, _ := Parse("shop.example/a/b")
+	for reference, want := range map[string]string{
+		"/caf\xe9":      "https://shop.example/caf%E9",
+		"/q?":           "https://shop.example/q?",
+		"/ship\n\tping": "https://shop.example/shipping",
+		`..\c\d`:        "https://shop.example/c/d",
+	} {
+		if got, err := Resolve(base, reference); err != nil || got.String() != want {
+			t.Errorf("Resolve(%q) = %v, %v; want %s", reference, got, err, want)
 		}
 	}
 }

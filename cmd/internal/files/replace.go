@@ -14,6 +14,7 @@ import (
 )
 
 // Replace writes the whole content, or else leaves the file as it was. It follows a link, and keeps the file's permissions.
+// A file that cannot be renamed over is written in place, which is safe from a full disk but not from a crash.
 func Replace(name string, content []byte) error {
 	info, err := os.Stat(name)
 	isStream := strings.HasPrefix(name, "/dev/std") || strings.HasPrefix(name, "/dev/fd/")

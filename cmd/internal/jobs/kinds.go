@@ -28,7 +28,10 @@ type Kind struct {
 	CanCompare bool
 	// options are those that apply, besides timeout and callback.
 	options []string
-	run     func(context.Context, task) (report.Document, error)
+	// maxTime and maxPages are limits of its own, or 0.
+	maxTime  time.Duration
+	maxPages int
+	run      func(context.Context, task) (report.Document, error)
 }
 
 // A task is an analysis that a worker has taken.
@@ -42,7 +45,7 @@ type task struct {
 // Kinds is the one list of them, for the API, the web form and the workers. The first is the default.
 var Kinds = []Kind{
 	{
-		ID: pageKind, Name: "This page", CanCompare: true, options: []string{"device", "no_render", "screenshot", "expect"},
+		ID: pageKind, Name: "This page", CanCompare: true, options: []string{"device", "no_render", "screenshot", "expect"}, maxTime: maxPageTime,
 		run: func(ctx context.Context, t task) (report.Document, error) {
 			return t.analyzer.Analyze(ctx, t.URL, t.options)
 		},
@@ -68,7 +71,7 @@ var Kinds = []Kind{
 		},
 	},
 	{
-		ID: "images", Name: "The rights to its pictures", options: []string{"max_pages", "owner"},
+		ID: "images", Name: "The rights to its pictures", options: []string{"max_pages", "owner"}, maxPages: analyzer.MaxImagePages,
 		run: func(ctx context.Context, t task) (report.Document, error) {
 			options := analyzer.ImagesOptions{Options: t.options, MaxPages: t.Request.MaxPages, ActsForOwner: t.Request.Owner}
 			return t.analyzer.Images(ctx, t.URL, options)
@@ -103,8 +106,8 @@ func optionsOf(request store.Request) (options analyzer.Options, err error) {
 			return options, invalid("%s does not apply to the kind %s", name, request.Kind)
 		}
 	}
-	if request.Kind == "images" && request.MaxPages > analyzer.MaxImagePages {
-		return options, invalid("max_pages can be at most %d for images", analyzer.MaxImagePages)
+	if kind.maxPages > 0 && request.MaxPages > kind.maxPages {
+		return options, invalid("max_pages can be at most %d for %s", kind.maxPages, kind.ID)
 	}
 	options = analyzer.Options{NoRender: request.NoRender, Screenshot: request.Screenshot, Expect: request.Expect}
 	if request.Device != "both" {
@@ -112,10 +115,7 @@ func optionsOf(request store.Request) (options analyzer.Options, err error) {
 	} else if request.NoRender {
 		return options, invalid("both devices need a render")
 	}
-	longest := maxAuditTime
-	if request.Kind == pageKind {
-		longest = maxPageTime
-	}
+	longest := cmp.Or(kind.maxTime, maxAuditTime)
 	if request.Timeout != "" {
 		options.Timeout, err = time.ParseDuration(request.Timeout)
 		if err != nil || options.Timeout <= 0 || options.Timeout > longest {

@@ -6,6 +6,9 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 const (
@@ -61,7 +64,11 @@ func (c *credits) readIPTC(data []byte) {
 			return
 		}
 		end := min(len(data), head+int(binary.BigEndian.Uint16(data[1:])))
-		c.add(iptcFields[data[0]], string(data[head:end]))
+		text := data[head:end]
+		if !utf8.Valid(text) {
+			text, _ = charmap.ISO8859_1.NewDecoder().Bytes(text) // IPTC's older encoding
+		}
+		c.add(iptcFields[data[0]], string(text))
 		data = data[end:]
 	}
 }
