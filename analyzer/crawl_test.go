@@ -54,7 +54,7 @@ func TestACrawlGroupsItsFindingsByTemplate(t *testing.T) {
 		got = append(got, finding.Title)
 	}
 	want := []string{
-		"/contact: noindex keeps the page out of Google Search, Gemini, Copilot and Apple",
+		"/contact: noindex keeps the page out of Claude, Google Search, Gemini, Copilot, Apple, Amazon and Yandex",
 		"2 pages under /trip/ lose 32% of their text, on average, to GET /api/trip/*/reviews",
 		"/: The mobile page lacks text that the desktop page shows",
 		"Pages that only scripted links lead to: 1",

@@ -179,7 +179,7 @@ func (b *browser) openTab() error {
 		do(ctx, b.tab, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: "en_US"}),
 		do(ctx, b.tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
 		do(ctx, b.tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-			Source: watcherSource, RunImmediately: new(true),
+			Source: watcherSource(), RunImmediately: new(true),
 		}),
 		b.become(ctx, b.visitor),
 		// A new renderer's first layout loads its fonts and built-in styles, which the page need not wait for.
@@ -188,8 +188,13 @@ func (b *browser) openTab() error {
 	)
 }
 
+func (v Visitor) screen() emulation.SetDeviceMetricsOverrideParams {
+	return screens[cmp.Or(v.Device, Mobile)]
+}
+
 func (b *browser) become(ctx context.Context, visitor Visitor) error {
-	screen := screens[cmp.Or(visitor.Device, Mobile)]
+	b.visitor = visitor
+	screen := visitor.screen()
 	return errors.Join(
 		do(ctx, b.tab, emulation.SetDeviceMetricsOverride, screen),
 		do(ctx, b.tab, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: screen.Mobile}),

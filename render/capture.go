@@ -15,7 +15,7 @@ import (
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
-var capturedStyles = []string{"display", "visibility", "position", "cursor", "content-visibility"}
+var capturedStyles = []string{"display", "visibility", "position", "cursor", "content-visibility", "text-decoration-line"}
 
 // snapshot reads the page from outside its JavaScript, where no script can tamper.
 func (b *browser) snapshot(ctx context.Context, keepIDs, panesMoved bool) (*capture, error) {
@@ -92,7 +92,7 @@ func (c *capture) tree(document *domsnapshot.DocumentSnapshot) snapshot.Tree {
 		if bounds := document.Layout.Bounds[i]; index == 0 {
 			c.into.Boxes[&nodes[0]] = snapshot.Box{Width: bounds[2], Height: bounds[3]} // the document has no style
 		} else if _, seen := c.into.Boxes[&nodes[index]]; !seen && len(document.Layout.Styles[i]) == len(capturedStyles) {
-			c.into.Boxes[&nodes[index]] = c.box(document.Layout.Bounds[i], document.Layout.Styles[i])
+			c.into.Boxes[&nodes[index]] = c.box(columns.BackendNodeID[index], document.Layout.Bounds[i], document.Layout.Styles[i])
 		}
 	}
 	c.size += len(nodes)
@@ -125,10 +125,10 @@ func (c *capture) unscroll(document *domsnapshot.DocumentSnapshot, nodes []html.
 	}
 }
 
-func (c *capture) box(bounds domsnapshot.Rectangle, styles domsnapshot.ArrayOfStrings) snapshot.Box {
+func (c *capture) box(node cdp.BackendNodeID, bounds domsnapshot.Rectangle, styles domsnapshot.ArrayOfStrings) snapshot.Box {
 	style := func(i int) string { return c.text(domsnapshot.StringIndex(styles[i])) }
 	return snapshot.Box{
-		X: bounds[0], Y: bounds[1], Width: bounds[2], Height: bounds[3],
+		X: bounds[0], Y: bounds[1], Width: bounds[2], Height: bounds[3], Node: int64(node), IsStruck: strings.Contains(style(5), "line-through"),
 		Display: style(0), Visibility: style(1), Position: style(2), Cursor: style(3), ContentVisibility: style(4),
 	}
 }

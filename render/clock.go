@@ -50,8 +50,7 @@ func (c *clock) start(ctx context.Context) error {
 		emulation.SetVirtualTimePolicyParams{Policy: emulation.VirtualTimePolicyPause})
 }
 
-// hurry is called once the page has loaded and has seen the pointer, whose events can hold up
-// the browser's own frames under virtual time.
+// hurry is called once the page has loaded.
 func (c *clock) hurry() { c.virtual.Store(c.browser.pace != unhurried) }
 
 // advance lets d of the page's time pass, and a frame be drawn. Responses are waited for, however long they take.
@@ -67,7 +66,7 @@ func (c *clock) advance(ctx context.Context, d time.Duration) error {
 		return err
 	}
 	if c.browser.pace != driven {
-		return c.browser.awaitFrame(ctx)
+		return c.browser.tell(ctx, "frame")
 	}
 	return do(ctx, c.browser.tab, headlessexperimental.BeginFrame, headlessexperimental.BeginFrameParams{
 		FrameTimeTicks: c.now, NoDisplayUpdates: new(true),

@@ -18,14 +18,6 @@ import (
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
-// blankPixel stands in for every image, since some pages wait for theirs. It is a transparent GIF.
-var blankPixel = snapshot.Exchange{
-	Status: http.StatusOK,
-	Header: http.Header{"Content-Type": {"image/gif"}, "Access-Control-Allow-Origin": {"*"}},
-	Body: []byte("GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\x00\x00\x00!\xf9\x04\x01\x00\x00\x00\x00" +
-		",\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"),
-}
-
 // maxPrecache is how many requests service workers may make of their own accord. Many download the whole site.
 const maxPrecache = 20
 
@@ -67,8 +59,12 @@ func (in *interceptor) handle(ctx context.Context, req *request) {
 	var answer snapshot.Exchange
 	switch {
 	case req.isImage():
-		answer = blankPixel
-	case req.carriesNoText() || in.isPopupOrForm(ctx, req) || in.isPrecache(req):
+		answer = standIn("image/gif", transparentPixel)
+	case req.isFont():
+		answer = standIn("font/ttf", blankFont)
+	case req.isMedia():
+		answer = standIn("audio/wav", silence)
+	case req.carriesNoText() || in.traffic.forbids(req) || in.isPopupOrForm(ctx, req) || in.isPrecache(req):
 		answer.Failure = withheld
 	case req.refusal() != "":
 		answer = req.exchange(req.refusal())
@@ -78,6 +74,7 @@ func (in *interceptor) handle(ctx context.Context, req *request) {
 	default:
 		answer = in.relay(ctx, req)
 	}
+	in.traffic.count(req, answer)
 
 	switch {
 	case answer.Failure == "" && in.fulfil(ctx, req.id, answer) == nil:
@@ -127,7 +124,7 @@ func (in *interceptor) navigate(ctx context.Context, req *request) snapshot.Exch
 	return document
 }
 
-// isPopupOrForm catches what gets past watcher.js.
+// isPopupOrForm catches what gets past the watcher.
 func (in *interceptor) isPopupOrForm(ctx context.Context, req *request) bool {
 	if req.kind != snapshot.Document && req.kind != snapshot.Frame {
 		return false
@@ -176,7 +173,7 @@ func (in *interceptor) fulfil(ctx context.Context, id fetch.RequestID, answer sn
 }
 
 // isDelayed reports whether a refresh leaves time to read the page, and so is no redirect.
-// watcher.js has the same rule for the meta tag.
+// The watcher has the same rule for the meta tag.
 func isDelayed(refresh string) bool {
 	const longestRedirect = 2 // seconds
 	var delay int

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -38,19 +39,33 @@ var (
 
 // lateContent lists the ways in which pages come by their text.
 var lateContent = map[string]string{
-	"timer":               `<script>setTimeout(say, 4000)</script>`,
-	"chain of timers":     `<script>let n = 8; (function next() { say(n); setTimeout(n-- ? next : say, 1000) })()</script>`,
-	"animation frames":    `<script>let n = 120; (function next() { n-- ? requestAnimationFrame(next) : say() })()</script>`,
-	"chain of requests":   `<script>let n = 20; (function next() { fetch('/word?' + n).then(r => r.text()).then(n-- ? next : say) })()</script>`,
-	"idle callback":       `<script>requestIdleCallback(() => say())</script>`,
-	"idle chain":          `<script>let n = 20; requestIdleCallback(function next(idle) { while (idle.timeRemaining() > 0); n-- ? requestIdleCallback(next) : say() })</script>`,
-	"idle after scroll":   spacer + `<script>onscroll = () => scrollY > 3000 && (onscroll = null, requestIdleCallback(() => say()))</script>`,
-	"second animation":    spinner + `<script>setTimeout(async () => { for (let n = 0; n < 40; n++) await new Promise(requestAnimationFrame); say() }, 5000)</script>`,
-	"timeline":            `<script>let time = 0, last = Date.now(); (function tick() { const gap = Date.now() - last; last += gap; (time += gap > 500 ? 0 : gap) < 5000 ? requestAnimationFrame(tick) : say() })()</script>`,
-	"discarded shadows":   `<script>for (let n = 0; n < 800; n++) document.createElement('p').attachShadow({mode: 'open'}).innerHTML = '<br>'.repeat(1000); say()</script>`,
-	"busy wait":           `<script>for (const t = Date.now(); Date.now() - t < 30;); say()</script>`,
-	"dialogs":             `<script>alert(1); confirm(2); prompt(3); onbeforeunload = () => 'stay'; say()</script>`,
-	"pointer":             `<script>addEventListener('mousemove', () => say(), {once: true})</script>`,
+	"timer":             `<script>setTimeout(say, 4000)</script>`,
+	"chain of timers":   `<script>let n = 8; (function next() { say(n); setTimeout(n-- ? next : say, 1000) })()</script>`,
+	"animation frames":  `<script>let n = 120; (function next() { n-- ? requestAnimationFrame(next) : say() })()</script>`,
+	"chain of requests": `<script>let n = 20; (function next() { fetch('/word?' + n).then(r => r.text()).then(n-- ? next : say) })()</script>`,
+	"idle callback":     `<script>requestIdleCallback(() => say())</script>`,
+	"idle chain":        `<script>let n = 20; requestIdleCallback(function next(idle) { while (idle.timeRemaining() > 0); n-- ? requestIdleCallback(next) : say() })</script>`,
+	"idle after scroll": spacer + `<script>onscroll = () => scrollY > 3000 && (onscroll = null, requestIdleCallback(() => say()))</script>`,
+	"second animation":  spinner + `<script>setTimeout(async () => { for (let n = 0; n < 40; n++) await new Promise(requestAnimationFrame); say() }, 5000)</script>`,
+	"timeline":          `<script>let time = 0, last = Date.now(); (function tick() { const gap = Date.now() - last; last += gap; (time += gap > 500 ? 0 : gap) < 5000 ? requestAnimationFrame(tick) : say() })()</script>`,
+	"discarded shadows": `<script>for (let n = 0; n < 800; n++) document.createElement('p').attachShadow({mode: 'open'}).innerHTML = '<br>'.repeat(1000); say()</script>`,
+	"busy wait":         `<script>for (const t = Date.now(); Date.now() - t < 30;); say()</script>`,
+	"dialogs":           `<script>alert(1); confirm(2); prompt(3); onbeforeunload = () => 'stay'; say()</script>`,
+	"pointer":           `<script>addEventListener('mousemove', () => say(), {once: true})</script>`,
+	"key":               `<script>onkeydown = e => e.isTrusted && say()</script>`,
+	"touch":             `<script>addEventListener('touchstart', () => say())</script>`,
+	"wheel":             `<script>addEventListener('wheel', () => setTimeout(say, 5000))</script>`,
+	"long timer":        `<script>setTimeout(say, 15000)</script>`,
+	"countdown":         `<script>let n = 12; setInterval(() => --n || say(), 1000)</script>`,
+	"font":              `<style>@font-face { font-family: f; src: url(/f.woff2) }</style><script>document.fonts.load('1em f').then(() => say())</script>`,
+	"audio's length":    `<script>const a = new Audio('/a.mp3'); a.onloadedmetadata = () => say()</script>`,
+	"video's length":    `<video src="/v.mp4" onloadedmetadata="say()"></video>`,
+	"picture's size":    `<img src="/photo.jpg" onload="naturalWidth > 100 && say()">`,
+	"long animation":    `<style>@keyframes a { to { opacity: 0 } }</style><hr style="animation: a 12s" onanimationend="say()">`,
+	"chain of transitions": `<hr id="bar" style="width: 1px; transition: width .3s"><script>let n = 1;
+		bar.ontransitionend = () => ++n > 20 ? say() : bar.style.width = n + 'px'; requestAnimationFrame(() => requestAnimationFrame(bar.ontransitionend))</script>`,
+	"typed over and over": `<h1 id="h"></h1><script>let n = 0; const word = 'ARRI' + 'VED';
+		setInterval(() => h.textContent = word.slice(0, 7 - Math.abs(7 - ++n % 14)), 130)</script>`,
 	"image load":          `<img src="/photo.jpg" onload="say()">`,
 	"slow data":           `<script>fetch('/slow').then(r => r.text()).then(say)</script>`,
 	"another origin":      `<script>fetch(OTHER + '/word', {headers: {'X-Key': '1'}}).then(r => r.text()).then(say)</script>`,
@@ -233,4 +248,31 @@ func textOf(shown *snapshot.Snapshot, root *html.Node) string {
 		}
 	}
 	return strings.Join(texts, " ")
+}
+
+func TestOnlyPanelsArePressedAndOnlyGETLeaves(t *testing.T) {
+	fixtures.OnBothClocks(t, func(t *testing.T, pool *render.Pool) {
+		site := lateSite(t)
+		shown := mustRender(t, pool, site, `<main>
+			<button onclick="fetch('/plain')">Buy</button>
+			<form><button type="button" aria-expanded="false" onclick="fetch('/form')">Options</button></form>
+			<a href="/away" role="tab" onclick="fetch('/link')">Elsewhere</a>
+			<nav><button aria-expanded="false" onclick="fetch('/menu')">Menu</button></nav>
+			<button aria-expanded="false" onclick="fetch('/post', {method: 'POST'}); location = '/late'; history.back()">Leave</button>
+			<details ontoggle="fetch('/word').then(r => r.text()).then(say)"><summary>More</summary></details></main>`)
+		if got := site.Paths(); !slices.Equal(got, []string{"/word"}) {
+			t.Errorf("the server got %q, want only /word", got)
+		}
+		if len(shown.Panels) != 1 || !strings.Contains(textOf(shown.Panels[0], shown.Panels[0].Root), "ARRIVED") {
+			t.Errorf("%d states were kept, and none has the panel's text", len(shown.Panels))
+		}
+	})
+}
+
+func TestPanelsPastTheCapAreCounted(t *testing.T) {
+	const panel = `<details ontoggle="append('A line that is long enough to fill the panel which holds it.')"><summary>More</summary></details>`
+	shown := mustRender(t, fixtures.Pool(t, render.AutoClock), lateSite(t), strings.Repeat(panel, 65))
+	if shown.UnreadPanels != 5 {
+		t.Errorf("%d panels are unread, want 5", shown.UnreadPanels)
+	}
 }

@@ -16,7 +16,8 @@ import (
 
 var (
 	imageExtensions = strings.Fields(".png .jpg .jpeg .gif .webp .avif .ico .svg .bmp")
-	mediaExtensions = strings.Fields(".woff .woff2 .ttf .otf .eot .mp4 .m4s .m4v .webm .mov .m3u8 .mpd .mp3 .m4a .ogg .wav")
+	fontExtensions  = strings.Fields(".woff .woff2 .ttf .otf .eot")
+	mediaExtensions = strings.Fields(".mp4 .m4s .m4v .webm .mov .m3u8 .mpd .mp3 .m4a .ogg .wav")
 )
 
 // A request is one that Chromium has paused.
@@ -72,6 +73,12 @@ func (r *request) hasExtension(extensions []string) bool {
 func (r *request) isImage() bool {
 	return r.resource == network.ResourceTypeImage || strings.HasPrefix(r.header.Get("Accept"), "image/") || r.hasExtension(imageExtensions)
 }
+
+func (r *request) isFont() bool {
+	return r.resource == network.ResourceTypeFont || r.hasExtension(fontExtensions)
+}
+
+func (r *request) isMedia() bool { return r.resource == network.ResourceTypeMedia }
 
 func (r *request) carriesNoText() bool {
 	prefetch := r.header.Get("Sec-Purpose") != "" || r.header.Get("Purpose") == "prefetch"

@@ -22,7 +22,7 @@ const (
 func (v *visit) screenshot(ctx context.Context, nodes map[cdp.BackendNodeID]*html.Node) (*snapshot.Screenshot, error) {
 	ctx, cancel := context.WithTimeout(ctx, screenshotPatience)
 	defer cancel()
-	if err := v.browser.rewind(ctx); err != nil {
+	if err := v.browser.tell(ctx, "rewind"); err != nil {
 		return nil, err
 	}
 	for range 2 { // headers unfold again

@@ -2,10 +2,9 @@ package render
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
-
-	"github.com/chromedp/cdproto/input"
 
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
@@ -19,9 +18,12 @@ const (
 	// loopStep replaces it while a script animates, since animation libraries stop their clocks over a longer gap.
 	loopStep = 250 * time.Millisecond
 
+	// timerStep leads towards a late timer, and keyStep towards the end of a line that is being typed.
+	timerStep, keyStep = 5 * time.Second, 50 * time.Millisecond
+	maxKeystrokes      = 200
 	// quietFrames without activity are a rest.
 	quietFrames = 8
-	// A page has settled once it is this old and has been at rest this long.
+	// A page may redirect until it is minAge old. It has not settled before it has been at rest for minRest.
 	minAge, minRest = 6 * time.Second, 2 * time.Second
 	// maxBusyFrames ends the wait for a page that never rests.
 	maxBusyFrames = 600
@@ -36,10 +38,7 @@ const (
 	awaitWork = 2 * time.Second
 )
 
-// pointerMoves is more than one, because pages ignore the first move, which browsers make up.
-const pointerMoves = 3
-
-// A visit does to a page what a patient reader would: wait, move the pointer, scroll to the end.
+// A visit reads one page, first as a rendering crawler and then as a visitor.
 type visit struct {
 	browser *browser
 	traffic *traffic
@@ -50,80 +49,81 @@ type visit struct {
 	age, rest  time.Duration
 	busyFrames int
 	requests   int
+	edits      int
 	looping    bool
 	// loadingFrames counts those since the last activity in which the page was still loading.
 	loadingFrames int
-	// greeted reports that the pointer has moved over the current document.
-	greeted bool
 	// work is the last state of the page's real-time work, which changed at workSeen.
 	work     workState
 	workSeen time.Time
+
 	// panesMoved reports that something other than the window has been scrolled.
 	panesMoved bool
 	// views is nil unless the page is being read screen by screen.
 	views *views
+	seen  sightings
 }
 
+// errRestless ends the reading of a page that never comes to rest.
+var errRestless = errors.New("the page never came to rest")
+
+// calm lets frames pass until the page is at rest.
+func (v *visit) calm(ctx context.Context) error {
+	for v.rest < quietFrames*frameStep {
+		if v.busyFrames >= maxBusyFrames {
+			return errRestless
+		}
+		// What waits for frames counts as activity, so a quiet page needs fewer of them.
+		if err := v.step(ctx, max(frameStep, v.rest)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// idle lets time pass until the page is as old as age, and has been at rest for as long as rest.
+func (v *visit) idle(ctx context.Context, age, rest time.Duration) error {
+	for {
+		if err := v.calm(ctx); err != nil || v.age >= age && v.rest >= rest {
+			return err
+		}
+		d := idleStep
+		if v.looping {
+			d = loopStep
+		}
+		if err := v.step(ctx, d); err != nil {
+			return err
+		}
+	}
+}
+
+// settle waits for all that the page will do by itself: its timers, its animations and its typing.
 func (v *visit) settle(ctx context.Context) error {
-	for v.busyFrames < maxBusyFrames {
-		var err error
+	for keystrokes := 0; ; {
+		next, err := ask(ctx, v.browser, "outlook", outlook{})
 		switch {
-		case v.rest < quietFrames*frameStep:
-			// What waits for frames counts as activity, so a quiet page needs fewer of them.
-			err = v.step(ctx, max(frameStep, v.rest))
-		case !v.greeted:
-			v.greeted, v.age = true, 0
-			err = v.movePointer(ctx)
-			v.clock.hurry()
+		case err != nil:
+		case next.Finished:
+			// The end of one animation may start the next.
+			v.rest = min(v.rest, quietFrames*frameStep)
+			err = v.step(ctx, frameStep)
+		case v.rest < minRest:
+			err = v.idle(ctx, 0, minRest)
+		case next.WaitMS > 0:
+			err = v.step(ctx, min(timerStep, time.Duration(next.WaitMS)*time.Millisecond+frameStep))
+		case !next.Typing:
+			return nil
+		case keystrokes < maxKeystrokes:
+			keystrokes++
+			err = v.step(ctx, keyStep)
 		default:
-			var settled bool
-			settled, err = v.readOn(ctx)
-			if settled {
-				return nil
-			}
+			v.traffic.noteLimit(snapshot.StillTyping)
+			return nil
 		}
 		if err != nil {
 			return err
 		}
 	}
-	v.traffic.noteLimit(snapshot.NeverAtRest)
-	return nil
-}
-
-// readOn scrolls a page that is at rest one screen on, or at its end waits for late timers.
-func (v *visit) readOn(ctx context.Context) (settled bool, _ error) {
-	if v.views != nil {
-		if err := v.keepView(ctx); err != nil {
-			return false, err
-		}
-	}
-	scroll, err := v.browser.scroll(ctx)
-	v.panesMoved = v.panesMoved || scroll.Panes
-	if scroll.Skipped && v.views != nil {
-		v.traffic.noteLimit(snapshot.TooManyViews)
-	}
-	if scroll.Endless {
-		v.traffic.noteLimit(snapshot.EndlessScroll)
-	}
-	switch {
-	case err != nil:
-		return false, err
-	case scroll.Moved:
-		return false, v.stepAfterScroll(ctx)
-	case v.age < minAge || v.rest < minRest:
-		if v.looping {
-			return false, v.step(ctx, loopStep)
-		}
-		return false, v.step(ctx, idleStep)
-	case scroll.Lost:
-		return v.lookBack(ctx)
-	}
-	return true, nil
-}
-
-func (v *visit) stepAfterScroll(ctx context.Context) error {
-	v.rest = quietFrames * frameStep // what scrolling sets off may come late
-	return v.step(ctx, scrollStep)
 }
 
 // step lets d pass and notes whether the page was active meanwhile.
@@ -137,18 +137,19 @@ func (v *visit) step(ctx context.Context, d time.Duration) error {
 		return err
 	}
 	if state.Fresh {
-		v.greeted, v.views = false, nil
+		v.age = 0
 	}
 	if state.Transition {
 		if err := v.clock.draw(ctx); err != nil {
 			return err
 		}
 	}
+	state.Work.Events += v.traffic.mediaLoads()
 	if state.Work != v.work {
 		v.work, v.workSeen = state.Work, time.Now()
 	}
 	requests := v.traffic.news()
-	v.age, v.rest, v.looping = v.age+d, v.rest+d, state.Looping
+	v.age, v.rest, v.looping, v.edits = v.age+d, v.rest+d, state.Looping, state.Edits
 	switch waited := time.Since(v.workSeen); {
 	case state.Changed || requests != v.requests:
 		v.rest, v.requests, v.loadingFrames = 0, requests, 0
@@ -161,31 +162,6 @@ func (v *visit) step(ctx context.Context, d time.Duration) error {
 	case waited < afterWork || v.work.Unanswered > 0 && waited < awaitWork:
 		v.rest = 0
 		return sleep(ctx, frameStep)
-	}
-	return nil
-}
-
-// movePointer wakes the pages that hold their scripts until a visitor stirs.
-// It stays at the screen's edge, where hovering opens nothing.
-func (v *visit) movePointer(ctx context.Context) error {
-	var active bool
-	for i := range pointerMoves {
-		// The browser answers once it has drawn a frame, so frames must go on meanwhile.
-		delivered := make(chan error, 1)
-		go func() {
-			delivered <- do(ctx, v.browser.tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{
-				Type: input.DispatchMouseEventTypeMouseMoved, X: float64(2 + i), Y: float64(300 + 40*i),
-			})
-		}()
-		for frames := 0; len(delivered) == 0 && frames < quietFrames; frames++ {
-			if err := v.step(ctx, frameStep); err != nil {
-				return err
-			}
-			active = active || v.rest == 0
-		}
-	}
-	if active {
-		v.rest = 0
 	}
 	return nil
 }

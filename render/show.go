@@ -75,7 +75,7 @@ func (b *browser) show(ctx context.Context, p Page, requests *traffic, patience 
 	go v.watchdog(settling, patience, giveUp)
 	err := v.navigate(settling, p.URL)
 	if err == nil {
-		err = v.settle(settling)
+		err = v.readAsEach(settling, p.Screenshot)
 	}
 	if err != nil && settling.Err() != nil {
 		err = context.Cause(settling)
@@ -83,8 +83,13 @@ func (b *browser) show(ctx context.Context, p Page, requests *traffic, patience 
 	giveUp(nil)
 	if errors.Is(err, context.DeadlineExceeded) {
 		requests.noteLimit(snapshot.OutOfTime)
-	} else if err != nil {
+	} else if err != nil && v.seen.visited == nil {
 		return nil, err
+	} else if err != nil {
+		// Only a press went wrong. The browser may be of no more use, but what it showed before stands.
+		b.bloated.Store(true)
+		v.seen.unreadPanels++
+		p.Screenshot = false
 	}
 	return v.read(ctx, p.Screenshot)
 }
@@ -117,25 +122,41 @@ func (v *visit) watchdog(ctx context.Context, patience time.Duration, giveUp con
 	}
 }
 
-func (v *visit) read(ctx context.Context, withScreenshot bool) (*snapshot.Snapshot, error) {
+// keepVisited keeps the page as a visitor has it who has scrolled to its end.
+func (v *visit) keepVisited(ctx context.Context, keepIDs bool) (err error) {
 	// A page that does not answer even this is in a loop. One that is only slow does.
-	census, err := v.browser.censusWithinLimits(ctx)
+	v.seen.census, err = v.browser.censusWithinLimits(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, errHung
+		return errHung
 	} else if err != nil {
-		return nil, err
+		return err
 	}
-	captured, err := v.browser.snapshot(ctx, withScreenshot, v.panesMoved)
-	if err != nil {
-		return nil, err
+	if v.edits == v.seen.editsKept && v.seen.stirred == nil {
+		v.seen.crawled = nil // the visitor has the same text
 	}
+	v.seen.visited, err = v.browser.snapshot(ctx, keepIDs, v.panesMoved)
+	return err
+}
+
+func (v *visit) read(ctx context.Context, withScreenshot bool) (*snapshot.Snapshot, error) {
+	if v.seen.visited == nil {
+		if err := v.keepVisited(ctx, withScreenshot); err != nil {
+			return nil, err
+		}
+	}
+	captured, census := v.seen.visited, v.seen.census
 	result := captured.into
+	result.Crawled, result.Stirred, result.Panels = v.seen.crawled, v.seen.stirred, v.seen.panels
+	result.IsRestless, result.HasUnreached, result.UnreadPanels = v.seen.restless, v.seen.unreached, v.seen.unreadPanels
 	if v.views != nil {
 		result.Earlier = v.views.kept
 	}
 	result.Errors, result.Clock = census.Errors, string(RealClock)
 	if v.browser.pace == driven {
 		result.Clock = string(DrivenClock)
+	}
+	if census.LateText {
+		v.traffic.noteLimit(snapshot.LateTimer)
 	}
 	result.Exchanges, result.Limits = v.traffic.record()
 	for _, url := range census.Sockets {

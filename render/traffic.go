@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -45,9 +46,23 @@ type traffic struct {
 	newsCount int
 	hosts     map[string]chan struct{}
 	open      int
+	rule      rule
+	// failed counts the requests that brought the page nothing, and media those for sound and video.
+	failed, media int
 	// idle is closed while no request is open.
 	idle chan struct{}
 }
+
+// A rule says what the page may do, which is less the further it has been read.
+type rule int
+
+const (
+	free rule = iota
+	// staying keeps the tab on its document.
+	staying
+	// onlyGetting also sends nothing but GET.
+	onlyGetting
+)
 
 func newTraffic(held *archive) *traffic {
 	t := &traffic{
@@ -189,4 +204,41 @@ func (t *traffic) record() (exchanges []snapshot.Exchange, limits []snapshot.Lim
 		exchanges = append(exchanges, *exchange)
 	}
 	return exchanges, slices.Clone(t.limits)
+}
+
+func (t *traffic) restrict(to rule) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.rule = to
+}
+
+// forbids reports whether the rule in force keeps a request from being sent.
+func (t *traffic) forbids(req *request) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.rule >= staying && req.kind == snapshot.Document || t.rule == onlyGetting && req.method != http.MethodGet
+}
+
+// count notes how a request was answered.
+func (t *traffic) count(req *request, answer snapshot.Exchange) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if req.isMedia() {
+		t.media++
+	} else if req.kind != "" && (answer.Failure != "" || answer.Status >= http.StatusBadRequest) {
+		t.failed++
+	}
+}
+
+func (t *traffic) failures() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.failed
+}
+
+// mediaLoads counts the first few, which another thread decodes in real time. A player may go on to the next for ever.
+func (t *traffic) mediaLoads() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return min(t.media, 3)
 }

@@ -31,7 +31,7 @@ func (v *visit) lookBack(ctx context.Context) (done bool, _ error) {
 	if result.Again {
 		v.views, v.busyFrames = &views{texts: map[string]bool{}}, 0
 	}
-	return false, v.stepAfterScroll(ctx)
+	return false, v.awaitReaction(ctx)
 }
 
 // keepView keeps the page as it stands, if it shows text that no view so far does.
@@ -40,21 +40,18 @@ func (v *visit) keepView(ctx context.Context) error {
 		v.traffic.noteLimit(snapshot.TooManyViews)
 		return nil
 	}
-	if _, err := v.browser.censusWithinLimits(ctx); err != nil {
-		return err
-	}
-	view, err := v.browser.snapshot(ctx, false, v.panesMoved)
+	view, size, err := v.keep(ctx)
 	if err != nil {
 		return err
 	}
 	known := len(v.views.texts)
-	for node, box := range view.into.Boxes {
+	for node, box := range view.Boxes {
 		if node.Type == html.TextNode && box.Visibility == "visible" {
 			v.views.texts[node.Data] = true
 		}
 	}
 	if len(v.views.texts) > known {
-		v.views.kept, v.views.nodes = append(v.views.kept, view.into), v.views.nodes+view.size
+		v.views.kept, v.views.nodes = append(v.views.kept, view), v.views.nodes+size
 	}
 	return nil
 }

@@ -2,9 +2,11 @@ package render
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
+	"strings"
+	"sync"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -13,10 +15,19 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-//go:embed watcher.js
-var watcherSource string
+//go:embed watcher
+var watcherFiles embed.FS
 
-// The types below are what the methods of watcher.js return.
+var watcherSource = sync.OnceValue(func() string {
+	source := "(() => {'use strict';\n"
+	for name := range strings.FieldsSeq("builtins activity later conduct scrolling senses panels methods") {
+		text, _ := watcherFiles.ReadFile("watcher/" + name + ".js")
+		source += string(text)
+	}
+	return source + "})();"
+})
+
+// The types below are what the watcher's methods return.
 
 type pageState struct {
 	// Fresh is set in the first answer from each document.
@@ -24,6 +35,8 @@ type pageState struct {
 	Loading bool      `json:"loading"`
 	Changed bool      `json:"changed"`
 	Work    workState `json:"work"`
+	// Edits counts the changes to the document so far that may have changed its text.
+	Edits int `json:"edits"`
 	// Animating reports a script that waits for the next frame, and has not been doing so for too long.
 	Animating bool `json:"animating"`
 	// Looping reports a script that asks for frame after frame, however long it has done so.
@@ -35,6 +48,32 @@ type pageState struct {
 type workState struct {
 	Events     int `json:"events"`
 	Unanswered int `json:"unanswered"`
+}
+
+// An outlook is what a page at rest has yet to do.
+type outlook struct {
+	// WaitMS is the time until the last timer that is followed.
+	WaitMS float64 `json:"wait"`
+	// Finished reports that animations have just been taken to their end.
+	Finished bool `json:"finished"`
+	Typing   bool `json:"typing"`
+}
+
+// senses are what a page can notice of its reader.
+type senses struct {
+	Input bool `json:"input"`
+	// Scrolling reports that the page can be scrolled, and may notice what is in view.
+	Scrolling bool `json:"scrolling"`
+	// Screens is the page's height, in heights of its window.
+	Screens   float64 `json:"screens"`
+	Restless  bool    `json:"restless"`
+	Unreached bool    `json:"unreached"`
+}
+
+type panelCount struct {
+	// Closed may be pressed. Unread look empty, whether or not they may be.
+	Closed int `json:"closed"`
+	Unread int `json:"unread"`
 }
 
 type scrollResult struct {
@@ -60,6 +99,7 @@ type pageCensus struct {
 	Characters int      `json:"characters"`
 	Sockets    []string `json:"sockets"`
 	Errors     []string `json:"errors"`
+	LateText   bool     `json:"lateText"`
 }
 
 func (b *browser) poll(ctx context.Context) (pageState, error) {
@@ -85,13 +125,9 @@ func (b *browser) censusWithinLimits(ctx context.Context) (pageCensus, error) {
 	return census, err
 }
 
-func (b *browser) rewind(ctx context.Context) error {
-	_, err := ask(ctx, b, "rewind", false)
-	return err
-}
-
-func (b *browser) awaitFrame(ctx context.Context) error {
-	_, err := ask(ctx, b, "frame", false)
+// tell calls a method of the watcher that has no answer.
+func (b *browser) tell(ctx context.Context, method string) error {
+	_, err := ask(ctx, b, method, false)
 	return err
 }
 

@@ -67,6 +67,9 @@ func (p CrawledPage) asPage() *Page {
 func (c *Crawl) outline() write.Outline {
 	headline, meaning := c.headline()
 	o := c.begin("Site crawl", headline, meaning)
+	if c.count(func(p CrawledPage) bool { return isPartial(p) || p.has(Excluded) || p.has(Limited) }) > 0 {
+		o.Tone = cmp.Or(o.Tone, write.Warning)
+	}
 	if partial := c.count(isPartial); partial > 0 {
 		o.Caveats = append(o.Caveats,
 			fmt.Sprintf("The render of %s was partial, so those scores are upper bounds.", phrase.Plural(partial, "page")))
@@ -102,7 +105,31 @@ func (c *Crawl) count(test func(CrawledPage) bool) (n int) {
 
 func losesText(p CrawledPage) bool { return p.Survival.Score != nil && *p.Survival.Score < 100 }
 
+func (p CrawledPage) has(verdict Verdict) bool {
+	return slices.Contains(slices.Collect(maps.Values(p.Engines)), verdict)
+}
+
+// headline puts the worst news first: pages that engines may not read, then lost text, then other limits.
 func (c *Crawl) headline() (headline, meaning string) {
+	headline, meaning = c.survivalHeadline()
+	exists := func(p CrawledPage) bool { return p.Outcome != HTTPError && p.Outcome != NotHTML }
+	pages := phrase.Plural(c.count(exists), "page")
+	isWalled := func(p CrawledPage) bool {
+		return slices.ContainsFunc(p.Findings, func(id string) bool { return strings.HasSuffix(id, "-wall") || id == "needs-cookies" })
+	}
+	excluded := c.count(func(p CrawledPage) bool { return exists(p) && (p.has(Excluded) || isWalled(p)) })
+	limited := c.count(func(p CrawledPage) bool { return p.has(Limited) })
+	isScoreGood := c.Survival.Lowest == nil || *c.Survival.Lowest >= 90
+	switch {
+	case excluded > 0:
+		return fmt.Sprintf("Some engines are shut out of %d of %s", excluded, pages), strings.TrimSpace(headline + ". " + meaning)
+	case limited > 0 && isScoreGood:
+		return fmt.Sprintf("Some engines are limited in what they can read or quote on %d of %s", limited, pages), meaning
+	}
+	return headline, meaning
+}
+
+func (c *Crawl) survivalHeadline() (headline, meaning string) {
 	if c.Survival.Median == nil || c.Survival.Lowest == nil {
 		return phrase.Plural(c.count(func(p CrawledPage) bool { return p.Outcome == Analyzed }), "page") + " read, with no score", ""
 	}

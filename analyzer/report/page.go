@@ -100,6 +100,8 @@ type Render struct {
 	NotLoaded []NotLoaded `json:"not_loaded"`
 	// ScriptErrors holds the first uncaught errors. A request that we refused may be their cause.
 	ScriptErrors []string `json:"script_errors"`
+	// UnreadPanels counts the closed tabs and folds whose text could not be read.
+	UnreadPanels int `json:"unread_panels,omitzero"`
 }
 
 // A RenderStatus says how far a render can be trusted.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
@@ -20,6 +21,7 @@ func (p *Page) outline() write.Outline {
 		Small: p.provenance(), Disclaimer: blindSpots, Version: p.Version,
 	}
 	o.Headline, o.Meaning = p.headline()
+	_, o.Score.IsSecondary = p.overridingFinding()
 	o.Verdicts.RepeatHeadline = len(o.Verdicts.Groups) == 1 && p.Outcome != Analyzed
 	if side := cmp.Or(p.Rendered, p.Raw); side != nil {
 		o.Score.Title = side.Title
@@ -60,12 +62,15 @@ func (p *Page) sideBySide() write.Comparison {
 		return write.Comparison{}
 	}
 	rowOf := func(passage Passage) write.ComparedRow {
-		return write.ComparedRow{Status: string(passage.Status), Text: passage.Text, ServedText: passage.ServedText, From: p.causeOf(passage)}
+		return write.ComparedRow{
+			Status: string(passage.Status), Text: passage.Text, ServedText: passage.ServedText, From: p.causeOf(passage),
+			IsUncrawled: passage.UncrawledChars > 0, IsPartlyCrawled: 2*passage.UncrawledChars < utf8.RuneCountInString(passage.Text),
+		}
 	}
 	var rows []write.ComparedRow
 	main := slices.DeleteFunc(slices.Clone(p.Passages), func(passage Passage) bool { return passage.Region != Main })
 	for len(main) > 0 && len(rows) < mostRows {
-		served := slices.IndexFunc(main, func(passage Passage) bool { return passage.Status != Served })
+		served := slices.IndexFunc(main, func(passage Passage) bool { return passage.Status != Served || passage.UncrawledChars > 0 })
 		if served < 0 {
 			served = len(main)
 		}
@@ -75,7 +80,8 @@ func (p *Page) sideBySide() write.Comparison {
 		}
 		rows, main = append(rows, rowOf(main[0])), main[1:]
 	}
-	return write.Comparison{Rows: rows, LeftOut: len(main)}
+	hasThird := slices.ContainsFunc(rows, func(row write.ComparedRow) bool { return row.IsUncrawled })
+	return write.Comparison{Rows: rows, LeftOut: len(main), HasThirdReader: hasThird}
 }
 
 func (p *Page) digest() []write.Fact {

@@ -31,6 +31,7 @@ var enums = []func(reflect.Type) *jsonschema.Schema{
 	enum(Main, Navigation, Overlay, Hidden),
 	enum(Served, Changed, Scripted, Removed),
 	enum(FromAPI, FromScript, FromFrame, FromEmbedded, FromUnknown),
+	enum(NeedsInput, NeedsScroll, NeedsClick),
 	enum(Eligible, Limited, Excluded, Unknown),
 	enum(ForSearch, ForTraining, ForUser),
 	enum(Critical, Warning, Info),

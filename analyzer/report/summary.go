@@ -62,10 +62,11 @@ func (p *Page) scoreLabel() string {
 
 // scoreTone is empty for a score that is good and can be trusted.
 func (p *Page) scoreTone() write.Tone {
+	finding, isOverridden := p.overridingFinding()
 	switch score := p.Survival.Score; {
-	case score == nil || *score < 50:
+	case score == nil || *score < 50 || finding.Severity == Critical:
 		return write.Critical
-	case *score < 90 || p.Render.Status != Complete:
+	case *score < 90 || p.Render.Status != Complete || isOverridden:
 		return write.Warning
 	}
 	return ""

@@ -25,7 +25,22 @@ type Passage struct {
 	ServedText string `json:"served_text,omitempty"`
 	// Cause is set for a scripted or changed passage.
 	Cause *Cause `json:"cause,omitempty"`
+	// Needs is set if only a visitor gets the passage, and says what they do for it.
+	Needs Need `json:"needs,omitempty"`
+	// UncrawledChars is how much of it a crawler that renders does not get.
+	UncrawledChars int `json:"uncrawled_chars,omitzero"`
 }
+
+// A Need is something that a visitor does and no crawler.
+type Need string
+
+// The needs.
+const (
+	// NeedsInput is a move of the pointer, a key, a touch or a turn of the wheel.
+	NeedsInput  Need = "input"
+	NeedsScroll Need = "scroll"
+	NeedsClick  Need = "click"
+)
 
 // A Region is the part of the page that a passage belongs to. Only Main counts for the score.
 type Region string

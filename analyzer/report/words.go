@@ -22,22 +22,21 @@ var outcomeTitles = map[Outcome]string{
 	NotHTML:           "This is not a web page",
 }
 
-// headline returns what the report comes to, and a sentence that explains it.
+// headline returns what the report comes to, and a sentence that explains it. The worst news comes first.
 func (p *Page) headline() (title, meaning string) {
 	if p.Outcome != Analyzed {
 		return cmp.Or(outcomeTitles[p.Outcome], "The page was not analyzed"), sentence(p.Reason)
 	}
+	if finding, found := p.overridingFinding(); found {
+		return finding.Title, strings.TrimSpace(finding.Consequence + " " + p.scoreSentence())
+	}
 	if p.Survival.Score == nil {
 		return "No score", sentence(p.Survival.Reason)
 	}
-	score, atMost := *p.Survival.Score, ""
-	if p.Render.Status == Partial {
-		atMost = "at most "
-	}
-	meaning = fmt.Sprintf("A crawler that runs no JavaScript reads %s%d%% of the main text that a visitor sees.", atMost, score)
-	switch {
+	meaning = p.scoreSentence()
+	switch score := *p.Survival.Score; {
 	case score == 100 && p.Render.Status == Partial:
-		return "Nothing lost, as far as the page loaded", "All main text that appeared is in the served HTML."
+		return "No loss was seen, but the page was not seen in full", "All main text that appeared is in the served HTML."
 	case score == 100:
 		return "Nothing is lost", "A crawler that runs no JavaScript reads all of the main text that a visitor sees."
 	case score >= 90:
@@ -48,6 +47,46 @@ func (p *Page) headline() (title, meaning string) {
 		return "Most of the page needs JavaScript", meaning
 	}
 	return "The page is nearly empty without JavaScript", meaning
+}
+
+func (p *Page) scoreSentence() string {
+	if p.Survival.Score == nil {
+		return ""
+	}
+	atMost := ""
+	if p.Render.Status == Partial {
+		atMost = "at most "
+	}
+	return fmt.Sprintf("A crawler that runs no JavaScript reads %s%d%% of the main text that a visitor sees.", atMost, *p.Survival.Score)
+}
+
+// barsEngines holds the findings that keep engines from the whole page, and beliesScore those that a good score would hide.
+// Each has the gravest first.
+var (
+	barsEngines = strings.Fields("soft-404 password-wall consent-wall bot-wall needs-cookies hash-route " +
+		"robots-blocks-search noindex withdrawn text-removed")
+	beliesScore = strings.Fields("noarchive text-removed script-redirect page-too-large resource-denied resource-too-large " +
+		"text-needs-visitor quoting-limited scripted-price scripted-headline script-failed false-figure")
+)
+
+// overridingFinding returns the finding that heads the report in place of the score.
+func (p *Page) overridingFinding() (Finding, bool) {
+	first := func(ids []string, least Severity) (Finding, bool) {
+		for _, id := range ids {
+			if i := slices.IndexFunc(p.Findings, func(f Finding) bool { return f.ID == id && f.Severity.AtLeast(least) }); i >= 0 {
+				return p.Findings[i], true
+			}
+		}
+		return Finding{}, false
+	}
+	isScoreBad := p.Survival.Score != nil && *p.Survival.Score < 90
+	if f, found := first(barsEngines, Critical); found || isScoreBad {
+		return f, found
+	}
+	if f, found := first(beliesScore, Warning); found {
+		return f, true
+	}
+	return first([]string{"robots-blocks-search"}, Info) // only Gemini is kept out
 }
 
 // caveats returns what a reader must know in order to trust the report.
@@ -63,10 +102,10 @@ func (p *Page) caveats() (notes []string) {
 		}
 	}
 	if len(hosts) > 0 {
-		notes = append(notes, "Scripts or data from other sites did not load, and any text of theirs is not counted: "+listSome(hosts, 5)+".")
+		notes = append(notes, "Scripts or data from other sites did not load: "+listSome(hosts, 5)+".")
 	}
 	if p.Render.URL != "" {
-		notes = append(notes, "The page moves a browser on to "+p.Render.URL+", which was compared with the first response.")
+		notes = append(notes, "The page moves a browser on to "+p.Render.URL+".")
 	}
 	for _, part := range p.NotChecked {
 		notes = append(notes, sentence(part))
@@ -108,8 +147,10 @@ func (p *Page) causeOf(passage Passage) string {
 	if passage.Cause == nil {
 		return ""
 	}
-	return p.describe(passage.Cause.withoutQuery())
+	return p.describe(passage.Cause.withoutQuery()) + needWords[passage.Needs]
 }
+
+var needWords = map[Need]string{NeedsInput: ", after input", NeedsScroll: ", after scrolling", NeedsClick: ", after a click"}
 
 func (p *Page) short(address string) string { return phrase.Short(address, p.FinalURL) }
 

@@ -9,6 +9,9 @@ const (
 	MaxBodyBytes   = 15_000_000
 	MaxMoves       = 5
 	RequestTimeout = 5 * time.Second
+	// MaxCrawlerHeight is how far a rendering crawler's window is assumed to stretch, in pixels.
+	// Google documents no height. Outside tests of its smartphone crawler found about this.
+	MaxCrawlerHeight = 12_000
 )
 
 // A Limit is a reason why the browser may not have seen the whole page.
@@ -18,6 +21,8 @@ type Limit string
 const (
 	OutOfTime       Limit = "out_of_time"
 	NeverAtRest     Limit = "never_at_rest"
+	LateTimer       Limit = "late_timer"
+	StillTyping     Limit = "still_typing"
 	EndlessScroll   Limit = "endless_scroll"
 	TooManyViews    Limit = "too_many_views"
 	TooManyMoves    Limit = "too_many_moves"

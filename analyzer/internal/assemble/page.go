@@ -80,10 +80,10 @@ func passagesOf(p *compare.Page) (passages []report.Passage) {
 	for _, compared := range p.Passages {
 		passage := report.Passage{
 			Text: compared.Text, Region: report.Region(compared.Region.String()), Status: report.PassageStatus(compared.Status.String()),
-			MissingChars: compared.Missing, ServedText: compared.Original,
+			MissingChars: compared.Missing, ServedText: compared.Original, UncrawledChars: compared.Uncrawled,
 		}
 		if compared.Cause.Kind != "" {
-			passage.Cause = new(compared.Cause)
+			passage.Cause, passage.Needs = new(compared.Cause), compared.Needs
 		}
 		passages = append(passages, passage)
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
@@ -25,6 +26,8 @@ type Question struct {
 	Device               string
 	NoRender, Screenshot bool
 	Expect               []string
+	// At is the time of asking, which decides the vendors' rules that hold.
+	At time.Time
 	// Bot is who asks.
 	Bot report.Bot
 }
@@ -46,6 +49,8 @@ type Page struct {
 	Snapshot      *snapshot.Snapshot
 	Shown         *page.Document
 	RenderFailure string
+	// Crawled is the page as a rendering crawler gets it. It is Shown itself if a visitor gets no more.
+	Crawled *page.Document
 
 	Related []Related
 }
@@ -58,8 +63,8 @@ type Related struct {
 	Document *page.Document
 }
 
-// Route returns the URLs that a crawler must be allowed to reach the page: each redirect, and the page's own.
-func (p *Page) Route() (urls []*url.URL) {
+// Hops returns the URLs that a crawler must be allowed to reach the page: each redirect, and the page's own.
+func (p *Page) Hops() (urls []*url.URL) {
 	for _, hop := range p.Response.Redirects {
 		urls = append(urls, hop.URL)
 	}

@@ -1,11 +1,10 @@
 package evidence
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
 )
 
@@ -18,6 +17,8 @@ type Response struct {
 	Header    http.Header
 	Body      []byte
 	Truncated bool
+	// NeedsCookies reports that the redirects went round in a circle until their cookies were sent back.
+	NeedsCookies bool
 }
 
 // A Redirect is a response that led on to another URL.
@@ -27,10 +28,8 @@ type Redirect struct {
 	Header http.Header
 }
 
-// StatusText returns the status as people know it: "404 Not Found".
-func (r *Response) StatusText() string {
-	return strings.TrimSpace(fmt.Sprint(r.Status, " ", http.StatusText(r.Status)))
-}
+// StatusText returns the status with its name.
+func (r *Response) StatusText() string { return phrase.Status(r.Status) }
 
 // Robots is what an origin answered when asked for its robots.txt.
 type Robots struct {

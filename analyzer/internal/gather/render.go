@@ -44,6 +44,7 @@ func (job Job) renderAndRead(ctx context.Context, tab Tab, p *evidence.Page) err
 	default:
 		p.Snapshot = shown
 		p.Shown = readShown(p)
+		p.Crawled = readCrawled(p)
 	}
 	return nil
 }
@@ -76,6 +77,18 @@ func readShown(p *evidence.Page) *page.Document {
 		at = moved
 	}
 	return page.Read(p.Snapshot.Root, at, page.Rendered(p.Snapshot, p.Response.URL))
+}
+
+func readCrawled(p *evidence.Page) *page.Document {
+	if crawled := p.Snapshot.Crawled; crawled != nil {
+		return page.Read(crawled.Root, p.Shown.URL, page.Rendered(crawled, p.Response.URL))
+	}
+	if len(p.Snapshot.Panels) == 0 {
+		return p.Shown
+	}
+	unpressed := *p.Snapshot
+	unpressed.Panels = nil
+	return page.Read(unpressed.Root, p.Shown.URL, page.Rendered(&unpressed, p.Response.URL))
 }
 
 // turnedAwayByScript explains a script's redirect to a sign-in page or a challenge, or returns "".

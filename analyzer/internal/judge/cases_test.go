@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
@@ -23,6 +24,9 @@ type variant struct {
 	headers                                 []string
 	routes                                  fixtures.Routes
 	noInlineScript                          bool
+	fragment                                string
+	// day is that of the analysis, if it is not today.
+	day time.Time
 }
 
 func (v variant) html() string {
@@ -78,12 +82,16 @@ func all(verdict report.Verdict) verdicts {
 	return same
 }
 
-// findingCases give, for each page, all its findings and its verdicts.
-var findingCases = map[string]struct {
+var today = time.Date(2026, time.December, 29, 12, 0, 0, 0, time.UTC)
+
+// A findingCase gives all of a page's findings, and its verdicts.
+type findingCase struct {
 	variant
 	findings ids
 	verdicts verdicts
-}{
+}
+
+var findingCases = map[string]findingCase{
 	"clean": {variant{}, nil, nil},
 	"training opt-outs": {
 		variant{routes: robotsTxt("User-agent: GPTBot\nUser-agent: Applebot-Extended\nDisallow: /")},
@@ -133,11 +141,11 @@ var findingCases = map[string]struct {
 	},
 	"noarchive": {
 		variant{head: `<meta name="robots" content="noarchive">`},
-		ids{"noarchive"}, verdicts{"copilot": report.Excluded},
+		ids{"noarchive", "rule-changes"}, verdicts{"copilot": report.Excluded},
 	},
 	"nocache wins": {
 		variant{head: `<meta name="robots" content="noarchive nocache">`},
-		ids{"quoting-limited"}, verdicts{"copilot": report.Limited},
+		ids{"quoting-limited", "rule-changes"}, verdicts{"copilot": report.Limited},
 	},
 	"nosnippet": {
 		variant{head: `<meta name="robots" content="nosnippet">`},
@@ -149,7 +157,7 @@ var findingCases = map[string]struct {
 	},
 	"data-nosnippet": {
 		variant{main: `<h1>Ferry</h1><div data-nosnippet="false">` + story + `</div>`},
-		ids{"quoting-limited"}, verdicts{"google": report.Limited, "gemini": report.Limited},
+		ids{"quoting-limited"}, verdicts{"google": report.Limited, "gemini": report.Limited, "copilot": report.Limited},
 	},
 	"data-nosnippet on a p": {variant{main: `<h1>Ferry</h1><p data-nosnippet>` + review}, nil, nil},
 	"text past the cut-off": {
@@ -180,7 +188,7 @@ var findingCases = map[string]struct {
 	},
 	"a script is missing": {
 		variant{head: `<script src="/gone.js"></script>`},
-		ids{"request-failed"}, verdicts{"chatgpt": report.Unknown},
+		ids{"request-failed"}, nil,
 	},
 	"scripted headline": {
 		variant{main: strings.Repeat(story, 20), script: `add('Ferry', 'h1')`},
@@ -196,11 +204,11 @@ var findingCases = map[string]struct {
 	},
 	"script redirect": {
 		variant{script: `location = '/next'`, routes: fixtures.Routes{"/next": fixtures.File(review)}},
-		ids{"script-redirect"}, verdicts{"chatgpt": report.Limited},
+		ids{"script-redirect"}, rendering(report.Limited),
 	},
 	"emptied": {
 		variant{script: `document.querySelector('main').remove(); missing()`},
-		ids{"no-main-text"}, all(report.Unknown),
+		ids{"text-removed"}, rendering(report.Limited),
 	},
 
 	"another item's price": {

@@ -2,6 +2,7 @@ package judge_test
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -21,12 +22,12 @@ import (
 // judged analyzes a page that is served from memory, with the snapshot that was saved under the name.
 func judged(t *testing.T, name string, v variant) *judge.Result {
 	t.Helper()
-	u, _ := url.Parse("https://ferry.example/")
+	u, _ := url.Parse("https://ferry.example/" + v.fragment)
 	client := &fetch.Client{Signer: signer.Transport{Key: signer.GenerateKey()}, Wire: fixtures.InMemory(v.site())}
 	visit := client.Visit(t.Context(), fetch.Access{})
 	defer visit.Close()
 	gathered, err := gather.Page(t.Context(), gather.Job{
-		URL: u, Visit: visit, Request: outcome.PageRequest(u), Transport: visit, WithRelated: true,
+		URL: u, At: cmp.Or(v.day, today), Visit: visit, Request: outcome.PageRequest(u), Transport: visit, WithRelated: true,
 		OpenTab: func(string) (gather.Tab, error) { return savedTab{t, name}, nil },
 	})
 	if err != nil || gathered.RenderFailure != "" {
@@ -41,8 +42,14 @@ func judged(t *testing.T, name string, v variant) *judge.Result {
 	return result
 }
 
+func allCases() map[string]findingCase {
+	cases := maps.Clone(findingCases)
+	maps.Copy(cases, readerCases)
+	return cases
+}
+
 func TestFindingsAndVerdicts(t *testing.T) {
-	for name, c := range findingCases {
+	for name, c := range allCases() {
 		t.Run(name, func(t *testing.T) {
 			result := judged(t, name, c.variant)
 			var found ids
@@ -58,7 +65,8 @@ func TestFindingsAndVerdicts(t *testing.T) {
 				t.Errorf("findings = %q, want %q", found, c.findings)
 			}
 			for _, engine := range result.Engines {
-				if want := cmp.Or(c.verdicts[engine.ID], report.Eligible); slices.Contains(checked, engine.ID) && engine.Verdict != want {
+				isChecked := slices.Contains(checked, engine.ID) || c.verdicts[engine.ID] != ""
+				if want := cmp.Or(c.verdicts[engine.ID], report.Eligible); isChecked && engine.Verdict != want {
 					t.Errorf("%s is %s, want %s: %q", engine.ID, engine.Verdict, want, engine.Reasons)
 				}
 			}
@@ -68,7 +76,7 @@ func TestFindingsAndVerdicts(t *testing.T) {
 
 func TestEveryCheckHasACase(t *testing.T) {
 	var covered ids
-	for _, c := range findingCases {
+	for _, c := range allCases() {
 		covered = append(covered, c.findings...)
 	}
 	for _, c := range check.All {
@@ -104,7 +112,7 @@ func TestTheFixIsForTheFrameworkInUse(t *testing.T) {
 	if len(result.Platforms) != 1 || result.Platforms[0].Name != "Next.js" {
 		t.Errorf("platforms = %+v", result.Platforms)
 	}
-	if fix := result.Findings[0].Fix; !strings.Contains(fix, "Server Component") {
+	if fix := result.Findings[0].Fix; !strings.Contains(fix, "getServerSideProps") {
 		t.Errorf("fix = %s", fix)
 	}
 }

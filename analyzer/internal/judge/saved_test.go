@@ -68,11 +68,15 @@ func (tab savedTab) Render(ctx context.Context, page render.Page) (*snapshot.Sna
 // A savedSnapshot has no pointers. It leaves out frames and earlier views, which the fixtures on a real Chromium cover.
 type savedSnapshot struct {
 	// Page is a digest of the HTML that was rendered.
-	Page, URL, Encoding string
-	Root                savedNode
-	Exchanges           []savedExchange  `json:",omitempty"`
-	Limits              []snapshot.Limit `json:",omitempty"`
-	Errors              []string         `json:",omitempty"`
+	Page, URL, Encoding      string
+	Root                     savedNode
+	Exchanges                []savedExchange  `json:",omitempty"`
+	Limits                   []snapshot.Limit `json:",omitempty"`
+	Errors                   []string         `json:",omitempty"`
+	Crawled, Stirred         *savedSnapshot   `json:",omitempty"`
+	Panels                   []savedSnapshot  `json:",omitempty"`
+	IsRestless, HasUnreached bool             `json:",omitzero"`
+	UnreadPanels             int              `json:",omitzero"`
 }
 
 type savedNode struct {
@@ -90,6 +94,16 @@ type savedExchange struct {
 
 func save(s *snapshot.Snapshot, digest string) savedSnapshot {
 	saved := savedSnapshot{Page: digest, URL: s.URL, Encoding: s.Encoding, Root: saveNode(s.Root, s), Limits: s.Limits, Errors: s.Errors}
+	saved.IsRestless, saved.HasUnreached, saved.UnreadPanels = s.IsRestless, s.HasUnreached, s.UnreadPanels
+	if s.Crawled != nil {
+		saved.Crawled = new(save(s.Crawled, ""))
+	}
+	if s.Stirred != nil {
+		saved.Stirred = new(save(s.Stirred, ""))
+	}
+	for _, panel := range s.Panels {
+		saved.Panels = append(saved.Panels, save(panel, ""))
+	}
 	for _, exchange := range s.Exchanges {
 		saved.Exchanges = append(saved.Exchanges, savedExchange{exchange, string(exchange.Body)})
 	}
@@ -108,6 +122,16 @@ func (saved savedSnapshot) restore() *snapshot.Snapshot {
 	s := &snapshot.Snapshot{URL: saved.URL, Encoding: saved.Encoding, Limits: saved.Limits, Errors: saved.Errors}
 	s.Boxes = map[*html.Node]snapshot.Box{}
 	s.Root = saved.Root.restore(s)
+	s.IsRestless, s.HasUnreached, s.UnreadPanels = saved.IsRestless, saved.HasUnreached, saved.UnreadPanels
+	if saved.Crawled != nil {
+		s.Crawled = saved.Crawled.restore()
+	}
+	if saved.Stirred != nil {
+		s.Stirred = saved.Stirred.restore()
+	}
+	for _, panel := range saved.Panels {
+		s.Panels = append(s.Panels, panel.restore())
+	}
 	for _, exchange := range saved.Exchanges {
 		exchange.Exchange.Body = []byte(exchange.Body)
 		s.Exchanges = append(s.Exchanges, exchange.Exchange)

@@ -3,6 +3,7 @@ package phrase
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 	"unicode"
@@ -74,3 +75,6 @@ func Plural(n int, noun string) string {
 	}
 	return fmt.Sprint(n, " ", noun)
 }
+
+// Status returns an HTTP status as people know it: "404 Not Found".
+func Status(code int) string { return strings.TrimSpace(fmt.Sprint(code, " ", http.StatusText(code))) }

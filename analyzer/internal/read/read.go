@@ -15,6 +15,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/wall"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render/snapshot"
@@ -38,6 +39,7 @@ type Side struct {
 	*page.Document
 	Items    []markup.Item
 	Problems []markup.Problem
+	Wall     wall.Wall
 }
 
 // IsThin reports whether a side has less main text than a sentence or two.
@@ -52,9 +54,9 @@ func Page(gathered *evidence.Page) *Facts {
 	if f.Served == nil {
 		return f
 	}
-	f.Raw = &Side{Document: f.Served}
+	f.Raw = &Side{Document: f.Served, Wall: wall.In(f.Served, f.URL)}
 	if f.Shown != nil {
-		f.Rendered = &Side{Document: f.Shown}
+		f.Rendered = &Side{Document: f.Shown, Wall: wall.In(f.Shown, f.URL)}
 	}
 	f.readPlatforms()
 	f.attempt("structured data", f.readMarkup)

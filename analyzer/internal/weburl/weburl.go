@@ -188,6 +188,11 @@ func OnSite(u *url.URL, address string) bool {
 	return err == nil && Site(&url.URL{Host: other.Host()}) == Site(u)
 }
 
+// IsLocal reports whether u is on an IP address or a host without a domain, as a site is while it is being built.
+func IsLocal(u *url.URL) bool {
+	return isOwnSite(u.Hostname()) || strings.HasSuffix(u.Hostname(), ".localhost")
+}
+
 func isOwnSite(host string) bool {
 	_, err := netip.ParseAddr(host)
 	return err == nil || !strings.ContainsAny(host, ".。")

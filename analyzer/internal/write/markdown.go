@@ -46,7 +46,7 @@ func (m *markdown) headline(o Outline) {
 		m.block("# %s: %s", o.Name, o.Subject)
 		m.block("**%s.** %s", o.Headline, o.Meaning)
 		return
-	case o.Score.Value == nil:
+	case o.Score.Value == nil || o.Score.IsSecondary:
 		m.block("# %s", o.Headline)
 	default:
 		m.block("# Survival %s: %s", o.Score.Label, strings.ToLower(o.Headline[:1])+o.Headline[1:])

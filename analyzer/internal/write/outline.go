@@ -61,6 +61,8 @@ type Score struct {
 	Value        *int
 	Label        string
 	IsUpperBound bool
+	// IsSecondary reports that the headline is worse news, and goes before it.
+	IsSecondary bool
 	// Title and Address are those of the page that was scored, to which the subject may redirect.
 	Title, Address string
 }
@@ -116,14 +118,18 @@ type Picture struct {
 type Comparison struct {
 	Rows    []ComparedRow
 	LeftOut int
+	// HasThirdReader reports that a crawler which renders differs from a visitor, and gets a column.
+	HasThirdReader bool
 }
 
-// A ComparedRow is a passage, or else stands for Alike passages that both read.
+// A ComparedRow is a passage, or else stands for Alike passages that all read.
 type ComparedRow struct {
 	// Status is served, changed, scripted or removed.
 	Status                 string
 	Text, ServedText, From string
 	Alike                  int
+	// IsUncrawled reports that a crawler which renders lacks some of it, and IsPartlyCrawled that it has most.
+	IsUncrawled, IsPartlyCrawled bool
 }
 
 // A Shelf is a part of a gallery.

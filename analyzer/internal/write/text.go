@@ -47,7 +47,7 @@ func (o Outline) Text(w io.Writer) error {
 func (t *terminal) headline(o Outline) {
 	const barWidth = 20
 	style := styles[o.Tone]
-	if o.Score == nil || o.Score.Value == nil {
+	if o.Score == nil || o.Score.Value == nil || o.Score.IsSecondary {
 		t.paragraph("", style, o.Headline)
 		if o.Meaning != "" {
 			t.paragraph("", plain, o.Meaning)

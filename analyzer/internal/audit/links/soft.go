@@ -11,17 +11,13 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/wall"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
 const madeUpName = "unscripted-nonexistent-page"
 
 var (
-	// notFound is a whole heading or part of a title, since an article may be about such errors.
-	notFound = regexp.MustCompile(`(?i)^(?:(?:oops|sorry|error|404)\W*)*(?:(?:(?:the|this|that) )?(?:page|product|item|file) (?:was |is )?)?` +
-		`(?:not found|(?:could not|couldn.t|cannot|can.t) be found|(?:does not|doesn.t) exist)\W*(?:404\W*)?$|^(?:error 404|404 error)$|` +
-		`^(?:404\W*)?(?:お探しの|ご指定の|指定された|該当する)?(?:ページ|商品)[はが](?:見つかりません|みつかりません|存在しません)(?:でした)?[。!！]?$`)
-	titleBreak = regexp.MustCompile(`[|｜]| [-–—:] `)
 	// serial matches what differs between two answers of one error page: a time, a request's id.
 	serial    = regexp.MustCompile(`[\w:.-]*\d[\w:.-]*`)
 	indexName = regexp.MustCompile(`(?i)/(?:(?:index|default|home|top)(?:\.\w+)?/?)?$`)
@@ -42,21 +38,10 @@ func likenessOf(asked *url.URL, document *page.Document) *likeness {
 	text := document.Title + "\n" + strings.Join(document.Texts(page.Main), "\n")
 	// An error page may repeat the address.
 	text = strings.NewReplacer(asked.RequestURI(), "", asked.EscapedPath(), "", asked.Path, "").Replace(text)
-	l := &likeness{
+	return &likeness{
 		final: document.URL, text: sha256.Sum256([]byte(serial.ReplaceAllString(text, ""))),
-		isBlank: document.IsShell() || document.MainLength() == 0,
+		isBlank: document.IsShell() || document.MainLength() == 0, apology: wall.Apology(document),
 	}
-	headings := titleBreak.Split(document.Title, -1)
-	if outline := document.Outline(page.Main); len(outline) > 0 {
-		headings = append(headings, outline[0].Text)
-	}
-	for _, heading := range headings {
-		heading = strings.TrimSpace(heading)
-		if notFound.MatchString(heading) {
-			l.apology = heading
-		}
-	}
-	return l
 }
 
 // A probe is what a directory answered for a made-up address.

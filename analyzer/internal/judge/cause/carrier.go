@@ -5,6 +5,7 @@ import (
 	"mime"
 	"net/http"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -17,8 +18,9 @@ import (
 // A carrier is a response that may have brought text to the page.
 type carrier struct {
 	report.Cause
-	text func() string
-	size int
+	text     func() string
+	size     int
+	isLinked bool
 }
 
 var kinds = map[snapshot.Kind]report.CauseKind{
@@ -30,11 +32,17 @@ func carriers(raw *page.Document, shown *snapshot.Snapshot) []carrier {
 	all := []carrier{{
 		Kind: report.FromEmbedded, Method: http.MethodGet, URL: raw.URL.String(), text: func() string { return embedded(raw.Root) },
 	}}
+	linked := sync.OnceValue(func() map[string]bool { return linkedPages(raw, shown) })
 	for _, exchange := range shown.Exchanges {
-		if kind := kinds[exchange.Kind]; kind != "" && exchange.Status < http.StatusMultipleChoices && len(exchange.Body) > 0 {
-			cause := report.Cause{Kind: kind, Method: exchange.Method, URL: exchange.URL}
-			all = append(all, carrier{cause, func() string { return decode(exchange, shown.Encoding) }, len(exchange.Body)})
+		kind := kinds[exchange.Kind]
+		if kind == "" || exchange.Status >= http.StatusMultipleChoices || len(exchange.Body) == 0 || IsPrefetch(exchange, shown.URL) {
+			continue
 		}
+		all = append(all, carrier{
+			Cause: report.Cause{Kind: kind, Method: exchange.Method, URL: exchange.URL},
+			text:  func() string { return decode(exchange, shown.Encoding) },
+			size:  len(exchange.Body), isLinked: kind == report.FromAPI && linked()[exchange.URL],
+		})
 	}
 	return all
 }

@@ -16,6 +16,9 @@ type Passage struct {
 	survival.Match
 	// Cause is the zero value for a passage that is served or removed.
 	Cause report.Cause
+	// Uncrawled is how much of it a rendering crawler does not get. Needs says what a visitor does to get that.
+	Uncrawled int
+	Needs     report.Need
 }
 
 // IsLost reports whether the passage is main content that a crawler without JavaScript does not get in full.
@@ -56,9 +59,16 @@ type sought struct {
 
 // A claim is how well a carrier accounts for a passage. Of two that hold the same words, the
 // likelier is the one that holds more of the other lost text, and then the smaller.
-type claim struct{ found, foundInAll, size int }
+type claim struct {
+	found, foundInAll, size int
+	// isLinked marks another page that this one links to, which gets the blame only if nothing else can.
+	isLinked bool
+}
 
 func (c claim) beats(other claim) bool {
+	if other.found > 0 && c.isLinked != other.isLinked {
+		return other.isLinked
+	}
 	return cmp.Or(c.found-other.found, c.foundInAll-other.foundInAll, other.size-c.size) > 0
 }
 
@@ -125,7 +135,7 @@ func (s *search) scan(c carrier, number int) {
 		}
 	}
 	for _, p := range touched {
-		if claim := (claim{p.found, foundInAll, c.size}); 2*p.found >= p.total && claim.beats(p.best) {
+		if claim := (claim{p.found, foundInAll, c.size, c.isLinked}); 2*p.found >= p.total && claim.beats(p.best) {
 			p.best, *p.cause = claim, c.Cause
 		}
 		p.found = 0

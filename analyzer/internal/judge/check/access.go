@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
@@ -121,7 +122,8 @@ var noindex = Check{
 		return withEvidence(reasons, Finding{
 			Severity: report.Critical, Title: "noindex keeps the page out of " + names,
 			Consequence: "A page that is not indexed is not used in answers.",
-			Fix:         "Unless that is intended, remove noindex where the tag or header is written. Removing it by script is too late.",
+			Fix: "Unless that is intended, remove noindex where the tag or header is written. Removing it by script is too late." +
+				f.advice(func(p platform.Platform) string { return p.NoindexFix }),
 		})
 	},
 }
@@ -135,6 +137,32 @@ var noarchive = Check{
 			Severity: report.Warning, Title: "noarchive keeps the page out of " + names,
 			Consequence: "The rule once only hid a search result's cached copy. It now also keeps the page out of answers.",
 			Fix:         "Unless that is intended, remove noarchive.",
+		})
+	},
+}
+
+var withdrawn = Check{
+	ID: "withdrawn", Grade: report.VendorRule,
+	Doc: "`unavailable_after` names a day that has passed, or `ai-grounding:disallow` addresses Bingbot once Bing obeys it.",
+	run: func(f *facts) []Finding {
+		names, reasons := f.hindered(engine.Withdrawn, false)
+		return withEvidence(reasons, Finding{
+			Severity: report.Critical, Title: "A rule of the page keeps it out of " + names,
+			Consequence: "The page is not used in those answers.",
+			Fix:         "Unless that is intended, remove the rule.",
+		})
+	},
+}
+
+var ruleChanges = Check{
+	ID: "rule-changes", Grade: report.VendorRule,
+	Doc: "A rule that the page gives will start or cease to hold on a later day.",
+	run: func(f *facts) []Finding {
+		names, reasons := f.hindered(engine.Coming, true)
+		return withEvidence(reasons, Finding{
+			Severity: report.Info, Title: "The verdict will change for " + names,
+			Consequence: "This report goes by the rules of its own day.",
+			Fix:         "If that is not what you want, change the rule before then.",
 		})
 	},
 }

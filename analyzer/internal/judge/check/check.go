@@ -43,13 +43,17 @@ const (
 	rendering
 	// bothSides is a rendering of the same document, to which no script has redirected.
 	bothSides
+	// samePage is that, and no script has put something else in the page's place.
+	samePage
 )
 
 // All lists the checks. Findings of equal severity keep this order.
 var All = []Check{
-	pageError, robotsUnavailable, robotsBlocksSearch, noindex, noarchive, quotingLimited, botBlocked,
-	noMainText, scriptRedirect, scriptedText, scriptedHeadline, scriptedPrice,
-	resourceDenied, resourceTooLarge, pageTooLarge, robotsTooLarge, directivesDiffer, canonicalDiffers, requestFailed,
+	pageError, robotsUnavailable, robotsBlocksSearch, noindex, noarchive, withdrawn, quotingLimited, botBlocked,
+	consentWall, botWall, passwordWall, soft404, hashRoute, needsCookies,
+	textRemoved, noMainText, scriptRedirect, scriptedText, textNeedsVisitor, scriptedHeadline, scriptedPrice, falseFigure, scriptFailed, streamedHidden,
+	resourceDenied, resourceTooLarge, pageTooLarge, robotsTooLarge, directivesDiffer, requestFailed,
+	canonicalDiffers, canonicalConflict, canonicalMisplaced, canonicalElsewhere, ruleChanges,
 	scriptedMetadata, scriptedLinks, charsetWrong, charsetUndeclared,
 	markupInvalid, markupContradicts, markupScripted, markupIncomplete,
 	relatedShell, relatedBroken, identifierInvalid, publisherMissing,
@@ -85,14 +89,16 @@ func Run(p *compare.Page, assessments []engine.Assessment) (findings []Finding, 
 // seen returns the greatest need that the page meets.
 func (f *facts) seen() need {
 	switch {
-	case f.Raw == nil:
+	case f.Raw == nil || f.Wall.Kind != 0:
 		return nothing
 	case f.Rendered == nil:
 		return servedHTML
 	case f.HasMoved():
 		return rendering
+	case f.IsReplaced:
+		return bothSides
 	}
-	return bothSides
+	return samePage
 }
 
 func (c Check) apply(f *facts) (findings []Finding, err error) {

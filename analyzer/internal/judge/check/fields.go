@@ -59,23 +59,8 @@ func quoteOrNone(value string) string {
 	return phrase.Quote(value)
 }
 
-var canonicalDiffers = Check{
-	ID: "canonical-differs", Grade: report.VendorRule, needs: bothSides,
-	Doc: "A script replaces the served canonical URL with another.",
-	run: func(f *facts) []Finding {
-		if raw, rendered := f.Raw.Canonical, f.Rendered.Canonical; raw != "" && rendered != "" && raw != rendered {
-			return withEvidence(bothValues(raw, rendered), Finding{
-				Severity: report.Warning, Title: "A script changes the canonical URL",
-				Consequence: "Crawlers get two answers as to which address to cite, and may credit the page to another.",
-				Fix:         "Serve this page's own canonical URL, and leave it alone in scripts.",
-			})
-		}
-		return nil
-	},
-}
-
 var scriptedMetadata = Check{
-	ID: "scripted-metadata", Grade: report.Measured, needs: bothSides,
+	ID: "scripted-metadata", Grade: report.Measured, needs: samePage,
 	Doc: "The title, description, canonical URL, language or `hreflang` links are set by a script. " +
 		"A counter put before the title does not count.",
 	run: func(f *facts) []Finding {
@@ -120,7 +105,7 @@ func languagesOf(alternates []page.Alternate) string {
 }
 
 var scriptedLinks = Check{
-	ID: "scripted-links", Grade: report.Measured, needs: bothSides,
+	ID: "scripted-links", Grade: report.Measured, needs: samePage,
 	Doc: "Three or more of the site's own public pages are linked only after scripts have run. A warning if they are most of its links.",
 	run: func(f *facts) []Finding {
 		var evidence []string

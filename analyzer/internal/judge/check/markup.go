@@ -8,6 +8,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -37,11 +38,17 @@ var markupInvalid = Check{
 }
 
 var markupContradicts = Check{
-	ID: "markup-contradicts", Grade: report.Advice, needs: bothSides, readsText: true,
-	Doc: "The price, rating, product name or headline in the served or the rendered markup is not the one that the rendered page shows.",
+	ID: "markup-contradicts", Grade: report.Advice, needs: samePage, readsText: true,
+	Doc: "The price, rating, product name or headline in the served or the rendered markup is not the one that the rendered page shows. " +
+		"A price that is struck out does not count as shown.",
 	run: func(f *facts) []Finding {
 		var evidence []string
-		visible := f.Rendered.Texts(page.Main, page.Navigation)
+		var visible []string
+		for _, passage := range f.Rendered.Passages {
+			if passage.Region == page.Main || passage.Region == page.Navigation {
+				visible = append(visible, page.Collapse(passage.Unstruck()))
+			}
+		}
 		rendered := markup.Contradictions(f.Rendered.Items, visible)
 		for _, c := range slices.Concat(rendered, markup.Contradictions(f.Raw.Items, visible)) {
 			claim := fmt.Sprintf("%s %s is %s", c.Type, c.Property, phrase.Quote(c.Markup))
@@ -63,7 +70,7 @@ var markupContradicts = Check{
 }
 
 var markupScripted = Check{
-	ID: "markup-scripted", Grade: report.Measured, needs: bothSides,
+	ID: "markup-scripted", Grade: report.Measured, needs: samePage,
 	Doc: "An item of structured data, or one of its key properties, exists only after scripts have run.",
 	run: func(f *facts) []Finding {
 		var evidence []string
@@ -82,7 +89,7 @@ var markupScripted = Check{
 		return withEvidence(evidence, Finding{
 			Severity: report.Warning, Title: "Structured data needs JavaScript",
 			Consequence: "A crawler without JavaScript does not get it.",
-			Fix:         "Write it into the served HTML, not with a tag manager or after hydration.",
+			Fix:         "Write it into the served HTML, not with a tag manager or after hydration." + f.advice(func(p platform.Platform) string { return p.MarkupFix }),
 		})
 	},
 }

@@ -72,7 +72,7 @@ var publisherMissing = Check{
 			about, _ := topic.Of(link)
 			return slices.Contains(topic.OfPublisher, about)
 		}
-		canTell := f.Render.Status == report.Complete && topic.Knows(languageOf(f.Rendered.Lang))
+		canTell := f.Render.Status == report.Complete && !f.IsReplaced && topic.Knows(languageOf(f.Rendered.Lang))
 		hasFacts := len(id.Names)+len(id.Addresses)+len(id.Emails)+len(id.Phones)+len(id.Identifiers)+len(f.Related) > 0
 		hasCopyright := slices.ContainsFunc(f.Rendered.Passages, func(p page.Passage) bool { return strings.Contains(p.Text, "©") })
 		if !canTell || hasFacts || hasCopyright || f.Rendered.Meta("og:site_name") != "" {

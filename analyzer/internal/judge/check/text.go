@@ -1,22 +1,23 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 var scriptedText = Check{
-	ID: "scripted-text", Grade: report.Measured, needs: bothSides, readsText: true,
+	ID: "scripted-text", Grade: report.Measured, needs: samePage, readsText: true,
 	Doc: "Main text is not in the served HTML. There is one finding for each of the five largest causes, " +
 		"from 1% of the text (10% if next to nothing is served). " +
 		"The largest is critical when half of the text is lost in all.",
@@ -32,16 +33,24 @@ var scriptedText = Check{
 			}
 			group := cause.Group(loss.Cause)
 			var evidence []string
+			length, inPanels := 0, 0
 			for _, passage := range f.Passages {
 				if passage.IsLost() && cause.Group(passage.Cause) == group {
-					evidence = append(evidence, quoteLoss(passage))
+					evidence, length = append(evidence, quoteLoss(passage)), length+passage.Missing
+					if passage.Needs == report.NeedsClick {
+						inPanels += passage.Missing
+					}
 				}
+			}
+			fix := f.fixFor(loss.Cause)
+			if 2*inPanels > length && loss.Kind != report.FromAPI {
+				fix = f.fixForNeed(report.NeedsClick) // rendering on the server would leave the panels as empty as they are
 			}
 			findings = append(findings, Finding{
 				Subject: f.subjectOf(group), Share: loss.Share, Severity: severityOf(loss, i == 0, *f.Survival.Score),
-				Title:       fmt.Sprintf("%.0f%% of the text comes from %s", math.Max(1, loss.Share), f.Describe(loss.Cause)),
+				Title:       fmt.Sprintf("%d%% of the text comes from %s", compare.Share(length, f.Survival.MainChars), f.Describe(loss.Cause)),
 				Consequence: "Crawlers that run no JavaScript, such as those of ChatGPT and Perplexity, do not get this text.",
-				Evidence:    evidence, Fix: f.fixFor(loss.Cause),
+				Evidence:    evidence, Fix: fix,
 			})
 		}
 		return findings
@@ -86,21 +95,31 @@ func (f *facts) fixFor(source report.Cause) string {
 	if u, err := url.Parse(source.URL); err == nil && source.Kind == report.FromAPI && !weburl.OnSite(f.Response.URL, source.URL) {
 		fix += " If a widget of " + u.Hostname() + " adds it, look for that service's server-side or SEO option."
 	}
-	if source.Kind != report.FromFrame {
-		fix += f.platformFix()
+	switch {
+	case source.Kind == report.FromFrame:
+		return fix
+	case len(f.Platforms) > 0 && f.Platforms[0].BrowserOnly:
+		return f.Platforms[0].Fix
 	}
-	return fix
+	return fix + f.platformFix()
 }
 
 func (f *facts) platformFix() string {
-	if len(f.Platforms) == 0 {
-		return ""
+	return f.advice(func(p platform.Platform) string { return p.Fix })
+}
+
+// advice returns a sentence to append, from the most specific platform that has one, or "".
+func (f *facts) advice(of func(platform.Platform) string) string {
+	for _, p := range f.Platforms {
+		if sentence := of(p); sentence != "" {
+			return " " + sentence
+		}
 	}
-	return " " + f.Platforms[0].Fix
+	return ""
 }
 
 var scriptedHeadline = Check{
-	ID: "scripted-headline", Grade: report.Measured, needs: bothSides, readsText: true,
+	ID: "scripted-headline", Grade: report.Measured, needs: samePage, readsText: true,
 	Doc: "The first H1 of the main text is not in the served HTML. Left out when next to nothing is served.",
 	run: func(f *facts) []Finding {
 		headline, lost := f.LostHeadline()
@@ -128,7 +147,7 @@ func (f *facts) withCause(passage cause.Passage) string {
 }
 
 var scriptedPrice = Check{
-	ID: "scripted-price", Grade: report.Measured, needs: bothSides, readsText: true,
+	ID: "scripted-price", Grade: report.Measured, needs: samePage, readsText: true,
 	Doc: "A price in a short passage of the main text is nowhere in the served text. Critical if another price is served in its place.",
 	run: func(f *facts) []Finding {
 		prices := f.LostPrices
@@ -157,21 +176,30 @@ var scriptedPrice = Check{
 }
 
 var scriptRedirect = Check{
-	ID: "script-redirect", Grade: report.Measured, needs: rendering,
-	Doc: "A script or a meta refresh moves the browser to another page.",
+	ID: "script-redirect", Grade: report.Measured, needs: servedHTML,
+	Doc: "A script or a meta refresh moves the browser to another page, as does a streamed page that redirects after it has answered 200.",
 	run: func(f *facts) []Finding {
-		if f.Render.URL == "" {
+		to := cmp.Or(f.Render.URL, f.Raw.RefreshesTo())
+		if to == "" {
 			return nil
 		}
 		finding := Finding{
 			Severity: report.Info, Title: "The page redirects in the browser",
 			Consequence: "A crawler without JavaScript stays on the first page, and reads only that.",
-			Fix:         "Redirect on the server with 301 or 302, or serve the content at this address.",
+			Fix:         "Redirect on the server with 301 or 302, or serve the content at this address." + f.advice(func(p platform.Platform) string { return p.RedirectFix }),
 		}
-		if score := f.Survival.Score; score != nil {
+		switch score := f.Survival.Score; {
+		case f.IsReplaced && f.HasMoved():
+			finding.Severity, finding.Title = report.Warning, "A script sends the browser on to another page"
+			finding.Consequence = "Crawlers that run JavaScript, such as Google's, follow it and miss this page's text. Those that run none read it."
+			finding.Fix = "If the page should be found, do not redirect by script: offer other languages or versions with links and hreflang. " +
+				"If it has moved, redirect on the server with 301."
+		case score != nil:
 			finding.Severity = severityOf(report.Loss{}, true, *score)
+		case f.Raw.IsThin():
+			finding.Severity = report.Warning
 		}
-		return withEvidence([]string{f.Response.URL.String() + " moves on to " + f.Render.URL}, finding)
+		return withEvidence([]string{f.Response.URL.String() + " moves on to " + phrase.Excerpt(to)}, finding)
 	},
 }
 
@@ -179,7 +207,7 @@ var noMainText = Check{
 	ID: "no-main-text", Grade: report.Measured, needs: rendering, readsText: true,
 	Doc: "The page loaded completely and shows no main text. Its scripts' errors are the evidence, if there are any.",
 	run: func(f *facts) []Finding {
-		if f.Survival.MainChars > 0 || f.Render.Status != report.Complete {
+		if f.Survival.MainChars > 0 || f.Render.Status != report.Complete || f.IsReplaced {
 			return nil
 		}
 		evidence := append([]string{"No main text is shown once the scripts have run."}, f.Render.ScriptErrors...)
@@ -200,9 +228,12 @@ var requestFailed = Check{
 		for _, e := range f.Exchanges() {
 			failed := e.Kind == snapshot.Script && e.Status >= http.StatusBadRequest ||
 				e.Kind == snapshot.Data && e.Status >= http.StatusInternalServerError
-			if failed && f.From == "" && weburl.OnSite(f.Response.URL, e.URL) {
-				evidence = append(evidence,
-					strings.TrimSpace(fmt.Sprintf("%s %s answered %d %s", e.Method, f.Short(e.URL), e.Status, http.StatusText(e.Status))))
+			switch {
+			case !failed || !weburl.OnSite(f.Response.URL, e.URL):
+			case f.From != "":
+				evidence = append(evidence, f.Short(e.URL)+" is not on disk")
+			default:
+				evidence = append(evidence, fmt.Sprintf("%s %s answered %s", e.Method, f.Short(e.URL), phrase.Status(e.Status)))
 			}
 		}
 		return withEvidence(evidence, Finding{

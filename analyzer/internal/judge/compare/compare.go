@@ -2,12 +2,19 @@
 package compare
 
 import (
+	"slices"
+	"sync"
+
+	"golang.org/x/net/html"
+
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/survival"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/wall"
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // A Page is a page's facts, with its two sides compared.
@@ -15,28 +22,97 @@ type Page struct {
 	*read.Facts
 	Render   report.Render
 	Survival report.Survival
+	// Wall is what stands in place of the page, for every reader.
+	Wall wall.Wall
+	// Route is the URL's fragment, if that is the address of a view which scripts show.
+	Route string
+
 	// The rest is empty unless the page was rendered.
 	Passages      []cause.Passage
 	Losses        []report.Loss
 	LostPrices    []LostPrice
 	ScriptedLinks []page.Link
+	// Dropped is how much more of the served main text scripts take from a rendering crawler than they give it.
+	Dropped int
+	// IsReplaced reports that the served page is a page in its own right, and that a browser shows little or nothing of it.
+	// A crawler without scripts is then judged on what it is served.
+	IsReplaced bool
+	// Gap is a sign that the page still waits for text, as a clause, or "".
+	Gap string
+	// Missed holds the requests that failed and may have held text for a visitor.
+	Missed []snapshot.Exchange
+	// OwnCode returns the page's inline scripts and the site's script files.
+	OwnCode func() []string
+	empty   func() []*html.Node
 }
 
 // Sides compares them, as far as there are two.
 func Sides(facts *read.Facts) *Page {
-	p := &Page{Facts: facts, Render: renderOf(facts.Page)}
+	p := &Page{Facts: facts}
+	if facts.Rendered != nil {
+		p.compare()
+	}
+	p.Render = p.render()
 	if facts.Rendered == nil {
 		p.Survival.Reason = p.Render.Reason
-		return p
 	}
-	matches := survival.Compare(p.Raw.Passages, p.Rendered.Passages)
+	if facts.Raw != nil {
+		p.Wall, p.Route = p.wall(), p.route()
+	}
+	if p.Wall.Kind != 0 {
+		p.withoutScore(wallWords[p.Wall.Kind])
+	} else if p.IsReplaced && p.HasMoved() {
+		p.withoutScore("a script sends the browser on to another page, so there is nothing to compare this one with")
+	}
+	return p
+}
+
+func (p *Page) compare() {
+	matches := p.match(p.Raw.Passages, p.Rendered.Passages)
 	p.Survival = survivalOf(matches, p.Raw.Document)
 	p.Passages = cause.Trace(matches, p.Raw.Document, p.Snapshot)
+	p.markUncrawled()
+	p.Dropped, p.IsReplaced = p.weighRemoved()
 	p.Losses = cause.Losses(p.Passages, p.Survival.MainChars)
 	p.LostPrices = lostPrices(p.Passages, p.Raw.Document)
 	p.ScriptedLinks = page.AddedLinks(p.Raw.Document, p.Rendered.Document)
-	return p
+	p.OwnCode, p.empty = sync.OnceValue(p.ownCode), sync.OnceValue(p.emptyElements)
+	p.Gap = p.gap()
+	p.Missed = slices.DeleteFunc(slices.Clone(p.Exchanges()), func(e snapshot.Exchange) bool { return !p.mayHoldBackText(e) })
 }
+
+// withoutScore is for two sides that are not one page's.
+func (p *Page) withoutScore(reason string) {
+	p.Survival, p.Losses, p.LostPrices = report.Survival{Reason: reason}, nil, nil
+}
+
+var wallWords = map[wall.Kind]string{
+	wall.Consent:  "a consent wall stands in place of the page",
+	wall.BotCheck: "a check for bots stands in place of the page",
+	wall.Password: "a password form stands in place of the page",
+	wall.NotFound: "the address answers 200, but says that there is no such page",
+}
+
+// wall leaves out one that a script only puts before the page's text, or in its place: that text is served all the same.
+func (p *Page) wall() wall.Wall {
+	hasPageBehind := p.Raw.Wall.Kind == 0 && (p.IsReplaced || p.Raw.MainLength() > p.Fullest().MainLength()+sentences)
+	if hasPageBehind {
+		return wall.Wall{}
+	}
+	return p.Fullest().Wall
+}
+
+// route passes over a fragment that changes nothing.
+func (p *Page) route() string {
+	hasScriptedText := p.Rendered == nil || slices.ContainsFunc(p.Passages, cause.Passage.IsLost)
+	if !page.IsRoute(p.Response.URL) || !hasScriptedText {
+		return ""
+	}
+	return "#" + p.Response.URL.Fragment
+}
+
+// Share returns a length as a percentage of the main text. It rounds up, since the score rounds down.
+func Share(length, total int) int { return 100 - 100*(total-length)/max(1, total) }
 
 func survivalOf(matches []survival.Match, raw *page.Document) (s report.Survival) {
 	s.ServedChars, s.MainChars = survival.Tally(matches)

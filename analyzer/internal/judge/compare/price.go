@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/survival"
@@ -29,10 +30,10 @@ func lostPrices(passages []cause.Passage, raw *page.Document) (lost []LostPrice)
 			}
 			amount := markup.Amount(price)
 			isServed := tagged[amount]
-			if m.Original != "" {
+			if strings.ContainsFunc(m.Original, unicode.IsDigit) {
 				numbers := append(page.Prices(m.Original), strings.Fields(m.Original)...)
 				isServed = slices.ContainsFunc(numbers, func(number string) bool { return markup.Amount(number) == amount })
-			} else if m.Status == survival.Changed {
+			} else if m.Status == survival.Changed && m.Original == "" {
 				isServed = mentioned[amount] // it may be in the part that is served
 			}
 			if amount != "" && !isServed {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/challenge"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -17,6 +18,8 @@ import (
 var limitWords = map[snapshot.Limit]string{
 	snapshot.OutOfTime:       "the time limit came before the page had settled",
 	snapshot.NeverAtRest:     "the page kept adding text and never came to rest",
+	snapshot.LateTimer:       "the page has set a timer of over 15 seconds, which will write into it",
+	snapshot.StillTyping:     "a line was still being typed",
 	snapshot.EndlessScroll:   "the page kept growing as it was scrolled, and was not read to its end",
 	snapshot.TooManyViews:    "the page shows only what is near the screen, and is too long to be read screen by screen",
 	snapshot.TooManyMoves:    fmt.Sprintf("the page reloaded or redirected itself more than %d times", snapshot.MaxMoves),
@@ -34,8 +37,8 @@ var failureWords = map[snapshot.Failure]string{
 	snapshot.NotAPage:    "not a web page",
 }
 
-// renderOf says whether the browser saw all that a visitor would.
-func renderOf(p *evidence.Page) report.Render {
+// render says whether the browser saw all that a visitor would.
+func (p *Page) render() report.Render {
 	switch {
 	case p.Outcome != report.Analyzed:
 		return report.Render{Status: report.Skipped, Reason: "the page could not be read"}
@@ -48,59 +51,57 @@ func renderOf(p *evidence.Page) report.Render {
 	if p.HasMoved() {
 		result.URL = p.Snapshot.URL
 	}
-	var needed []report.NotLoaded
+	result.UnreadPanels = p.Snapshot.UnreadPanels
 	for _, exchange := range p.Exchanges() {
 		failure := report.NotLoaded{
-			URL: exchange.URL, Kind: string(exchange.Kind), SameSite: weburl.OnSite(p.Response.URL, exchange.URL), Reason: whyNotLoaded(p, exchange),
+			URL: exchange.URL, Kind: string(exchange.Kind), SameSite: weburl.OnSite(p.Response.URL, exchange.URL), Reason: p.whyNotLoaded(exchange),
 		}
-		if failure.Reason == "" || slices.Contains(result.NotLoaded, failure) {
-			continue
-		}
-		result.NotLoaded = append(result.NotLoaded, failure)
-		if exchange.Kind == snapshot.Document || failure.SameSite && mayHoldBackText(p, exchange) {
-			needed = append(needed, failure)
+		if failure.Reason != "" && !slices.Contains(result.NotLoaded, failure) {
+			result.NotLoaded = append(result.NotLoaded, failure)
 		}
 	}
-	if gaps := gapsOf(p, needed); len(gaps) > 0 {
-		result.Status, result.Reason = report.Partial, strings.Join(gaps, "; ")
+	if reasons := p.whyPartial(); len(reasons) > 0 {
+		result.Status, result.Reason = report.Partial, strings.Join(reasons, "; ")
 	}
 	return result
 }
 
-func gapsOf(p *evidence.Page, needed []report.NotLoaded) (gaps []string) {
+func (p *Page) whyPartial() (reasons []string) {
 	for _, limit := range p.Snapshot.Limits {
-		gaps = append(gaps, limitWords[limit])
+		reasons = append(reasons, limitWords[limit])
 	}
 	if p.Response.Truncated {
-		gaps = append(gaps, fmt.Sprintf("only the first %d MB of the page were read", evidence.MaxPageBytes/1_000_000))
+		reasons = append(reasons, fmt.Sprintf("only the first %d MB of the page were read", evidence.MaxPageBytes/1_000_000))
 	}
-	if len(needed) == 0 {
-		return gaps
+	if n := p.Snapshot.UnreadPanels; n > 0 {
+		reasons = append(reasons, phrase.Plural(n, "closed panel")+" could not be read")
 	}
-	gap := fmt.Sprintf("%s did not load (%s)", needed[0].URL, needed[0].Reason)
-	if len(needed) > 1 {
-		gap += fmt.Sprintf(", nor did %d more of the site's own requests", len(needed)-1)
+	if len(p.Missed) == 0 {
+		return reasons
 	}
-	return append(gaps, gap)
+	addresses := map[string]bool{}
+	for _, exchange := range p.Missed {
+		addresses[exchange.URL] = true
+	}
+	reason := fmt.Sprintf("%s did not load (%s)", p.Missed[0].URL, p.whyNotLoaded(p.Missed[0]))
+	if len(addresses) > 1 {
+		reason += ", nor did " + phrase.Plural(len(addresses)-1, "more request")
+	}
+	if p.Gap != "" {
+		reason += ", and " + p.Gap
+	}
+	return append(reasons, reason)
 }
 
 // whyNotLoaded says why a request brought the page nothing, or returns "".
-func whyNotLoaded(p *evidence.Page, exchange snapshot.Exchange) string {
+func (p *Page) whyNotLoaded(exchange snapshot.Exchange) string {
 	switch {
 	case exchange.Failure != "":
 		return cmp.Or(exchange.Detail, failureWords[exchange.Failure])
 	case exchange.Status == http.StatusNotFound && p.From != "":
 		return "not on disk"
 	case exchange.Status >= http.StatusBadRequest:
-		return strings.TrimSpace(fmt.Sprint(exchange.Status, " ", http.StatusText(exchange.Status)))
+		return phrase.Status(exchange.Status)
 	}
 	return challenge.In(exchange.Header, nil)
-}
-
-// mayHoldBackText reports whether a failed request may have kept text from us that a visitor gets.
-// "Not signed in" and "no such record" are what the site's API tells every visitor.
-func mayHoldBackText(p *evidence.Page, failed snapshot.Exchange) bool {
-	isOrdinary := failed.Kind == snapshot.Data && p.From == "" &&
-		slices.Contains([]int{http.StatusUnauthorized, http.StatusNotFound, http.StatusGone}, failed.Status)
-	return failed.Kind != snapshot.Stylesheet && !isOrdinary
 }

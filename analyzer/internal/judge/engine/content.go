@@ -3,11 +3,13 @@ package engine
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -32,7 +34,7 @@ func (l loss) verdict() report.Verdict {
 }
 
 func (l loss) String() string {
-	share := fmt.Sprintf("%d%% of the main text", 100-100*(l.total-l.length)/max(1, l.total))
+	share := fmt.Sprintf("%d%% of the main text", compare.Share(l.length, l.total))
 	if len(l.keyFacts) == 0 {
 		return share
 	}
@@ -41,17 +43,25 @@ func (l loss) String() string {
 
 // lossOf sums up the lost passages that pass the test.
 func (s *shared) lossOf(test func(cause.Passage) bool) loss {
+	return s.lossBy(func(passage cause.Passage) int {
+		if passage.IsLost() && test(passage) {
+			return passage.Missing
+		}
+		return 0
+	})
+}
+
+// lossBy sums up how much is missing of each passage.
+func (s *shared) lossBy(missing func(cause.Passage) int) loss {
 	l := loss{total: s.Survival.MainChars}
 	for _, passage := range s.Passages {
-		if passage.IsLost() && test(passage) {
-			l.length += passage.Missing
-		}
+		l.length += missing(passage)
 	}
-	if headline, isLost := s.LostHeadline(); isLost && test(headline) {
+	if headline, isLost := s.LostHeadline(); isLost && missing(headline) > 0 {
 		l.keyFacts = append(l.keyFacts, "the headline")
 	}
 	for _, lost := range s.LostPrices {
-		if test(lost.Passage) {
+		if missing(lost.Passage) > 0 {
 			l.keyFacts = append(l.keyFacts, "the price "+lost.Price)
 			break
 		}
@@ -61,17 +71,21 @@ func (s *shared) lossOf(test func(cause.Passage) bool) loss {
 
 func (a *assessor) checkContent(ctx context.Context) {
 	a.checkPageSize(ctx)
-	if a.runsScripts() && a.Rendered != nil {
-		a.checkResources(ctx)
-	}
-	switch rendering := a.Render; {
-	case a.runsScripts() && rendering.Status == report.Skipped && a.Raw != nil:
+	switch {
+	case a.runsScripts() && a.Render.Status == report.Skipped && a.Raw != nil:
 		a.note("What scripts do to the page was not checked.")
-	case a.Survival.Score == nil:
-		a.add(Unseen, report.Unknown, "There is no score: "+a.Survival.Reason+".")
-	case a.runsScripts():
-	default:
+	case a.IsReplaced && !a.runsScripts():
+	case a.IsReplaced && a.HasMoved():
+		a.add(SentElsewhere, report.Limited, "Runs JavaScript, and so is sent on to "+a.Short(a.Render.URL)+" and misses this page's text.")
+	case a.runsScripts() && a.Rendered != nil:
+		a.checkResources(ctx)
+		a.checkRendering()
+	case a.Survival.Score != nil:
 		a.checkSurvival()
+	}
+	isScoreNeeded := !a.IsReplaced && (!a.runsScripts() || a.Render.Status != report.Skipped)
+	if a.Survival.Score == nil && isScoreNeeded {
+		a.add(Unseen, report.Unknown, "There is no score: "+a.Survival.Reason+".")
 	}
 }
 
@@ -79,18 +93,45 @@ func (a *assessor) checkSurvival() {
 	if lost := a.lossOf(func(cause.Passage) bool { return true }); lost.length > 0 {
 		a.add(NeedsScripts, lost.verdict(), fmt.Sprintf("Not known to run JavaScript, and so misses %s.", lost))
 	}
-	if a.Render.Status == report.Partial && !a.onlyPersonalRequestsFailed() {
+	isCutShort := len(a.Snapshot.Limits) > 0 || a.Response.Truncated || a.Snapshot.UnreadPanels > 0
+	if isCutShort || slices.ContainsFunc(a.Missed, a.mayHoldContent) {
 		a.add(Unseen, report.Unknown, "The render was partial, so more may be lost than was seen.")
 	}
 }
 
-// onlyPersonalRequestsFailed reports whether all that we missed of the site is the likes of a cart,
-// which robots.txt commonly closes, and which holds none of a page's content.
-func (s *shared) onlyPersonalRequestsFailed() bool {
-	mayHoldContent := func(n report.NotLoaded) bool {
-		return n.SameSite && n.Kind != string(snapshot.Stylesheet) && !isPersonal(n.URL)
+// checkRendering judges a crawler that runs the page's scripts, and does nothing else that a visitor does.
+func (a *assessor) checkRendering() {
+	if a.Dropped > 0 {
+		lost := loss{length: a.Dropped, total: a.Dropped + a.Survival.MainChars}
+		a.add(TextRemoved, lost.verdict(), fmt.Sprintf("Runs JavaScript, and a script takes away %s.", lost))
 	}
-	return len(s.Snapshot.Limits) == 0 && !s.Response.Truncated && !slices.ContainsFunc(s.Render.NotLoaded, mayHoldContent)
+	uncrawled := func(test func(report.Need) bool) loss {
+		return a.lossBy(func(passage cause.Passage) int {
+			if passage.Region == page.Main && passage.Needs != "" && test(passage.Needs) {
+				return passage.Uncrawled
+			}
+			return 0
+		})
+	}
+	// What waits to come into view depends on the height of the window, which no vendor states.
+	sure := uncrawled(func(need report.Need) bool { return need != report.NeedsScroll || !a.Snapshot.HasUnreached })
+	if sure.length > 0 {
+		a.add(NeedsVisitor, sure.verdict(), fmt.Sprintf("Runs JavaScript, but does not scroll, point or click, and so misses %s.", sure))
+	}
+	if all := uncrawled(func(report.Need) bool { return true }); all.verdict() != sure.verdict() {
+		a.add(NeedsVisitor, report.Unknown, fmt.Sprintf("Does not scroll, and may miss %s, which lies beyond the window that we assume for it.", all))
+	}
+	isCutShort := slices.Contains(a.Snapshot.Limits, snapshot.OutOfTime) || a.Snapshot.UnreadPanels > 0
+	if isCutShort || a.Gap != "" && len(a.Missed) > 0 {
+		a.add(Unseen, report.Unknown, "The render was partial, so what this crawler gets was not seen in full.")
+	}
+}
+
+// mayHoldContent passes over the likes of a cart, which robots.txt commonly closes, and over a script that is
+// not there for anyone, on a page that shows no gap.
+func (s *shared) mayHoldContent(failed snapshot.Exchange) bool {
+	isMissingScript := failed.Kind == snapshot.Script && failed.Status == http.StatusNotFound && s.Gap == ""
+	return !isMissingScript && !isPersonal(failed.URL)
 }
 
 func isPersonal(address string) bool {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/net/html"
-
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/survival"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
@@ -57,8 +55,8 @@ func (s *shared) lossPast(start *page.Document) (l loss) {
 }
 
 func (s *shared) scriptedLossPast(start *page.Document) loss {
-	all, read := executableScripts(s.Raw.Root), executableScripts(start.Root)
-	if last := len(read) - 1; last >= 0 && (last >= len(all) || codeOf(read[last]) != codeOf(all[last])) {
+	all, read := s.Raw.Scripts(), start.Scripts()
+	if last := len(read) - 1; last >= 0 && (last >= len(all) || page.CodeOf(read[last]) != page.CodeOf(all[last])) {
 		read = read[:last] // the cut goes through it
 	}
 	base := page.Base(s.Raw.Root, s.Response.URL)
@@ -90,15 +88,4 @@ func (s *shared) embeddedPast(start *page.Document) map[string]bool {
 		texts[passage.Text] = passage.Cause.Kind != report.FromEmbedded
 	}
 	return texts
-}
-
-func executableScripts(root *html.Node) []*html.Node {
-	return page.Find(root, `script:not([type]), script[type=""], script[type="module"], script[type$="script" i]`).Nodes
-}
-
-func codeOf(script *html.Node) string {
-	if script.FirstChild == nil {
-		return ""
-	}
-	return script.FirstChild.Data
 }

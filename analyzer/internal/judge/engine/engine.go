@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/wall"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -42,6 +44,16 @@ const (
 	ResourceDenied
 	ResourceCutOff
 	NeedsScripts
+	NeedsVisitor
+	TextRemoved
+	SentElsewhere
+	Walled
+	NoAddress
+	NeedsCookies
+	// Withdrawn is a rule other than noindex that keeps the page out of answers.
+	Withdrawn
+	// Coming is a rule that will change the verdict on a later day.
+	Coming
 )
 
 // Assess returns a verdict for each engine, whatever the outcome. What is still unchecked when ctx ends is unknown.
@@ -51,11 +63,15 @@ func Assess(ctx context.Context, p *compare.Page) (assessments []Assessment) {
 		a := &assessor{shared: shared, Vendor: vendor}
 		a.checkRobots()
 		a.checkOutcome()
-		if p.Outcome == report.Analyzed || p.Outcome == report.NotHTML {
+		switch {
+		case p.Wall.Kind != 0:
+			a.checkWall() // its rules and its text are not the page's
+		case p.Outcome == report.Analyzed:
+			a.checkAddress()
 			a.checkDirectives()
-		}
-		if p.Outcome == report.Analyzed {
 			a.checkContent(ctx)
+		case p.Outcome == report.NotHTML:
+			a.checkDirectives()
 		}
 		assessments = append(assessments, a.conclude())
 	}
@@ -106,6 +122,28 @@ func (a *assessor) checkOutcome() {
 	}
 }
 
+func (a *assessor) checkWall() {
+	switch a.Wall.Kind {
+	case wall.NotFound:
+		a.add(Walled, report.Excluded, "The address answers 200, but says that there is no such page.")
+	case wall.Password:
+		a.add(Walled, report.Excluded, "The page is behind a password, which no crawler has.")
+	case wall.Consent:
+		a.add(Walled, report.Unknown, "Our bot got a consent wall. No crawler consents, so unless the site lets this one by, it gets the wall too.")
+	case wall.BotCheck:
+		a.add(Walled, report.Unknown, "Our bot got a check for bots, which does not show how the site treats this engine.")
+	}
+}
+
+func (a *assessor) checkAddress() {
+	if a.Route != "" {
+		a.add(NoAddress, report.Excluded, "Crawlers drop the part after the #, so "+phrase.Excerpt(a.Route)+" is no address for them.")
+	}
+	if a.Response.NeedsCookies {
+		a.add(NeedsCookies, report.Unknown, "The page redirects in a circle unless cookies are kept, and no vendor says that its crawler keeps them.")
+	}
+}
+
 // precedence puts what is known to be wrong before what is not known.
 var precedence = []report.Verdict{report.Excluded, report.Limited, report.Unknown}
 
@@ -132,10 +170,18 @@ func (a *assessor) conclude() Assessment {
 	if result.Verdict != report.Excluded {
 		result.Reasons = append(result.Reasons, a.notes...)
 	}
+	for _, obstacle := range a.obstacles {
+		if obstacle.Kind == Coming && !slices.Contains(result.Reasons, obstacle.Reason) {
+			result.Reasons = append(result.Reasons, obstacle.Reason)
+		}
+	}
 	return result
 }
 
 func (a *assessor) whyEligible() string {
+	if a.IsReplaced && !a.runsScripts() {
+		return "May read the page, and keeps the served text, since it is not known to run JavaScript."
+	}
 	if score := a.Survival.Score; score != nil && *score == 100 && a.Render.Status == report.Complete {
 		return "May read the page, and the main text is in the served HTML."
 	}

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render/snapshot"
@@ -57,7 +59,7 @@ func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(snapsh
 	if len(reasons) == 0 {
 		return
 	}
-	withheld := a.withholding(executableScripts(a.Raw.Root), func(e snapshot.Exchange) bool { return reasons[e.URL] != "" })
+	withheld := a.withholding(a.Raw.Scripts(), func(e snapshot.Exchange) bool { return reasons[e.URL] != "" })
 	var culprit string
 	lost := a.lossOf(func(passage cause.Passage) bool {
 		blamed := withheld.blame(passage.Cause)
@@ -103,7 +105,7 @@ func (s *shared) withholding(scriptElements []*html.Node, isWithheld func(snapsh
 	}
 	var code strings.Builder
 	for _, script := range scriptElements {
-		code.WriteString(codeOf(script))
+		code.WriteString(page.CodeOf(script))
 	}
 	w.inlineCode = code.String()
 	return w
@@ -118,10 +120,7 @@ func (w *withholding) blame(source report.Cause) string {
 	return w.blamed[source]
 }
 
-var (
-	fetchesData = regexp.MustCompile(`fetch\(|XMLHttpRequest|\.ajax\(|\.getJSON\(|axios`)
-	writesText  = regexp.MustCompile(`innerHTML|textContent|innerText|insertAdjacent|\.append\(|\.html\(|document\.write`)
-)
+var fetchesData = regexp.MustCompile(`fetch\(|XMLHttpRequest|\.ajax\(|\.getJSON\(|axios`)
 
 func (w *withholding) findCulprit(source report.Cause) string {
 	if slices.ContainsFunc(w.requests, func(e snapshot.Exchange) bool { return e.URL == source.URL }) {
@@ -134,7 +133,7 @@ func (w *withholding) findCulprit(source report.Cause) string {
 	if source.Kind == report.FromFrame || names(w.html) {
 		return ""
 	}
-	work := writesText
+	work := compare.WritesText
 	if source.Kind == report.FromAPI {
 		work = fetchesData
 	}

@@ -17,7 +17,7 @@ func Crawlers(file *robots.File, u *url.URL) (crawlers []report.Crawler) {
 		add := func(purpose report.Purpose, tokens []string) {
 			for _, token := range tokens {
 				if !slices.ContainsFunc(crawlers, func(c report.Crawler) bool { return c.Token == token }) {
-					verdict := v.rules(file, token).Check(u)
+					verdict := file.For(v.groupFor(file, token)).Check(u)
 					crawlers = append(crawlers, report.Crawler{
 						Token: token, Purpose: purpose, Engine: v.ID, Allowed: verdict.Allowed, Line: verdict.Line, Rule: verdict.Rule,
 					})
@@ -31,12 +31,14 @@ func Crawlers(file *robots.File, u *url.URL) (crawlers []report.Crawler) {
 	return crawlers
 }
 
-func (v Vendor) rules(file *robots.File, token string) robots.Rules {
-	rules := file.For(token)
-	if !rules.Named && v.Follows != "" && slices.Contains(v.Search, token) {
-		return file.For(v.Follows)
+// groupFor returns the name under which robots.txt addresses a token: its own, or that of a group which it follows.
+func (v Vendor) groupFor(file *robots.File, token string) string {
+	for _, name := range append([]string{token}, v.Follows[token]...) {
+		if file.For(name).Named {
+			return name
+		}
 	}
-	return rules
+	return token
 }
 
 // denial explains why robots.txt keeps the token from u, or returns "".
@@ -45,20 +47,20 @@ func (a *assessor) denial(token string, u *url.URL) string {
 	if file == nil {
 		return ""
 	}
-	rules := a.rules(file, token)
-	verdict := rules.Check(u)
+	group := a.groupFor(file, token)
+	verdict := file.For(group).Check(u)
 	if verdict.Allowed {
 		return ""
 	}
-	if rules.Named && !file.For(token).Named {
-		token += ", which follows " + a.Follows + ","
+	if group != token {
+		token += ", which follows " + group + ","
 	}
 	return fmt.Sprintf("%s disallows %s on line %d (%s)", a.Short(weburl.Origin(u)+"/robots.txt"), token, verdict.Line, verdict.Rule)
 }
 
 func (a *assessor) checkRobots() {
 	u := a.Response.URL
-	for _, step := range slices.Backward(a.Route()) {
+	for _, step := range slices.Backward(a.Hops()) {
 		for _, token := range a.Search {
 			denial := a.denial(token, step)
 			if denial == "" {
@@ -76,6 +78,13 @@ func (a *assessor) checkRobots() {
 			a.add(Unseen, report.Unknown,
 				fmt.Sprintf("%s. No group names %s, which may then follow the rules for other search crawlers.", denial, a.Search[0]))
 			break
+		}
+	}
+	for _, plan := range a.WillFollow {
+		file := a.Robots[weburl.Origin(u)].File
+		if denial := a.denial(plan.Group, u); denial != "" && file.For(plan.Group).Named && !file.For(plan.Token).Named {
+			a.add(Coming, report.Eligible, fmt.Sprintf("%s. From %s, that holds for %s too, which keeps the page out of %s's answers.",
+				denial, plan.When, plan.Token, a.Name))
 		}
 	}
 	for _, token := range a.User {

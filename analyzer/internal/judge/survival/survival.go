@@ -30,11 +30,20 @@ type Match struct {
 // Compare returns the rendered passages in order, followed by the served ones that are gone.
 // It takes time in proportion to the text.
 func Compare(served, rendered []page.Passage) []Match {
-	c := &comparison{served: served, source: newSource(served)}
+	return CompareWithout(served, rendered, func(page.Passage) []page.Span { return nil })
+}
+
+// CompareWithout is [Compare] with some parts of the passages left out of account, on both sides.
+func CompareWithout(served, rendered []page.Passage, ignored func(page.Passage) []page.Span) []Match {
+	counted := make([]page.Passage, len(served))
+	for i, passage := range served {
+		counted[i] = passage.Without(ignored(passage))
+	}
+	c := &comparison{served: served, source: newSource(counted)}
 	var shown, hidden []*candidate
 	matches := make([]Match, len(rendered))
 	for i, passage := range rendered {
-		normal := text(nil).normalize(passage.Text, passage.Edges)
+		normal := text(nil).normalize(passage.Without(ignored(passage)).Text, passage.Edges)
 		matches[i] = Match{Passage: passage, Length: len(normal)}
 		if cand := (&candidate{Match: &matches[i], text: normal, gaps: []text{normal}}); passage.Region == page.Hidden {
 			hidden = append(hidden, cand)

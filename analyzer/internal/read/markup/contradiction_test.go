@@ -24,8 +24,8 @@ func TestWaysToWriteAPrice(t *testing.T) {
 	for _, c := range []struct{ price, currency, shown string }{
 		{"1299.00", "USD", "Now $1,299.00"}, {"1299", "EUR", "1.299,00 €"}, {"1299", "RUB", "1\u202f299 руб."}, {"1299", "NOK", "1299,-"},
 		{"1299", "EUR", "ab 1.299,– €"}, {"1299", "JPY", "税込１，２９９円です"}, {"1299.5", "CHF", "CHF 1’299.50"}, {"129999", "INR", "₹1,29,999"},
-		{"19.99", "USD", "$1999"}, {"19.99", "USD", "$19⁹⁹"}, {"19.99", "USD", "$ 19 99"}, {"19.99", "USD", "$19. 99"}, {"19.99", "EUR", "19€99"},
-		{"1299.99", "USD", "$1,29999"}, {"19.99", "USD", "$20"}, {"19,90", "EUR", "19,9 EUR"}, {"1.299,00 €", "", "€1299"}, {"0.99", "USD", "$.99"},
+		{"19.99", "USD", "$19⁹⁹"}, {"19.99", "USD", "$ 19 99"}, {"19.99", "USD", "$19. 99"}, {"19.99", "EUR", "19€99"},
+		{"19.99", "USD", "$20"}, {"19,90", "EUR", "19,9 EUR"}, {"1.299,00 €", "", "€1299"}, {"0.99", "USD", "$.99"},
 		{"12.5", "KWD", "KWD 12.500"}, {"250", "EGP", "٢٥٠ EGP"}, {"12800", "JPY", "1万2800円"}, {"1200000", "USD", "$1.2M"}, {"49", "EUR", "Size 42 49 €"},
 	} {
 		offer := func(price string) string {
@@ -48,6 +48,12 @@ func TestPrices(t *testing.T) {
 		{ld(`'@type':'WebPage','mainEntity':{` + table + `}`), "Table|999 €", Contradiction{"Product", "offers.price", "1299", "999 €"}},
 		{ld(table, offered("Chair", `{'price':99,`+eur+`}`)), "Table|999 €|Chair|99 €", Contradiction{"Product", "offers.price", "1299", "999 €"}},
 		{ld(span), "Table|45 €", Contradiction{"Product", "offers.lowPrice", "10", "45 €"}},
+		{ld(offered("Table", `{'price':19.99,`+eur+`}`)), "Table|1999 €", Contradiction{"Product", "offers.price", "19.99", "1999 €"}},
+		{ld(offered("Table", `{'price':2,`+eur+`}`)), "Table|2 499,00 €", Contradiction{"Product", "offers.price", "2", "2 499,00 €"}},
+		{ld(offered("Table", `{'price':64,`+eur+`}`)), "Table|€64 100 cm|Chair €5", Contradiction{}},
+		{ld(offered("Table", `{'price':50,`+eur+`}`)), "Table|€64|Free delivery over €50", Contradiction{"Product", "offers.price", "50", "€64"}},
+		{ld(offered("Table", `{'price':50,`+eur+`}`)), "Table|€50 with delivery|Chair €64", Contradiction{}},
+		{ld(offered("Table", `{'lowPrice':0,'highPrice':90,`+eur+`}`)), "Table|Save €30|€0|€10 a month", Contradiction{}},
 		{ld(span), "Table|20 €", Contradiction{}},
 		{ld(table), "Table|Ask us|180 cm", Contradiction{}},
 		{ld(table), "Table|Cart 0,00 €|Free shipping over 50 €", Contradiction{}},

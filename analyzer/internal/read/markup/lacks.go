@@ -13,6 +13,8 @@ type need struct {
 	each string
 	// anyOf holds the paths that meet the need.
 	anyOf []string
+	// after, if set, is a property whose items it concerns. Without any, there is nothing more to ask for.
+	after string
 	// spare is how many of those items may go without.
 	spare int
 }
@@ -35,7 +37,7 @@ var (
 var needs = map[string][]need{
 	"article":            articleNeeds,
 	"blogposting":        articleNeeds,
-	"socialmediaposting": articleNeeds[1:],
+	"socialmediaposting": append(slices.Clone(articleNeeds[1:]), need{words: "text, image or video", anyOf: []string{"text", "articleBody", "image", "video", "sharedContent"}}),
 
 	"product": {
 		own("name", "isVariantOf.name"),
@@ -52,8 +54,8 @@ var needs = map[string][]need{
 
 	"event": {
 		own("name"), own("startDate"), own("location"),
-		// A place on the web has a URL, and some places are written as their address.
-		ofEach("location", "address", "url", "streetAddress", "addressLocality"),
+		// Google wants a place that one can go to. Some places are written as their address.
+		{words: "location.address", anyOf: []string{"location.address", "location.streetAddress", "location.addressLocality"}, after: "location"},
 	},
 	// These are not events that one goes to.
 	"courseinstance":   nil,
@@ -100,6 +102,9 @@ func needsOf(name string) []need {
 }
 
 func (n need) isMet(item *Item) bool {
+	if n.after != "" && len(item.Items(n.after)) == 0 {
+		return true
+	}
 	judged := []*Item{item}
 	if n.each != "" {
 		judged = item.Items(n.each)

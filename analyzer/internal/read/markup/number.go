@@ -13,8 +13,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+var raisedCents = regexp.MustCompile(`(\d)([⁰¹²³⁴-⁹]{2})`)
+
 // fold gives text one form: lower case, ASCII digits, no accents and no invisible characters.
 func fold(text string) string {
+	text = raisedCents.ReplaceAllString(text, "$1.$2")
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		switch {
 		case r < 0x80:
@@ -62,6 +65,9 @@ func numerals(folded string) iter.Seq[numeral] {
 		carried := 0.0 // the 1万 of 1万2800
 		for _, at := range numeralPattern().FindAllStringIndex(folded, -1) {
 			n := numeral{folded[:at[0]], folded[at[0]:at[1]], folded[at[1]:], readRun(folded[at[0]:at[1]])}
+			if n.isGrouped() {
+				n.readings = append(readNumber(n.text), readRun(n.text[strings.IndexByte(n.text, ' '):])...)
+			}
 			plain, factor := n.readings, n.magnitude()
 			if carried > 0 || factor > 1 {
 				for _, value := range plain {
@@ -78,6 +84,14 @@ func numerals(folded string) iter.Seq[numeral] {
 			}
 		}
 	}
+}
+
+var spacedThousands = regexp.MustCompile(`^\d{1,3}(?: \d{3})+(?:[.,]\d\d?)?$`)
+
+// isGrouped recognises "2 499,00 €", whose 2 is no amount. In "£64 100 ml" the sign shows that the first number is one.
+func (n numeral) isGrouped() bool {
+	sign, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(n.before, " "))
+	return spacedThousands.MatchString(n.text) && (!unicode.Is(unicode.Sc, sign) || strings.ContainsAny(n.text, ".,"))
 }
 
 func (n numeral) magnitude() float64 {
@@ -120,14 +134,10 @@ func readNumber(text string) []float64 {
 	decimals := len(text) - last - 1
 	asDecimal := digits / math.Pow10(decimals)
 	switch {
-	case last < 0 && decimals < 3:
+	case last < 0:
 		return []float64{digits}
-	case last < 0: // raised cents run on from the rest: 19⁹⁹
-		return []float64{digits, digits / 100}
 	case decimals == 3:
 		return []float64{digits, asDecimal}
-	case decimals == 5:
-		return []float64{asDecimal, digits / 100}
 	}
 	return []float64{asDecimal}
 }

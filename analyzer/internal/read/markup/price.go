@@ -3,6 +3,7 @@ package markup
 import (
 	"math"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -31,6 +32,8 @@ type asking struct {
 	prices            []float64
 	// ranged reports that any price between the lowest and the highest is on offer.
 	ranged bool
+	// fromNothing reports that the range begins at 0.
+	fromNothing bool
 	// available reports that it can be had. Shops often hide the price of what cannot.
 	available bool
 }
@@ -59,6 +62,7 @@ func (a *asking) add(offer *Item) {
 			// A price of 0 is shown as a word, or stands for "on request".
 			prices := valuesOf(value.Text)
 			if len(prices) == 0 || prices[0] <= 0 {
+				a.fromNothing = a.fromNothing || property == "lowPrice"
 				continue
 			}
 			if len(a.prices) == 0 {
@@ -102,7 +106,8 @@ func (a *asking) disagreement(passages []passage, numbers [][]numeral, near []bo
 		priced := false
 		for _, n := range numbers[i] {
 			isAmount := n.isAmount(signs)
-			if slices.ContainsFunc(n.readings, func(value float64) bool { return a.allows(value, isAmount) }) {
+			isThreshold := isAmount && p.mentionsSideCosts() && n.isThreshold()
+			if !isThreshold && slices.ContainsFunc(n.readings, func(value float64) bool { return a.allows(value, isAmount) }) {
 				return ""
 			}
 			priced = priced || isAmount && !slices.Contains(n.readings, 0) // an empty cart
@@ -128,7 +133,7 @@ func (a *asking) allows(value float64, isAmount bool) bool {
 		tolerance = 0.999 // rounded, or with its cents in another passage
 	}
 	i, _ := slices.BinarySearch(a.prices, value-tolerance)
-	isInRange := a.ranged && isAmount && i > 0
+	isInRange := a.ranged && isAmount && (i > 0 || a.fromNothing)
 	return i < len(a.prices) && (a.prices[i] <= value+tolerance || isInRange)
 }
 
@@ -144,6 +149,17 @@ func (n numeral) isAmount(signs []string) bool {
 	return slices.ContainsFunc(signs, func(sign string) bool {
 		return endsWithWord(before, sign) || startsWithWord(after, sign) || strings.Contains(n.text, sign)
 	})
+}
+
+var (
+	thresholdBefore = regexp.MustCompile(`(?:^|\s)(?:over|above|from|of|ab|uber|des|oltre|sopra|partir de|desde|vanaf|boven|от|свыше) ?\S{0,3} ?$`)
+	thresholdAfter  = regexp.MustCompile(`^ ?\S{0,3} ?(?:\+|or more|以上|이상)`)
+)
+
+// isThreshold recognises the 50 of "free delivery over £50".
+func (n numeral) isThreshold() bool {
+	const near = 24
+	return thresholdBefore.MatchString(n.before[max(0, len(n.before)-near):]) || thresholdAfter.MatchString(n.after)
 }
 
 func (p passage) mentionsSideCosts() bool {

@@ -22,6 +22,8 @@ type Document struct {
 	// The fields below are taken wherever they stand, since streamed HTML has them in the body.
 
 	Title, Lang, Canonical string
+	// Canonicals holds every canonical link. Canonical is the first one's URL.
+	Canonicals []Canonical
 	// Metas holds the content of each meta tag, by its name in lower case.
 	Metas      map[string][]string
 	Alternates []Alternate
@@ -29,6 +31,13 @@ type Document struct {
 	// Encoding is the one that a served page declares, or "". IsMislabelled reports that the page is UTF-8 all the same.
 	Encoding      string
 	IsMislabelled bool
+}
+
+// A Canonical is a link to the address under which a page wants to be known.
+type Canonical struct {
+	URL *url.URL
+	// IsInHead is false too for one after an element that does not belong in the head, and so ends it.
+	IsInHead bool
 }
 
 // An Alternate is the page in another language.
@@ -51,6 +60,7 @@ func Read(root *html.Node, at *url.URL, passages []Passage) *Document {
 		case err != nil:
 		case link.Is(`[rel~="canonical" i]`):
 			d.Canonical = cmp.Or(d.Canonical, u.String())
+			d.Canonicals = append(d.Canonicals, Canonical{u, link.Closest("head").Length() > 0})
 		default:
 			d.Alternates = append(d.Alternates, Alternate{Collapse(link.AttrOr("hreflang", "")), u.String()})
 		}
@@ -85,7 +95,7 @@ func (d *Document) IsShell() bool {
 	if Find(d.Root, `script:not([type*="ld+json"])`).Length() == 0 || Find(d.Root, "textarea").Length() > 0 {
 		return false
 	}
-	length := 0
+	length, hasBody := 0, false
 	for _, passage := range d.Passages {
 		isNotice := Closest(passage.Nodes[0], func(n *html.Node) bool { return n.DataAtom == atom.Noscript }) != nil
 		if passage.Region != Main && passage.Region != Hidden || isNotice {
@@ -96,8 +106,10 @@ func (d *Document) IsShell() bool {
 		if length >= loadingNotice || hasContact || strings.ContainsAny(passage.Text, "@0123456789") {
 			return false // a way to get in touch is all that such a page needs
 		}
+		hasBody = hasBody || passage.heading == nil && !IsPlaceholder(passage.Text)
 	}
-	return true
+	// A page that is only short has no place left for more.
+	return !hasBody || len(d.EmptyElements()) > 0
 }
 
 // A Heading is an entry of a document's outline.
@@ -135,4 +147,17 @@ func (p Passage) Heading() (heading *html.Node, level int) {
 		return heading, 2 // ARIA's default
 	}
 	return heading, int(digit[0] - '0')
+}
+
+// Scripts returns the script elements that a browser runs.
+func (d *Document) Scripts() []*html.Node {
+	return Find(d.Root, `script:not([type]), script[type=""], script[type="module"], script[type$="script" i]`).Nodes
+}
+
+// CodeOf returns what a script element holds.
+func CodeOf(script *html.Node) string {
+	if script.FirstChild == nil {
+		return ""
+	}
+	return script.FirstChild.Data
 }

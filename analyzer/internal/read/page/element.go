@@ -41,6 +41,28 @@ func (e *element) named(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(e.names, word) })
 }
 
+// hasWord is stricter than named: "modal" is a word of "authModal" and "modal-body", but not of "modalita".
+func (e *element) hasWord(words ...string) bool {
+	return e.named(words...) && slices.ContainsFunc(NameWords(e.node), func(word string) bool { return slices.Contains(words, word) })
+}
+
+var nameWord = compileOnce(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
+
+// NameWords returns the words of an element's id and classes, in lower case.
+func NameWords(n *html.Node) []string { return wordsOf(Attr(n, "id") + " " + Attr(n, "class")) }
+
+func wordsOf(names string) []string {
+	return strings.Fields(strings.ToLower(strings.Join(nameWord().FindAllString(names, -1), " ")))
+}
+
+// isSkipLink recognises a link past the menu, which stands before all else that a page says.
+func (e *element) isSkipLink() bool {
+	href := e.attr("href")
+	leadsWithin := len(href) > 1 && href[0] == '#' && href[1] != '/' && href[1] != '!'
+	return e.is(atom.A) && leadsWithin && e.before.prose == 0 && e.heading == nil && e.headings == 0 && e.text <= 2*shortLabel &&
+		e.before.shown <= 3*shortLabel && !e.within(isContentLandmark)
+}
+
 // namedAs is stricter than named: an id or class must end in one of the words, so "footer-note" is no footer.
 func (e *element) namedAs(words ...string) bool {
 	if !e.named(words...) {

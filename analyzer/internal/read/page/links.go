@@ -96,3 +96,27 @@ func AddedLinks(raw, rendered *Document) (links []Link) {
 	}
 	return links
 }
+
+var routeFragment = compileOnce(`^(?:!/?|/)[^?/]*\pL`)
+
+// IsRoute reports whether an address names a view of an application after its #, other than the first view or a slide.
+func IsRoute(u *url.URL) bool { return u.Fragment != "" && routeFragment().MatchString(u.Fragment) }
+
+var promptRefresh = compileOnce(`(?i)^\s*[0-2](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
+
+// RefreshesTo returns the other page to which a meta tag sends a browser at once, or "".
+// Next.js writes one when a page redirects after it has begun to answer.
+func (d *Document) RefreshesTo() string {
+	if d.Meta("refresh") == "" {
+		return ""
+	}
+	match := promptRefresh().FindStringSubmatch(Find(d.Root, `meta[http-equiv=refresh i]:not(noscript *)`).AttrOr("content", ""))
+	if match == nil {
+		return ""
+	}
+	to, err := weburl.Resolve(d.URL, match[1])
+	if err != nil || Destination(to) == Destination(d.URL) {
+		return ""
+	}
+	return to.String()
+}

@@ -18,7 +18,7 @@ func (s *survey) isOverlay(e *element) bool {
 	case e.box.Position == "fixed":
 		return !s.isAppFrame(e) && e.role != "navigation" && !e.is(atom.Header)
 	case e.shown == 0:
-		return fixedStyle.MatchString(e.attr("style")) || e.named("modal", "dialog", "popup")
+		return fixedStyle.MatchString(e.attr("style")) || e.hasWord("modal", "dialog", "popup")
 	}
 	return s.isConsentNotice(e) || e.isStage() || e.isSlideCounter()
 }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -22,8 +23,14 @@ type Passage struct {
 	Edges []int
 	// Block is the element around the passage.
 	Block *html.Node
+	// Place is the same in every state of a rendered page, as long as that element stays. Around is its parent's.
+	Place, Around int64
+	// NeedsPress reports that it was shown only once its panel had been opened.
+	NeedsPress bool
 
 	heading *html.Node
+	// struck holds the nodes that have a line through them.
+	struck []*html.Node
 }
 
 // Piece returns the text of the passage's i-th node.
@@ -39,16 +46,26 @@ func Served(root *html.Node) []Passage {
 	return read((&builder{}).build(root, nil, surroundings{blind: true}))
 }
 
-// Rendered returns the passages of a rendered page, with those of its frames and those that it showed only on the way down.
-func Rendered(shown *snapshot.Snapshot, site *url.URL) []Passage {
-	passages := readView(shown, site)
-	if len(shown.Earlier) == 0 {
-		return passages
+// Unstruck returns the text without what is struck out.
+func (p Passage) Unstruck() string {
+	if len(p.struck) == 0 {
+		return p.Text
 	}
-	r := reading{passages: passages, taken: map[place]bool{}}
-	r.takePlaces(shown, passages)
+	return p.Without(p.spansOf(func(n *html.Node) bool { return slices.Contains(p.struck, n) })).Text
+}
+
+// Rendered returns the passages of a rendered page, with those of its frames, those that it showed only
+// on the way down, and those of its panels.
+func Rendered(shown *snapshot.Snapshot, site *url.URL) []Passage {
+	r := reading{passages: readView(shown, site), taken: map[place]bool{}}
+	if len(shown.Earlier) > 0 {
+		r.takePlaces(shown, r.passages)
+	}
 	for _, view := range slices.Backward(shown.Earlier) {
 		r.addEarlier(view, readView(view, site))
+	}
+	for _, view := range shown.Panels {
+		r.addPanel(view, readView(view, site))
 	}
 	return r.passages
 }
@@ -80,10 +97,11 @@ type writer struct {
 }
 
 type draft struct {
-	text  []byte
-	nodes []*html.Node
-	edges []int
-	block *element
+	text   []byte
+	nodes  []*html.Node
+	edges  []int
+	struck []*html.Node
+	block  *element
 	// gap reports that a space is due before more text.
 	gap bool
 }
@@ -108,6 +126,9 @@ func (w *writer) write(e, block *element) {
 		for _, text := range texts {
 			if w.drafts[e.region].add(text, block) {
 				w.breaks = 0
+				if e.isStruck {
+					w.drafts[e.region].struck = append(w.drafts[e.region].struck, text)
+				}
 			}
 		}
 		if i < len(e.children) {
@@ -130,7 +151,10 @@ func (w *writer) endBlock() {
 			continue
 		}
 		if text := string(d.text); Measure(text) > 0 {
-			w.passages = append(w.passages, Passage{text, Region(region), d.nodes, d.edges, d.block.node, d.block.heading})
+			w.passages = append(w.passages, Passage{
+				Text: text, Region: Region(region), Nodes: d.nodes, Edges: d.edges, Block: d.block.node,
+				Place: d.block.box.Node, Around: cmp.Or(d.block.parent, d.block).box.Node, heading: d.block.heading, struck: d.struck,
+			})
 		}
 		*d = draft{text: d.text[:0]}
 	}
@@ -139,6 +163,10 @@ func (w *writer) endBlock() {
 // add appends a text node, and reports whether it was more than white space.
 func (d *draft) add(node *html.Node, block *element) (added bool) {
 	text := node.Data
+	isApart := d.gap || strings.TrimLeftFunc(text, unicode.IsSpace) != text
+	if (!isApart || node.Parent.DataAtom == atom.Sup) && isRaisedCents(node, d.text) {
+		d.text, d.gap, text = append(d.text, '.'), false, strings.TrimLeftFunc(text, unicode.IsSpace)
+	}
 	d.gap = d.gap || strings.TrimLeftFunc(text, unicode.IsSpace) != text
 	for word := range strings.FieldsSeq(text) {
 		if len(d.text) > 0 && (d.gap || added) {

@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/net/html"
+
 	"golang.org/x/net/html/atom"
 )
 
@@ -91,3 +93,26 @@ func (d *Document) Prices() (prices []string) {
 
 // IsCode reports whether the passage is preformatted.
 func (p Passage) IsCode() bool { return p.Block.DataAtom == atom.Pre }
+
+var (
+	raisedCents = compileOnce(`^\s*\d\d\s?\p{Sc}?\s*$`)
+	wholeAmount = compileOnce(`(?:(` + before + gap + `)|^|[^\d.,])\d{1,3}(?:[ .,]?\d{3})*$`)
+)
+
+// isRaisedCents recognises the 99 of £64<sup>99</sup>, which without a point would run on from the pounds.
+// A style can raise any element, so it is enough that the two digits have one of their own.
+func isRaisedCents(text *html.Node, soFar []byte) bool {
+	endsInDigit := len(soFar) > 0 && unicode.IsDigit(rune(soFar[len(soFar)-1]))
+	if !endsInDigit || text.PrevSibling != nil || !raisedCents().MatchString(text.Data) {
+		return false
+	}
+	const longestAmount = 30
+	whole := wholeAmount().FindSubmatch(soFar[max(0, len(soFar)-longestAmount):])
+	rest := strings.TrimSpace(text.Data)[2:]
+	if next := text.Parent.NextSibling; next != nil && next.Type == html.TextNode {
+		rest += next.Data
+	} else if next != nil {
+		rest += Text(next)
+	}
+	return whole != nil && (len(whole[1]) > 0 || currencyAfter().MatchString(rest))
+}

@@ -115,7 +115,7 @@ func remaining(e *element, inScope bool) (sum counts) {
 
 // holdsThePage reports whether e is a wrapper of the content, whatever it is called or styled as.
 func (s *survey) holdsThePage(e *element) bool {
-	isRoot := e.is(atom.Html, atom.Body) && e.parent == s.root
+	isRoot := e.is(atom.Html) && e.parent == s.root || e.is(atom.Body) && e.parent.parent == s.root
 	holdsEveryMain := e.mains > 0 && e.mains == s.root.mains
 	holdsMostProse := s.root.mains == 0 && e.prose > 1000 && e.prose*10 > s.root.prose*7
 	return isRoot || holdsEveryMain || holdsMostProse
@@ -146,7 +146,7 @@ func (s *survey) isNavigationLandmark(e *element) bool {
 		isOnlyHeading := e.links == 0 && e.headings > 0 && s.root.mains == 0
 		return !e.within(isSection) && e.titles == 0 && !isOnlyHeading
 	}
-	return e.is(atom.Select, atom.Textarea)
+	return e.is(atom.Select, atom.Textarea) || e.isSkipLink()
 }
 
 func (e *element) isPageFooter() bool {

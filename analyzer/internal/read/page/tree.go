@@ -23,7 +23,8 @@ type element struct {
 	// box is the zero value where there is no layout.
 	box snapshot.Box
 	// foreign marks a frame that shows another site.
-	foreign bool
+	foreign  bool
+	isStruck bool
 
 	parent   *element
 	index    int // among the parent's children
@@ -88,8 +89,8 @@ type builder struct {
 
 // surroundings are what a node inherits.
 type surroundings struct {
-	link, control, frame bool
-	heading              *html.Node
+	link, control, frame, struck bool
+	heading                      *html.Node
 	// blind means that the layout cannot tell what is shown here, so the markup must.
 	blind, concealed bool
 }
@@ -104,7 +105,7 @@ func (b *builder) build(n *html.Node, parent *element, in surroundings) *element
 		e.box = b.shown.Boxes[n]
 	}
 	in = e.surround(in)
-	e.heading = in.heading
+	e.heading, e.isStruck = in.heading, in.struck
 	content := n
 	if frame, ok := b.frame(n); ok {
 		content, in.frame = frame.Root, true
@@ -156,6 +157,7 @@ var hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hi
 func (e *element) surround(in surroundings) surroundings {
 	in.link = in.link || e.isLink()
 	in.control = in.control || e.isControl()
+	in.struck = in.struck || e.box.IsStruck || e.is(atom.Del, atom.S, atom.Strike)
 	if e.role == "heading" {
 		in.heading = e.node
 	}

@@ -17,7 +17,12 @@ var cdns = []struct {
 	header, server string
 	CDN
 }{
-	{"Cf-Ray", "cloudflare", CDN{"Cloudflare", "AI Crawl Control, and at Block AI bots in its security settings"}},
+	{
+		"Cf-Ray", "cloudflare", CDN{
+			"Cloudflare", "AI Crawl Control, and at its Search, Agent and Training policies. " +
+				"Training set to Block also blocks Googlebot, bingbot and Applebot",
+		},
+	},
 	{"X-Amz-Cf-Id", "cloudfront", CDN{"CloudFront", "the Bot Control rule group in AWS WAF"}},
 	{"X-Akamai-Transformed", "akamai", CDN{"Akamai", "the bot categories in Bot Manager"}},
 	{"X-Fastly-Request-Id", "", CDN{"Fastly", "its bot management rules"}},

@@ -30,6 +30,23 @@ type Platform struct {
 	Library bool `json:"library"`
 	// Fix says how to get text into the served HTML.
 	Fix string `json:"fix"`
+	// BrowserOnly marks one that has no server to render on, so that no advice but its own can be followed.
+	BrowserOnly bool `json:"browser_only"`
+	// Cases give a more exact Fix for a page that has their mark.
+	Cases []Case `json:"cases"`
+	// The rest add to the fix of one finding each.
+	PanelFix    string `json:"panel_fix"`
+	StreamFix   string `json:"stream_fix"`
+	HeadFix     string `json:"head_fix"`
+	RedirectFix string `json:"redirect_fix"`
+	MarkupFix   string `json:"markup_fix"`
+	NoindexFix  string `json:"noindex_fix"`
+}
+
+// A Case is one way of using a platform.
+type Case struct {
+	Mark string `json:"mark"`
+	Fix  string `json:"fix"`
 }
 
 var known = sync.OnceValue(func() (platforms []Platform) {
@@ -48,6 +65,9 @@ func Detect(roots []*html.Node, scripts [][]byte) (found []Platform) {
 		}
 		if slices.ContainsFunc(p.Marks, func(mark string) bool { return strings.Contains(marks, mark) }) ||
 			p.BundleMark != "" && slices.ContainsFunc(scripts, func(script []byte) bool { return bytes.Contains(script, []byte(p.BundleMark)) }) {
+			if i := slices.IndexFunc(p.Cases, func(c Case) bool { return strings.Contains(marks, c.Mark) }); i >= 0 {
+				p.Fix = p.Cases[i].Fix
+			}
 			found = append(found, p)
 		}
 	}
@@ -66,7 +86,10 @@ func signature(roots []*html.Node) string {
 		}
 	}
 	for _, root := range roots {
-		for n := range page.Elements(root) {
+		for n := range root.Descendants() {
+			if n.Type != html.ElementNode {
+				continue
+			}
 			switch {
 			case n.DataAtom == 0:
 				add("", "<"+n.Data)
@@ -83,8 +106,8 @@ func signature(roots []*html.Node) string {
 			}
 			for _, attr := range n.Attr {
 				add("", attr.Key)
-				if attr.Key == "id" {
-					add("id=", attr.Val)
+				if attr.Key == "id" || attr.Key == "data-dgst" {
+					add(attr.Key+"=", attr.Val)
 				}
 			}
 		}

@@ -5,7 +5,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
+	"slices"
+
+	"golang.org/x/net/publicsuffix"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
@@ -26,7 +30,7 @@ type Request struct {
 }
 
 // Get reads a document, checking each hop against its own robots.txt. Like a crawler, it
-// keeps no cookies. With an error too, the response tells how far it got.
+// keeps no cookies, unless the redirects go round in a circle without them. With an error too, the response tells how far it got.
 func (v *Visit) Get(ctx context.Context, u *url.URL, request Request) (*evidence.Response, error) {
 	return follow(ctx, v.RoundTrip, u, request)
 }
@@ -42,12 +46,15 @@ func (send sender) RoundTrip(req *http.Request) (*http.Response, error) { return
 
 func follow(ctx context.Context, send sender, u *url.URL, request Request) (*evidence.Response, error) {
 	var redirects []evidence.Redirect
+	needsCookies := false
 	for {
-		resp, cutShort, err := get(ctx, send, u, request)
+		cookies := cookiesForReturn(u, redirects)
+		needsCookies = needsCookies || len(cookies) > 0
+		resp, cutShort, err := get(ctx, send, u, request, cookies)
 		if cutShort {
-			resp, _, err = get(ctx, send, u, request)
+			resp, _, err = get(ctx, send, u, request, cookies)
 		}
-		resp.Redirects = redirects
+		resp.Redirects, resp.NeedsCookies = redirects, needsCookies && err == nil && !isRedirect(resp.Status, resp.Header)
 		if err != nil || !isRedirect(resp.Status, resp.Header) {
 			return resp, err
 		}
@@ -72,11 +79,26 @@ func follow(ctx context.Context, send sender, u *url.URL, request Request) (*evi
 	}
 }
 
+// cookiesForReturn returns the cookies that the redirects set for u, if they have led there before.
+func cookiesForReturn(u *url.URL, redirects []evidence.Redirect) []*http.Cookie {
+	if !slices.ContainsFunc(redirects, func(hop evidence.Redirect) bool { return hop.URL.String() == u.String() }) {
+		return nil
+	}
+	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
+	for _, hop := range redirects {
+		jar.SetCookies(hop.URL, (&http.Response{Header: hop.Header}).Cookies())
+	}
+	return jar.Cookies(u)
+}
+
 // get makes one request. cutShort reports that the connection dropped inside the body,
 // which is past the point where the network can retry.
-func get(ctx context.Context, send sender, u *url.URL, request Request) (_ *evidence.Response, cutShort bool, _ error) {
+func get(ctx context.Context, send sender, u *url.URL, request Request, cookies []*http.Cookie) (_ *evidence.Response, cutShort bool, _ error) {
 	got := &evidence.Response{URL: u}
 	req := &http.Request{Method: http.MethodGet, URL: u, Header: http.Header{"Accept": {request.Accept}}}
+	for _, cookie := range cookies {
+		req.AddCookie(cookie)
+	}
 	if request.Ranged {
 		req.Header.Set("Range", fmt.Sprintf("bytes=0-%d", request.MaxBytes-1))
 	}

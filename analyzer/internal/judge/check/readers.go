@@ -1,0 +1,205 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+var needWords = map[report.Need]struct{ when, fix string }{
+	report.NeedsInput: {"after a move of the pointer, a key or a touch",
+		"Put the text in the HTML, or at least run its script when the page loads. In a speed plugin, exclude that script from “delay JavaScript”."},
+	report.NeedsScroll: {"after scrolling",
+		"Put the text in the HTML. If it must load late, use an IntersectionObserver, not a scroll handler."},
+	report.NeedsClick: {"when its tab or fold is opened",
+		"Put the text of every panel in the HTML, and hide the closed ones with the hidden attribute or CSS, or use <details>."},
+}
+
+func (f *facts) fixForNeed(need report.Need) string {
+	if need != report.NeedsClick {
+		return needWords[need].fix
+	}
+	return needWords[need].fix + f.advice(func(p platform.Platform) string { return p.PanelFix })
+}
+
+var textNeedsVisitor = Check{
+	ID: "text-needs-visitor", Grade: report.Measured, needs: samePage, readsText: true,
+	Doc: "Main text appears only after input, scrolling or the opening of a panel, so that no crawler that renders gets it. " +
+		"There is one finding for each of the three, from 1% of the text.",
+	run: func(f *facts) (findings []Finding) {
+		for _, need := range slices.Sorted(maps.Keys(needWords)) {
+			var evidence []string
+			length := 0
+			for _, passage := range f.Passages {
+				if passage.Region == page.Main && passage.Needs == need {
+					evidence, length = append(evidence, phrase.Quote(passage.Text)), length+passage.Uncrawled
+				}
+			}
+			if length == 0 || 100*length < f.Survival.MainChars {
+				continue
+			}
+			share := compare.Share(length, f.Survival.MainChars)
+			finding := Finding{
+				Subject: string(need), Severity: report.Info, Evidence: evidence, Fix: f.fixForNeed(need),
+				Title:       fmt.Sprintf("%d%% of the text appears only %s", share, needWords[need].when),
+				Consequence: "Crawlers that run JavaScript, such as Google's, do not scroll, point or click, so they do not get this text.",
+			}
+			if share > 10 {
+				finding.Severity = report.Warning
+			}
+			if need == report.NeedsScroll && f.Snapshot.HasUnreached {
+				finding.Consequence = "Crawlers that run JavaScript do not scroll. They stretch their window, which may not reach this text."
+			}
+			findings = append(findings, finding)
+		}
+		return findings
+	},
+}
+
+var textRemoved = Check{
+	ID: "text-removed", Grade: report.Measured, needs: bothSides, readsText: true,
+	Doc: "Scripts take away more than a tenth of the served main text, beyond what they add. Critical if little is left.",
+	run: func(f *facts) []Finding {
+		share := compare.Share(f.Dropped, f.Dropped+f.Survival.MainChars)
+		if f.Dropped == 0 || share <= 10 {
+			return nil
+		}
+		finding := Finding{
+			Severity: report.Warning, Title: fmt.Sprintf("A script takes away %d%% of the text", share),
+			Consequence: "Crawlers that run JavaScript, such as Google's, read the page as it is afterwards. Those that run none keep the text.",
+			Fix:         "Leave the served text in the page. To shorten a view, hide text with CSS instead of removing it.",
+		}
+		var evidence []string
+		if f.IsReplaced {
+			finding.Severity, finding.Title = report.Critical, "A script replaces the page's text"
+			finding.Fix = "Open the page in a browser, and look in its console for the script or the request that fails. " +
+				"Keep the served text in place when one does."
+			evidence = append(evidence, "Shown instead: "+quoteOrNone(strings.Join(f.Crawled.Texts(page.Main), " ")))
+			evidence = append(evidence, f.Render.ScriptErrors...)
+		}
+		for _, passage := range f.Passages {
+			if compare.IsDropped(passage) {
+				evidence = append(evidence, "Removed: "+phrase.Quote(passage.Text))
+			}
+		}
+		return withEvidence(evidence, finding)
+	},
+}
+
+// followsFromRefusal matches the errors that come of a script or a response that did not load.
+var followsFromRefusal = regexp.MustCompile(`is not defined|Failed to fetch|NetworkError|ChunkLoadError|AbortError`)
+
+var scriptFailed = Check{
+	ID: "script-failed", Grade: report.Measured, needs: samePage, readsText: true,
+	Doc: "A script fails where text was due: a placeholder still shows, or an element for text stayed empty, " +
+		"or a script that writes text does not parse. An error that may follow from a request that did not load does not count.",
+	run: func(f *facts) []Finding {
+		errors := slices.DeleteFunc(slices.Clone(f.Render.ScriptErrors), func(message string) bool {
+			return len(f.Render.NotLoaded) > 0 && followsFromRefusal.MatchString(message)
+		})
+		if len(errors) == 0 || len(f.Missed) > 0 || f.Survival.MainChars == 0 {
+			return nil
+		}
+		sign := f.Gap
+		doesNotParse := slices.ContainsFunc(errors, func(message string) bool { return strings.HasPrefix(message, "Uncaught SyntaxError") })
+		if sign == "" && doesNotParse && len(f.Losses) == 0 && slices.ContainsFunc(f.OwnCode(), compare.WritesText.MatchString) {
+			sign = "no script added any text"
+		}
+		if sign == "" {
+			return nil
+		}
+		return withEvidence(append([]string{errors[0] + ", and " + sign}, errors[1:]...), Finding{
+			Severity: report.Warning, Title: "A script fails where text was due",
+			Consequence: "Whatever it should write is missing for visitors and crawlers alike, and is not in the score.",
+			Fix:         "Mend the error, which a browser's console shows too. Text that is in the served HTML survives such a failure.",
+		})
+	},
+}
+
+var falseFigure = Check{
+	ID: "false-figure", Grade: report.Measured, needs: samePage, readsText: true,
+	Doc: "A script replaces a number of the served main text with one that is over a fifth larger or smaller. " +
+		"Prices have their own check, and dates and times do not count.",
+	run: func(f *facts) []Finding {
+		var evidence []string
+		for _, passage := range f.Passages {
+			if passage.IsLost() && !passage.IsCode() && hasFalseFigure(passage.Original, passage.Text) {
+				evidence = append(evidence, quoteLoss(passage))
+			}
+		}
+		return withEvidence(evidence, Finding{
+			Severity: report.Warning, Title: "The served text gives a false figure",
+			Consequence: "A crawler without JavaScript reads the number that a script would replace, and may quote it as fact.",
+			Fix:         "Write the real number into the served HTML. A script that counts up can start from it.",
+		})
+	},
+}
+
+var (
+	figure = regexp.MustCompile(`\d+(?:[.,]\d+)*`)
+	// passing matches a year, or how long ago something was.
+	passing   = regexp.MustCompile(`(?i)\b(?:19|20)\d\d\b|\bago\b|\bvor \d|il y a|назад|[分間日]前`)
+	timeOfDay = regexp.MustCompile(`\d:\d\d`)
+)
+
+func hasFalseFigure(served, shown string) bool {
+	before, after := figure.FindAllString(served, -1), figure.FindAllString(shown, -1)
+	if len(before) != len(after) || len(page.Prices(shown)) > 0 || timeOfDay.MatchString(shown) {
+		return false
+	}
+	value := func(figure string) float64 {
+		amount, _ := strconv.ParseFloat(markup.Amount(figure), 64)
+		return amount
+	}
+	for i := range before {
+		a, b := value(before[i]), value(after[i])
+		if 5*math.Abs(a-b) > max(a, b) && (a == 0 || !passing.MatchString(shown)) {
+			return true
+		}
+	}
+	return false
+}
+
+var streamedHidden = Check{
+	ID: "streamed-hidden", Grade: report.Advice, needs: servedHTML, readsText: true,
+	Doc: "Over half of the text is served in hidden containers that a script moves into place, as React does when it streams a page.",
+	run: func(f *facts) []Finding {
+		var evidence []string
+		hidden, shown := 0, 0
+		for _, passage := range f.Raw.Passages {
+			if container := page.Closest(passage.Block, isStreamed); container != nil {
+				hidden += page.Measure(passage.Text)
+				evidence = append(evidence, phrase.Quote(passage.Text)+" is served inside a hidden "+page.Describe(container))
+			} else if passage.Region == page.Main {
+				shown += page.Measure(passage.Text)
+			}
+		}
+		if hidden <= shown {
+			return nil
+		}
+		return withEvidence(evidence, Finding{
+			Severity: report.Warning, Title: "The main text is served only in a hidden container",
+			Consequence: "The text is in the HTML, and counts for the score. But a crawler that leaves out hidden elements reads only the placeholder.",
+			Fix:         "Render the main text before the response begins, and stream only what is secondary." + f.advice(func(p platform.Platform) string { return p.StreamFix }),
+		})
+	},
+}
+
+var streamedID = regexp.MustCompile(`S:[0-9a-f]+$`)
+
+func isStreamed(n *html.Node) bool {
+	return page.HasAttr(n, "hidden") && streamedID.MatchString(page.Attr(n, "id"))
+}
