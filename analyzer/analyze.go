@@ -55,7 +55,8 @@ func (a *Analyzer) Analyze(ctx context.Context, address string, options Options)
 
 func (a *Analyzer) jobFor(u *url.URL, visit *fetch.Visit, options Options) gather.Job {
 	job := gather.Job{
-		URL: u, From: options.From, NoRender: options.NoRender, Screenshot: options.Screenshot, Expect: options.Expect, Bot: a.Bot(), At: time.Now(),
+		URL: u, From: options.From, NoRender: options.NoRender, Screenshot: options.Screenshot,
+		Expect: options.Expect, Bot: a.Bot(), At: time.Now(),
 		Visit: visit, Request: outcome.PageRequest(u), Transport: visit, OpenTab: a.openTab, WithRelated: true,
 		Progress: func(doing string) { options.announce(Step{Doing: doing}) },
 	}

@@ -18,15 +18,12 @@ import (
 var capturedStyles = []string{"display", "visibility", "position", "cursor", "content-visibility", "text-decoration-line"}
 
 // snapshot reads the page from outside its JavaScript, where no script can tamper.
-func (b *browser) snapshot(ctx context.Context, keepIDs, panesMoved bool) (*capture, error) {
+func (b *browser) snapshot(ctx context.Context, panesMoved bool) (*capture, error) {
 	c, err := b.capture(ctx, domsnapshot.CaptureSnapshotParams{ComputedStyles: capturedStyles, IncludeDOMRects: &panesMoved})
 	if err != nil {
 		return nil, err
 	}
 	c.into = &snapshot.Snapshot{Frames: map[*html.Node]snapshot.Tree{}, Boxes: map[*html.Node]snapshot.Box{}}
-	if keepIDs {
-		c.nodes = map[cdp.BackendNodeID]*html.Node{}
-	}
 	c.into.Tree = c.tree(c.Documents[0])
 	c.into.Encoding = c.text(c.Documents[0].EncodingName)
 	return c, nil
@@ -44,8 +41,6 @@ func (b *browser) capture(ctx context.Context, params domsnapshot.CaptureSnapsho
 type capture struct {
 	domsnapshot.CaptureSnapshotResult
 	into *snapshot.Snapshot
-	// nodes finds the same element again in a later capture.
-	nodes map[cdp.BackendNodeID]*html.Node
 	// size counts the nodes.
 	size int
 }
@@ -73,9 +68,6 @@ func (c *capture) tree(document *domsnapshot.DocumentSnapshot) snapshot.Tree {
 			}
 			node.Type, node.Data = html.ElementNode, strings.ToLower(name)
 			node.DataAtom = atom.Lookup([]byte(node.Data))
-			if c.nodes != nil {
-				c.nodes[columns.BackendNodeID[i]] = node
-			}
 			for pairs := columns.Attributes[i]; len(pairs) >= 2; pairs = pairs[2:] {
 				node.Attr = append(node.Attr, html.Attribute{
 					Key: c.text(domsnapshot.StringIndex(pairs[0])), Val: c.text(domsnapshot.StringIndex(pairs[1])),

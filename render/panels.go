@@ -8,13 +8,13 @@ import (
 const maxPresses = 60
 
 // openPanels keeps the page as it is, and then each state in which a press has changed its text.
-func (v *visit) openPanels(ctx context.Context, keepIDs bool) error {
+func (v *visit) openPanels(ctx context.Context) error {
 	count, err := ask(ctx, v.browser, "panelCount", panelCount{})
 	v.seen.unreadPanels = count.Unread
 	if err != nil || count.Closed == 0 {
 		return err
 	}
-	if err := v.keepVisited(ctx, keepIDs); err != nil {
+	if err := v.keepVisited(ctx); err != nil {
 		return err
 	}
 	v.traffic.restrict(onlyGetting)

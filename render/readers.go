@@ -24,15 +24,12 @@ type sightings struct {
 }
 
 // readAsEach takes the page through its readers, each of whom goes further than the one before.
-func (v *visit) readAsEach(ctx context.Context, keepIDs bool) error {
-	err := v.load(ctx)
-	for _, stage := range []func(context.Context) error{v.crawl, v.stir, v.scrollToEnd} {
+func (v *visit) readAsEach(ctx context.Context) error {
+	var err error
+	for _, stage := range []func(context.Context) error{v.load, v.crawl, v.stir, v.scrollToEnd, v.openPanels} {
 		if err == nil {
 			err = stage(ctx)
 		}
-	}
-	if err == nil {
-		err = v.openPanels(ctx, keepIDs)
 	}
 	if errors.Is(err, errRestless) {
 		v.traffic.noteLimit(snapshot.NeverAtRest)
@@ -206,7 +203,7 @@ func (v *visit) keep(ctx context.Context) (*snapshot.Snapshot, int, error) {
 	if _, err := v.browser.censusWithinLimits(ctx); err != nil {
 		return nil, 0, err
 	}
-	view, err := v.browser.snapshot(ctx, false, v.panesMoved)
+	view, err := v.browser.snapshot(ctx, v.panesMoved)
 	if err != nil {
 		return nil, 0, err
 	}

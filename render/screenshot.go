@@ -8,7 +8,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/domsnapshot"
 	"github.com/chromedp/cdproto/page"
-	"golang.org/x/net/html"
 
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
@@ -19,7 +18,7 @@ const (
 	maxScreenshotWidth, maxScreenshotHeight = 1600, 10_000
 )
 
-func (v *visit) screenshot(ctx context.Context, nodes map[cdp.BackendNodeID]*html.Node) (*snapshot.Screenshot, error) {
+func (v *visit) screenshot(ctx context.Context) (*snapshot.Screenshot, error) {
 	ctx, cancel := context.WithTimeout(ctx, screenshotPatience)
 	defer cancel()
 	if err := v.browser.tell(ctx, "rewind"); err != nil {
@@ -37,12 +36,10 @@ func (v *visit) screenshot(ctx context.Context, nodes map[cdp.BackendNodeID]*htm
 	top := layout.Documents[0]
 	shot := &snapshot.Screenshot{
 		Size:   image.Pt(min(int(top.ContentWidth), maxScreenshotWidth), min(int(top.ContentHeight), maxScreenshotHeight)),
-		Places: map[*html.Node]image.Rectangle{},
+		Places: map[int64]image.Rectangle{},
 	}
 	layout.place(top, image.Rectangle{Max: shot.Size}, func(id cdp.BackendNodeID, place image.Rectangle) {
-		if node := nodes[id]; node != nil {
-			shot.Places[node] = place
-		}
+		shot.Places[int64(id)] = place
 	})
 	shot.JPEG, err = v.photograph(ctx, shot.Size)
 	if err != nil {

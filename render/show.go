@@ -75,17 +75,19 @@ func (b *browser) show(ctx context.Context, p Page, requests *traffic, patience 
 	go v.watchdog(settling, patience, giveUp)
 	err := v.navigate(settling, p.URL)
 	if err == nil {
-		err = v.readAsEach(settling, p.Screenshot)
+		err = v.readAsEach(settling)
 	}
 	if err != nil && settling.Err() != nil {
 		err = context.Cause(settling)
 	}
 	giveUp(nil)
-	if errors.Is(err, context.DeadlineExceeded) {
+	switch {
+	case err == nil:
+	case errors.Is(err, context.DeadlineExceeded):
 		requests.noteLimit(snapshot.OutOfTime)
-	} else if err != nil && v.seen.visited == nil {
+	case v.seen.visited == nil:
 		return nil, err
-	} else if err != nil {
+	default:
 		// Only a press went wrong. The browser may be of no more use, but what it showed before stands.
 		b.bloated.Store(true)
 		v.seen.unreadPanels++
@@ -123,7 +125,7 @@ func (v *visit) watchdog(ctx context.Context, patience time.Duration, giveUp con
 }
 
 // keepVisited keeps the page as a visitor has it who has scrolled to its end.
-func (v *visit) keepVisited(ctx context.Context, keepIDs bool) (err error) {
+func (v *visit) keepVisited(ctx context.Context) (err error) {
 	// A page that does not answer even this is in a loop. One that is only slow does.
 	v.seen.census, err = v.browser.censusWithinLimits(ctx)
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -134,18 +136,17 @@ func (v *visit) keepVisited(ctx context.Context, keepIDs bool) (err error) {
 	if v.edits == v.seen.editsKept && v.seen.stirred == nil {
 		v.seen.crawled = nil // the visitor has the same text
 	}
-	v.seen.visited, err = v.browser.snapshot(ctx, keepIDs, v.panesMoved)
+	v.seen.visited, err = v.browser.snapshot(ctx, v.panesMoved)
 	return err
 }
 
 func (v *visit) read(ctx context.Context, withScreenshot bool) (*snapshot.Snapshot, error) {
 	if v.seen.visited == nil {
-		if err := v.keepVisited(ctx, withScreenshot); err != nil {
+		if err := v.keepVisited(ctx); err != nil {
 			return nil, err
 		}
 	}
-	captured, census := v.seen.visited, v.seen.census
-	result := captured.into
+	result, census := v.seen.visited.into, v.seen.census
 	result.Crawled, result.Stirred, result.Panels = v.seen.crawled, v.seen.stirred, v.seen.panels
 	result.IsRestless, result.HasUnreached, result.UnreadPanels = v.seen.restless, v.seen.unreached, v.seen.unreadPanels
 	if v.views != nil {
@@ -163,7 +164,7 @@ func (v *visit) read(ctx context.Context, withScreenshot bool) (*snapshot.Snapsh
 		result.Exchanges = append(result.Exchanges, snapshot.Exchange{Kind: snapshot.Data, Method: "GET", URL: url, Failure: snapshot.IsStream})
 	}
 	if withScreenshot {
-		result.Screenshot, _ = v.screenshot(ctx, captured.nodes) // the snapshot stands without its picture
+		result.Screenshot, _ = v.screenshot(ctx) // the snapshot stands without its picture
 	}
 	return result, nil
 }

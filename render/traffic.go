@@ -57,9 +57,8 @@ type traffic struct {
 type rule int
 
 const (
-	free rule = iota
 	// staying keeps the tab on its document.
-	staying
+	staying rule = iota + 1
 	// onlyGetting also sends nothing but GET.
 	onlyGetting
 )

@@ -19,12 +19,12 @@ import (
 var watcherFiles embed.FS
 
 var watcherSource = sync.OnceValue(func() string {
-	source := "(() => {'use strict';\n"
+	var source []byte
 	for name := range strings.FieldsSeq("builtins activity later conduct scrolling senses panels methods") {
 		text, _ := watcherFiles.ReadFile("watcher/" + name + ".js")
-		source += string(text)
+		source = append(source, text...)
 	}
-	return source + "})();"
+	return "(() => {'use strict';\n" + string(source) + "})();"
 })
 
 // The types below are what the watcher's methods return.

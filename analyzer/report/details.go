@@ -186,7 +186,8 @@ func (p *Page) sheet() write.Table {
 	t := write.Table{Head: []string{"text", "region", "status", "served_text", "cause", "cause_url", "needs"}}
 	for _, passage := range p.Passages {
 		cause := cmp.Or(passage.Cause, &Cause{})
-		t.Add(passage.Text, string(passage.Region), string(passage.Status), passage.ServedText, string(cause.Kind), cause.URL, string(passage.Needs))
+		t.Add(passage.Text, string(passage.Region), string(passage.Status), passage.ServedText,
+			string(cause.Kind), cause.URL, string(passage.Needs))
 	}
 	return t
 }

@@ -32,10 +32,10 @@ func (p *Page) outline() write.Outline {
 	return o
 }
 
-// mostUrgent returns up to three findings of different checks.
+// mostUrgent returns up to three findings of different checks, each with a fix of its own.
 func mostUrgent(findings []write.Finding) (urgent []write.Finding) {
 	for _, f := range findings {
-		isRepeat := slices.ContainsFunc(urgent, func(other write.Finding) bool { return other.ID == f.ID })
+		isRepeat := slices.ContainsFunc(urgent, func(other write.Finding) bool { return other.ID == f.ID || other.Fix == f.Fix })
 		if len(urgent) < 3 && f.Severity != write.Info && !isRepeat {
 			urgent = append(urgent, f)
 		}

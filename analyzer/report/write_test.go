@@ -96,3 +96,23 @@ func TestNoCellOfACSVIsAFormula(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTheWorstNewsComesFirst(t *testing.T) {
+	page := &Page{
+		Outcome: Analyzed, Render: Render{Status: Complete}, Survival: Survival{Score: new(100)},
+		Findings: []Finding{{ID: "noindex", Severity: Critical, Title: "noindex keeps the page out"}},
+	}
+	crawl := &Crawl{
+		Kind: "crawl", Outcome: Analyzed, Survival: SiteSurvival{Median: new(100), Lowest: new(100)},
+		Pages: []CrawledPage{{Outcome: Analyzed, Survival: page.Survival, Engines: map[string]Verdict{"google": Excluded}}},
+	}
+	for _, format := range []Format{Text, Markdown, HTML} {
+		got := written(t, format, page)
+		if strings.Contains(got, "Nothing is lost") || strings.Contains(got, "hero good") || !strings.Contains(got, "noindex keeps") {
+			t.Errorf("the page in %v:\n%s", format, got)
+		}
+		if got := written(t, format, crawl); !strings.Contains(got, "shut out of 1 of 1 page") || strings.Contains(got, "summary good") {
+			t.Errorf("the crawl in %v:\n%s", format, got)
+		}
+	}
+}

@@ -68,6 +68,6 @@ type Box struct {
 type Screenshot struct {
 	JPEG []byte
 	Size image.Point
-	// Places says where the snapshot's elements are in the picture.
-	Places map[*html.Node]image.Rectangle
+	// Places says where the snapshot's elements are in the picture, by the Node of their boxes.
+	Places map[int64]image.Rectangle
 }

@@ -97,7 +97,7 @@ func screenshotOf(p *compare.Page) *report.Screenshot {
 	shot := p.Snapshot.Screenshot
 	marked := &report.Screenshot{JPEG: shot.JPEG, Width: shot.Size.X, Height: shot.Size.Y}
 	for i, passage := range p.Passages {
-		if place, isShown := shot.Places[passage.Block]; isShown && passage.IsLost() {
+		if place, isShown := shot.Places[passage.Place]; isShown && passage.IsLost() {
 			marked.Marks = append(marked.Marks, report.Mark{Passage: i, X: place.Min.X, Y: place.Min.Y, Width: place.Dx(), Height: place.Dy()})
 		}
 	}

@@ -39,9 +39,9 @@ func carriers(raw *page.Document, shown *snapshot.Snapshot) []carrier {
 			continue
 		}
 		all = append(all, carrier{
-			Cause: report.Cause{Kind: kind, Method: exchange.Method, URL: exchange.URL},
-			text:  func() string { return decode(exchange, shown.Encoding) },
-			size:  len(exchange.Body), isLinked: kind == report.FromAPI && linked()[exchange.URL],
+			Kind: kind, Method: exchange.Method, URL: exchange.URL,
+			text: func() string { return decode(exchange, shown.Encoding) },
+			size: len(exchange.Body), isLinked: kind == report.FromAPI && linked()[exchange.URL],
 		})
 	}
 	return all

@@ -48,7 +48,9 @@ var canonicalMisplaced = Check{
 		return withEvidence([]string{"The link to " + phrase.Excerpt(all[0].URL.String()) + " is in the body."}, Finding{
 			Severity: report.Warning, Title: "The canonical link is outside the head",
 			Consequence: "Google ignores it there, and chooses for itself which address to cite.",
-			Fix:         canonicalFix + " An <img>, <div> or <iframe> before it ends the head early." + f.advice(func(p platform.Platform) string { return p.HeadFix }),
+			Fix: canonicalFix + " An <img>, <div> or <iframe> before it ends the head early." + f.advice(func(p platform.Platform) string {
+				return p.HeadFix
+			}),
 		})
 	},
 }

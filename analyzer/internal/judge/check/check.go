@@ -51,7 +51,8 @@ const (
 var All = []Check{
 	pageError, robotsUnavailable, robotsBlocksSearch, noindex, noarchive, withdrawn, quotingLimited, botBlocked,
 	consentWall, botWall, passwordWall, soft404, hashRoute, needsCookies,
-	textRemoved, noMainText, scriptRedirect, scriptedText, textNeedsVisitor, scriptedHeadline, scriptedPrice, falseFigure, scriptFailed, streamedHidden,
+	textRemoved, noMainText, scriptRedirect, scriptedText, textNeedsVisitor, scriptedHeadline,
+	scriptedPrice, falseFigure, scriptFailed, streamedHidden,
 	resourceDenied, resourceTooLarge, pageTooLarge, robotsTooLarge, directivesDiffer, requestFailed,
 	canonicalDiffers, canonicalConflict, canonicalMisplaced, canonicalElsewhere, ruleChanges,
 	scriptedMetadata, scriptedLinks, charsetWrong, charsetUndeclared,

@@ -89,7 +89,9 @@ var markupScripted = Check{
 		return withEvidence(evidence, Finding{
 			Severity: report.Warning, Title: "Structured data needs JavaScript",
 			Consequence: "A crawler without JavaScript does not get it.",
-			Fix:         "Write it into the served HTML, not with a tag manager or after hydration." + f.advice(func(p platform.Platform) string { return p.MarkupFix }),
+			Fix: "Write it into the served HTML, not with a tag manager or after hydration." + f.advice(func(p platform.Platform) string {
+				return p.MarkupFix
+			}),
 		})
 	},
 }

@@ -19,22 +19,6 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-var needWords = map[report.Need]struct{ when, fix string }{
-	report.NeedsInput: {"after a move of the pointer, a key or a touch",
-		"Put the text in the HTML, or at least run its script when the page loads. In a speed plugin, exclude that script from “delay JavaScript”."},
-	report.NeedsScroll: {"after scrolling",
-		"Put the text in the HTML. If it must load late, use an IntersectionObserver, not a scroll handler."},
-	report.NeedsClick: {"when its tab or fold is opened",
-		"Put the text of every panel in the HTML, and hide the closed ones with the hidden attribute or CSS, or use <details>."},
-}
-
-func (f *facts) fixForNeed(need report.Need) string {
-	if need != report.NeedsClick {
-		return needWords[need].fix
-	}
-	return needWords[need].fix + f.advice(func(p platform.Platform) string { return p.PanelFix })
-}
-
 var textNeedsVisitor = Check{
 	ID: "text-needs-visitor", Grade: report.Measured, needs: samePage, readsText: true,
 	Doc: "Main text appears only after input, scrolling or the opening of a panel, so that no crawler that renders gets it. " +
@@ -74,7 +58,7 @@ var textRemoved = Check{
 	Doc: "Scripts take away more than a tenth of the served main text, beyond what they add. Critical if little is left.",
 	run: func(f *facts) []Finding {
 		share := compare.Share(f.Dropped, f.Dropped+f.Survival.MainChars)
-		if f.Dropped == 0 || share <= 10 {
+		if f.Dropped == 0 || share <= 10 || f.MayBeOurDoing {
 			return nil
 		}
 		finding := Finding{
@@ -96,36 +80,6 @@ var textRemoved = Check{
 			}
 		}
 		return withEvidence(evidence, finding)
-	},
-}
-
-// followsFromRefusal matches the errors that come of a script or a response that did not load.
-var followsFromRefusal = regexp.MustCompile(`is not defined|Failed to fetch|NetworkError|ChunkLoadError|AbortError`)
-
-var scriptFailed = Check{
-	ID: "script-failed", Grade: report.Measured, needs: samePage, readsText: true,
-	Doc: "A script fails where text was due: a placeholder still shows, or an element for text stayed empty, " +
-		"or a script that writes text does not parse. An error that may follow from a request that did not load does not count.",
-	run: func(f *facts) []Finding {
-		errors := slices.DeleteFunc(slices.Clone(f.Render.ScriptErrors), func(message string) bool {
-			return len(f.Render.NotLoaded) > 0 && followsFromRefusal.MatchString(message)
-		})
-		if len(errors) == 0 || len(f.Missed) > 0 || f.Survival.MainChars == 0 {
-			return nil
-		}
-		sign := f.Gap
-		doesNotParse := slices.ContainsFunc(errors, func(message string) bool { return strings.HasPrefix(message, "Uncaught SyntaxError") })
-		if sign == "" && doesNotParse && len(f.Losses) == 0 && slices.ContainsFunc(f.OwnCode(), compare.WritesText.MatchString) {
-			sign = "no script added any text"
-		}
-		if sign == "" {
-			return nil
-		}
-		return withEvidence(append([]string{errors[0] + ", and " + sign}, errors[1:]...), Finding{
-			Severity: report.Warning, Title: "A script fails where text was due",
-			Consequence: "Whatever it should write is missing for visitors and crawlers alike, and is not in the score.",
-			Fix:         "Mend the error, which a browser's console shows too. Text that is in the served HTML survives such a failure.",
-		})
 	},
 }
 
@@ -192,8 +146,10 @@ var streamedHidden = Check{
 		}
 		return withEvidence(evidence, Finding{
 			Severity: report.Warning, Title: "The main text is served only in a hidden container",
-			Consequence: "The text is in the HTML, and counts for the score. But a crawler that leaves out hidden elements reads only the placeholder.",
-			Fix:         "Render the main text before the response begins, and stream only what is secondary." + f.advice(func(p platform.Platform) string { return p.StreamFix }),
+			Consequence: "The text is in the HTML, and counts for the score. " +
+				"But a crawler that leaves out hidden elements reads only the placeholder.",
+			Fix: "Render the main text before the response begins, and stream only what is secondary." +
+				f.advice(func(p platform.Platform) string { return p.StreamFix }),
 		})
 	},
 }

@@ -15,7 +15,8 @@ func (f *facts) wallOf(kind wall.Kind) []string {
 	if f.Wall.Kind != kind {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s answers %s with %s", f.Short(f.Fullest().URL.String()), f.Response.StatusText(), phrase.Quote(f.Wall.Says))}
+	return []string{fmt.Sprintf("%s answers %s with %s", f.Short(f.Fullest().URL.String()),
+		f.Response.StatusText(), phrase.Quote(f.Wall.Says))}
 }
 
 var consentWall = Check{
@@ -75,8 +76,8 @@ var hashRoute = Check{
 		finding := Finding{
 			Severity: report.Warning, Title: "The page links to routes behind a #",
 			Consequence: "Crawlers drop the part after the #. To them all these routes are one page, and none can be read or cited.",
-			Fix: "Give each view a path of its own, such as /pricing for #/pricing, and have the server answer it with that view's text. " +
-				"In most routers this is called history mode.",
+			Fix: f.onlyFix("Give each view a path of its own, such as /pricing for #/pricing, " +
+				"and have the server answer it with that view's text. In most routers this is called history mode."),
 		}
 		var evidence []string
 		if f.Route != "" {

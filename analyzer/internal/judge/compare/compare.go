@@ -37,6 +37,8 @@ type Page struct {
 	// IsReplaced reports that the served page is a page in its own right, and that a browser shows little or nothing of it.
 	// A crawler without scripts is then judged on what it is served.
 	IsReplaced bool
+	// MayBeOurDoing reports that we held back a request, for want of which a script may have taken the text away.
+	MayBeOurDoing bool
 	// Gap is a sign that the page still waits for text, as a clause, or "".
 	Gap string
 	// Missed holds the requests that failed and may have held text for a visitor.
@@ -79,6 +81,7 @@ func (p *Page) compare() {
 	p.OwnCode, p.empty = sync.OnceValue(p.ownCode), sync.OnceValue(p.emptyElements)
 	p.Gap = p.gap()
 	p.Missed = slices.DeleteFunc(slices.Clone(p.Exchanges()), func(e snapshot.Exchange) bool { return !p.mayHoldBackText(e) })
+	p.MayBeOurDoing = slices.ContainsFunc(p.Missed, func(e snapshot.Exchange) bool { return e.Failure != "" || p.From != "" })
 }
 
 // withoutScore is for two sides that are not one page's.

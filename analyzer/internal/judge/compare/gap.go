@@ -74,9 +74,11 @@ var (
 	// bringsNoText matches the addresses of counters, adverts, consent tools, chats, maps, fonts and checks for bots.
 	bringsNoText = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)analytic|googletag|gtag|doubleclick|syndication|adservice|adsystem|adsbygoogle|adserver|advert|adthrive|` +
-			`(?:^|[^a-z])(?:ads?|stats?|tags?|pixel|beacon|collect|counter|count|hit|track(?:er|ing)?|log|rum|metri[ck][as]|telemetry|chat|maps?)(?:[^a-z]|$)|` +
+			`(?:^|[^a-z])(?:ads?|stats?|tags?|pixel|beacon|collect|counter|count|hit|track(?:er|ing)?|` +
+			`log|rum|metri[ck][as]|telemetry|chat|maps?)(?:[^a-z]|$)|` +
 			`insights|plausible|matomo|umami|fathom|hotjar|clarity\.ms|segment\.|mixpanel|posthog|amplitude|sentry|newrelic|datadog|hs-scripts|` +
-			`facebook\.net|criteo|taboola|outbrain|consent|cookie|onetrust|captcha|turnstile|intercom|crisp\.|tawk\.|zdassets|font|typekit`)
+			`facebook\.net|criteo|taboola|outbrain|consent|cookie|onetrust|captcha|turnstile|` +
+			`intercom|crisp\.|tawk\.|zdassets|font|typekit|translate`)
 	})
 	namesText = regexp.MustCompile(`(?i)review|rating|comment|product|article|/posts|entries|content|faq|price|jobs|listing|graphql`)
 	// WritesText matches code that puts text into a page.

@@ -103,7 +103,11 @@ func (a *assessor) checkSurvival() {
 func (a *assessor) checkRendering() {
 	if a.Dropped > 0 {
 		lost := loss{length: a.Dropped, total: a.Dropped + a.Survival.MainChars}
-		a.add(TextRemoved, lost.verdict(), fmt.Sprintf("Runs JavaScript, and a script takes away %s.", lost))
+		if a.MayBeOurDoing && lost.verdict() == report.Limited {
+			a.add(Unseen, report.Unknown, fmt.Sprintf("A script took away %s, perhaps only because a request did not load for our bot.", lost))
+		} else {
+			a.add(TextRemoved, lost.verdict(), fmt.Sprintf("Runs JavaScript, and a script takes away %s.", lost))
+		}
 	}
 	uncrawled := func(test func(report.Need) bool) loss {
 		return a.lossBy(func(passage cause.Passage) int {
@@ -119,7 +123,8 @@ func (a *assessor) checkRendering() {
 		a.add(NeedsVisitor, sure.verdict(), fmt.Sprintf("Runs JavaScript, but does not scroll, point or click, and so misses %s.", sure))
 	}
 	if all := uncrawled(func(report.Need) bool { return true }); all.verdict() != sure.verdict() {
-		a.add(NeedsVisitor, report.Unknown, fmt.Sprintf("Does not scroll, and may miss %s, which lies beyond the window that we assume for it.", all))
+		a.add(NeedsVisitor, report.Unknown,
+			fmt.Sprintf("Does not scroll, and may miss %s, which lies beyond the window that we assume for it.", all))
 	}
 	isCutShort := slices.Contains(a.Snapshot.Limits, snapshot.OutOfTime) || a.Snapshot.UnreadPanels > 0
 	if isCutShort || a.Gap != "" && len(a.Missed) > 0 {

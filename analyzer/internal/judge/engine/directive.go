@@ -56,7 +56,9 @@ func isAgent(name, next string) bool {
 	if !agentName.MatchString(name) || slices.Contains(rules, name) {
 		return false
 	}
-	isCrawler := strings.Contains(name, "bot") || name == "*" || slices.ContainsFunc(Engines(), func(v Vendor) bool { return v.answersTo(name) })
+	isCrawler := strings.Contains(name, "bot") || name == "*" || slices.ContainsFunc(Engines(), func(v Vendor) bool {
+		return v.answersTo(name)
+	})
 	mayBeValue := next == "none" || next == "all"
 	return isCrawler || slices.Contains(rules, next) && !mayBeValue
 }

@@ -129,7 +129,8 @@ func (a *assessor) checkWall() {
 	case wall.Password:
 		a.add(Walled, report.Excluded, "The page is behind a password, which no crawler has.")
 	case wall.Consent:
-		a.add(Walled, report.Unknown, "Our bot got a consent wall. No crawler consents, so unless the site lets this one by, it gets the wall too.")
+		a.add(Walled, report.Unknown,
+			"Our bot got a consent wall. No crawler consents, so unless the site lets this one by, it gets the wall too.")
 	case wall.BotCheck:
 		a.add(Walled, report.Unknown, "Our bot got a check for bots, which does not show how the site treats this engine.")
 	}
@@ -140,7 +141,8 @@ func (a *assessor) checkAddress() {
 		a.add(NoAddress, report.Excluded, "Crawlers drop the part after the #, so "+phrase.Excerpt(a.Route)+" is no address for them.")
 	}
 	if a.Response.NeedsCookies {
-		a.add(NeedsCookies, report.Unknown, "The page redirects in a circle unless cookies are kept, and no vendor says that its crawler keeps them.")
+		a.add(NeedsCookies, report.Unknown,
+			"The page redirects in a circle unless cookies are kept, and no vendor says that its crawler keeps them.")
 	}
 }
 

@@ -35,9 +35,11 @@ var (
 // needs follows what Google's structured data documentation requires. That requires nothing of an Article
 // or an Organization, which need here only what a citation does. A type without a row takes its parents'.
 var needs = map[string][]need{
-	"article":            articleNeeds,
-	"blogposting":        articleNeeds,
-	"socialmediaposting": append(slices.Clone(articleNeeds[1:]), need{words: "text, image or video", anyOf: []string{"text", "articleBody", "image", "video", "sharedContent"}}),
+	"article":     articleNeeds,
+	"blogposting": articleNeeds,
+	"socialmediaposting": append(slices.Clone(articleNeeds[1:]), need{
+		words: "text, image or video", anyOf: []string{"text", "articleBody", "image", "video", "sharedContent"},
+	}),
 
 	"product": {
 		own("name", "isVariantOf.name"),

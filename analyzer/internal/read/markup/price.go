@@ -152,8 +152,9 @@ func (n numeral) isAmount(signs []string) bool {
 }
 
 var (
-	thresholdBefore = regexp.MustCompile(`(?:^|\s)(?:over|above|from|of|ab|uber|des|oltre|sopra|partir de|desde|vanaf|boven|от|свыше) ?\S{0,3} ?$`)
-	thresholdAfter  = regexp.MustCompile(`^ ?\S{0,3} ?(?:\+|or more|以上|이상)`)
+	thresholdBefore = regexp.MustCompile(`(?:^|\s)(?:over|above|from|of|ab|uber|des|oltre|` +
+		`sopra|partir de|desde|vanaf|boven|от|свыше) ?\S{0,3} ?$`)
+	thresholdAfter = regexp.MustCompile(`^ ?\S{0,3} ?(?:\+|or more|以上|이상)`)
 )
 
 // isThreshold recognises the 50 of "free delivery over £50".

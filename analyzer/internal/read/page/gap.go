@@ -9,9 +9,11 @@ import (
 )
 
 var (
-	placeholder = compileOnce(`(?i)^\W*(?:(?:still |now )?loading|please wait|one moment|fetching|lädt|laden|wird geladen|bitte warten|chargement|` +
+	placeholder = compileOnce(`(?i)^\W*(?:(?:still |now )?loading|please wait|one moment|` +
+		`fetching|lädt|laden|wird geladen|bitte warten|chargement|` +
 		`cargando|caricamento|carregando|a carregar|ładowanie|wczytywanie|laddar|yükleniyor|загрузка|загружа\pL+|идёт загрузка|завантаження)` +
-		`(?:\W*$|(?: \pL+){1,4} ?(?:…|\.\.\.)$)|(?:geladen|laden|loading) ?(?:…|\.\.\.)$|(?:読み込み中|読込中|ロード中|加载中|載入中|로딩 ?중|불러오는 중)(?:です)?[\s.…。・]*$`)
+		`(?:\W*$|(?: \pL+){1,4} ?(?:…|\.\.\.)$)|(?:geladen|laden|loading) ?(?:…|\.\.\.)$|` +
+		`(?:読み込み中|読込中|ロード中|加载中|載入中|로딩 ?중|불러오는 중)(?:です)?[\s.…。・]*$`)
 	// textNames are what an element is called that is there to hold text.
 	textNames = strings.Fields("app root review reviews rating ratings testimonials comments disqus products results posts articles " +
 		"entries faq faqs answers price prices pricing plans jobs vacancies events listing listings description specs timetable")

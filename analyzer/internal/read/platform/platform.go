@@ -32,7 +32,7 @@ type Platform struct {
 	Fix string `json:"fix"`
 	// BrowserOnly marks one that has no server to render on, so that no advice but its own can be followed.
 	BrowserOnly bool `json:"browser_only"`
-	// Cases give a more exact Fix for a page that has their mark.
+	// Cases give a more exact Fix for a page that has one of their marks.
 	Cases []Case `json:"cases"`
 	// The rest add to the fix of one finding each.
 	PanelFix    string `json:"panel_fix"`
@@ -45,8 +45,8 @@ type Platform struct {
 
 // A Case is one way of using a platform.
 type Case struct {
-	Mark string `json:"mark"`
-	Fix  string `json:"fix"`
+	Marks []string `json:"marks"`
+	Fix   string   `json:"fix"`
 }
 
 var known = sync.OnceValue(func() (platforms []Platform) {
@@ -58,14 +58,17 @@ var known = sync.OnceValue(func() (platforms []Platform) {
 
 // Detect returns the platforms of a page, the most specific first, from its documents and the site's own scripts.
 func Detect(roots []*html.Node, scripts [][]byte) (found []Platform) {
-	marks := signature(roots)
+	all := signature(roots)
+	hasAny := func(marks []string) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(all, mark) })
+	}
 	for _, p := range known() {
 		if p.Library && len(found) > 0 {
 			continue
 		}
-		if slices.ContainsFunc(p.Marks, func(mark string) bool { return strings.Contains(marks, mark) }) ||
+		if hasAny(p.Marks) ||
 			p.BundleMark != "" && slices.ContainsFunc(scripts, func(script []byte) bool { return bytes.Contains(script, []byte(p.BundleMark)) }) {
-			if i := slices.IndexFunc(p.Cases, func(c Case) bool { return strings.Contains(marks, c.Mark) }); i >= 0 {
+			if i := slices.IndexFunc(p.Cases, func(c Case) bool { return hasAny(c.Marks) }); i >= 0 {
 				p.Fix = p.Cases[i].Fix
 			}
 			found = append(found, p)

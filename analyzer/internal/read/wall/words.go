@@ -22,11 +22,13 @@ var (
 // Wording in English, German, Dutch, French, Spanish, Italian, Portuguese, Russian and Japanese.
 var (
 	asksConsent = anyOf(
-		`(?:\buses?|\bplace|\bstore|\bset|accept|allow|consent to|agree to|tracking|advertising)\b.{0,40}\bcookies`, `we and our (?:\d+ )?partners`,
+		`(?:\buses?|\bplace|\bstore|\bset|accept|allow|consent to|agree to|tracking|advertising)\b.{0,40}\bcookies`,
+		`we and our (?:\d+ )?partners`,
 		`(?:verwende|nutze|setze|gebruik|plaats|utilis|utiliz|usa|accep|acep|accett|aceit)\pL*.{0,40}\bcookie`,
 		`cookies?\b.{0,40}(?:zustimm|akzeptier|accepte|toestemming)`, `werbung und tracking`,
 		`(?:использ|соглас)\pL*.{0,40}(?:cookie|куки)`, `(?:cookie|クッキー).{0,20}(?:使用|利用|同意)`)
-	agrees = anyOf(`^(?:i |yes, (?:i )?)?(?:agree|accept|allow|consent)`, `zustimmen|akzeptieren|einverstanden|akkoord|accepte|acept|accett|aceit`,
+	agrees = anyOf(`^(?:i |yes, (?:i )?)?(?:agree|accept|allow|consent)`,
+		`zustimmen|akzeptieren|einverstanden|akkoord|accepte|acept|accett|aceit`,
 		`принять|принимаю|соглас|同意`)
 	barsTheWay = anyOf(
 		`to (?:read on|continue|keep reading|proceed|(?:view|read|access|enter|use) (?:this|the|our))`, `before (?:you continue|continuing)`,
@@ -34,28 +36,35 @@ var (
 		`pour (?:continuer|accéder)|et continuer|avant de continuer|para (?:continuar|seguir)|[ye] continua|per continuare|prima di continuare`,
 		`чтобы продолжить|и продолжить|続行|続ける|閲覧するには`)
 	isProtected = anyOf(
-		`password[- ]protected|^protected:|(?:enter|using|provide) (?:\pL+ ){0,2}password`, `(?:log|sign) ?in to (?:view|read|see|access|continue)`,
-		`passwortgeschützt|passwort ein|beveiligd met een wachtwoord|protégée? par (?:un )?mot de passe|protegid[oa] (?:por|con|com) (?:contraseña|senha)`,
+		`password[- ]protected|^protected:|(?:enter|using|provide) (?:\pL+ ){0,2}password`,
+		`(?:log|sign) ?in to (?:view|read|see|access|continue)`,
+		`passwortgeschützt|passwort ein|beveiligd met een wachtwoord|protégée? par (?:un )?mot de passe|`+
+			`protegid[oa] (?:por|con|com) (?:contraseña|senha)`,
 		`protett[oa] da password|защищ\pL+ паролем|введите пароль|パスワードで保護|パスワードを入力`)
 	doubtsHumanity = anyOf(
-		`(?:verify|confirm|prove|checking|making sure)\pL* (?:that |if )?you(?: are|.re) (?:a |not a )?(?:human|robot|bot)`, `^are you a (?:robot|human)`,
+		`(?:verify|confirm|prove|checking|making sure)\pL* (?:that |if )?you(?: are|.re) (?:a |not a )?(?:human|robot|bot)`,
+		`^are you a (?:robot|human)`,
 		`checking your browser|unusual traffic from your|automated (?:traffic|access|requests?) (?:is|are|was|has been) (?:not |block|detect)`,
 		`made us think you were a bot|dass (?:sie|du) (?:ein mensch|kein roboter)|dat je (?:een mens|geen robot)`,
-		`que vous (?:êtes (?:un )?humain|n.êtes pas un robot)|que (?:no )?eres (?:un )?(?:humano|robot)|(?:di essere|che sei) (?:un )?(?:essere )?umano`,
+		`que vous (?:êtes (?:un )?humain|n.êtes pas un robot)|que (?:no )?eres (?:un )?(?:humano|`+
+			`robot)|(?:di essere|che sei) (?:un )?(?:essere )?umano`,
 		`что вы не робот|вы не робот\?|ロボットではないこと|人間であること`)
-	refusal = anyOf(`^(?:access (?:denied|blocked|to this page has been denied)|request (?:blocked|rejected)|just a moment|attention required|` +
+	refusal = anyOf(`^(?:access (?:denied|blocked|to this page has been denied)|` +
+		`request (?:blocked|rejected)|just a moment|attention required|` +
 		`security check|human verification|pardon our interruption|you have been blocked|zugriff verweigert|accès refusé|acceso denegado|` +
 		`accesso negato|доступ (?:запрещ[её]н|ограничен)|アクセスが拒否されました)[.!…]*$`)
 	namesRequest = anyOf(`reference (?:#|id)|(?:ray|support|incident) id|your (?:ip|request)|you don.t have permission`)
 
 	notFound = anyOf(`^(?:(?:oops|whoops|sorry|error|fehler|erreur|errore|erro|ошибка|404)[^\pL\d]*)*(?:`+
-		`(?:(?:the|this|that) )?(?:requested )?(?:(?:page|product|item|file|article|post|job) )?(?:you(?: are|.re| were) looking for )?(?:was |is )?`+
+		`(?:(?:the|this|that) )?(?:requested )?(?:(?:page|product|item|file|article|post|`+
+		`job) )?(?:you(?: are|.re| were) looking for )?(?:was |is )?`+
 		`(?:not found|(?:could not|couldn.t|cannot|can.t) be found|(?:does not|doesn.t) exist|no longer exists)|`+
 		`we (?:can.t|cannot|couldn.t|could not) find (?:that|this|the) (?:page|product)(?: you(?: are|.re| were) looking for)?|`+
 		`(?:diese |die )?seite (?:wurde |konnte )?nicht gefunden(?: werden)?|pagina niet gevonden|page (?:non trouvée|introuvable)|`+
 		`página (?:no|não) encontrada|pagina non trovata|nie znaleziono strony|страница не найдена|页面不存在|`+
 		`(?:お探しの|ご指定の|指定された|該当する)?(?:ページ|商品)[はが](?:見つかりません|みつかりません|存在しません)(?:でした)?`+
 		`)[^\pL\d]*(?:404[^\pL\d]*)?$`, `^(?:error 404|404 error)$`)
-	mentionsNotFound = anyOf(`not (?:be )?found|(?:can.t|cannot|couldn.t) (?:be )?f(?:ou|i)nd|(?:doesn.t|does not) exist|nicht gefunden|introuvable`,
+	mentionsNotFound = anyOf(`not (?:be )?found|(?:can.t|cannot|couldn.t) (?:be )?f(?:ou|`+
+		`i)nd|(?:doesn.t|does not) exist|nicht gefunden|introuvable`,
 		`encontra|non trovat|не найден|見つかりません`)
 )

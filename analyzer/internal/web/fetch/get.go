@@ -93,7 +93,9 @@ func cookiesForReturn(u *url.URL, redirects []evidence.Redirect) []*http.Cookie 
 
 // get makes one request. cutShort reports that the connection dropped inside the body,
 // which is past the point where the network can retry.
-func get(ctx context.Context, send sender, u *url.URL, request Request, cookies []*http.Cookie) (_ *evidence.Response, cutShort bool, _ error) {
+func get(
+	ctx context.Context, send sender, u *url.URL, request Request, cookies []*http.Cookie,
+) (_ *evidence.Response, cutShort bool, _ error) {
 	got := &evidence.Response{URL: u}
 	req := &http.Request{Method: http.MethodGet, URL: u, Header: http.Header{"Accept": {request.Accept}}}
 	for _, cookie := range cookies {
