@@ -155,6 +155,7 @@ func (v *visit) scrollToEnd(ctx context.Context) error {
 		case scroll.Moved:
 			isSettled, err = false, v.awaitReaction(ctx)
 		case !isSettled:
+			v.rest = min(v.rest, quietFrames*frameStep/2) // an observer reports a frame late
 			isSettled, err = true, v.settle(ctx)
 		case scroll.Lost:
 			var isDone bool

@@ -23,7 +23,7 @@ const (
 	maxKeystrokes      = 200
 	// quietFrames without activity are a rest.
 	quietFrames = 8
-	// A page may redirect until it is minAge old. It has not settled before it has been at rest for minRest.
+	// A page may redirect until it is minAge old. One with timers has not settled before it has been at rest for minRest.
 	minAge, minRest = 6 * time.Second, 2 * time.Second
 	// maxBusyFrames ends the wait for a page that never rests.
 	maxBusyFrames = 600
@@ -107,7 +107,9 @@ func (v *visit) settle(ctx context.Context) error {
 			// The end of one animation may start the next.
 			v.rest = min(v.rest, quietFrames*frameStep)
 			err = v.step(ctx, frameStep)
-		case v.rest < minRest:
+		case v.rest < quietFrames*frameStep:
+			err = v.calm(ctx)
+		case v.rest < minRest && next.Restless:
 			err = v.idle(ctx, 0, minRest)
 		case next.WaitMS > 0:
 			err = v.step(ctx, min(timerStep, time.Duration(next.WaitMS)*time.Millisecond+frameStep))

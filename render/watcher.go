@@ -57,6 +57,8 @@ type outlook struct {
 	// Finished reports that animations have just been taken to their end.
 	Finished bool `json:"finished"`
 	Typing   bool `json:"typing"`
+	// Restless reports a timer of any kind, or a script that asks for frame after frame.
+	Restless bool `json:"restless"`
 }
 
 // senses are what a page can notice of its reader.

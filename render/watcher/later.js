@@ -17,7 +17,7 @@ function pendingTimers() {
   timers.forEach(({ setAt, delay }, id) => setAt + delay < now() && timers.delete(id));
   return [...timers.values()];
 }
-const isRestless = () => intervals.size > 0 || pendingTimers().length > 0;
+const isRestless = () => intervals.size > 0 || pendingTimers().length > 0 || hasLooped;
 
 /** Returns how long it is until the last timer that is followed, or 0. Before the first act, a countdown is followed too. */
 function timeToWait() {
@@ -86,11 +86,11 @@ function isTyping() {
 }
 
 function outlook() {
-  const result = { wait: timeToWait(), finished: finishAnimations(), typing: isTyping() };
+  const result = { wait: timeToWait(), finished: finishAnimations(), typing: isTyping(), restless: isRestless() };
   eachFrame((frame) => {
     const inner = frame.outlook();
     result.wait = Math.max(result.wait, inner.wait);
-    result.finished ||= inner.finished;
+    for (const key of ['finished', 'restless']) result[key] ||= inner[key];
   });
   return result;
 }

@@ -22,7 +22,7 @@ function senses() {
   const lazy = [...observed, ...document.querySelectorAll('iframe[loading=lazy]')];
   const scrollers = [window, document, ...panes, ...rows];
   const hearsScroll = heard.has('scroll') || heard.has('scrollend') || scrollers.some((box) => box.onscroll || box.onscrollend);
-  const restless = isRestless() || hasLooped;
+  const restless = isRestless();
   const result = {
     input: listensForInput(),
     // A page with a timer may look where it stands, and need no event.
