@@ -2,7 +2,7 @@ export GOTOOLCHAIN := go1.27.3
 
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: run test build lint docs golden dist race fuzz soak bench test-tools chromium postgres procps
+.PHONY: run test build lint docs golden model dist race fuzz soak bench test-tools chromium postgres procps
 
 # The URL reaches the program through the environment, so that the shell leaves its ? and & alone.
 run: export PAGE := $(value URL)
@@ -30,6 +30,16 @@ docs:
 golden:
 	go test -count 1 ./analyzer -run Golden -update
 	go test -count 1 ./analyzer/internal/judge -update
+
+# Trains the model of main text again, and prints its cross-validated figures. It needs git, and Python with LightGBM 4.7.
+PYTHON := python3
+WCXB := https://github.com/Murrough-Foley/web-content-extraction-benchmark
+model:
+	set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
+	git clone --quiet --no-checkout $(WCXB) "$$work/wcxb"; \
+	git -C "$$work/wcxb" checkout --quiet c039d5ee9f5a -- dev; \
+	go run ./analyzer/internal/train "$$work/wcxb/dev" "$$work/examples"; \
+	$(PYTHON) analyzer/internal/train/train.py "$$work/examples" analyzer/internal/read/page/main_text.model
 
 # An archive for each system, with the manual. The version comes from git.
 dist:

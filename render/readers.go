@@ -104,7 +104,7 @@ func (v *visit) stir(ctx context.Context) error {
 	if err != nil || !page.Input {
 		return err
 	}
-	err = v.act(ctx, func() error { return errors.Join(v.pointAndType(ctx), v.browser.tell(ctx, "touchAndWheel")) })
+	err = v.act(ctx, func() error { return errors.Join(v.browser.tell(ctx, "touchAndWheel"), v.pointAndType(ctx)) })
 	if err != nil || v.edits == v.seen.editsKept {
 		return err
 	}

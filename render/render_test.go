@@ -256,6 +256,10 @@ func TestOnlyPanelsArePressedAndOnlyGETLeaves(t *testing.T) {
 		shown := mustRender(t, pool, site, `<main>
 			<button onclick="fetch('/plain')">Buy</button>
 			<form><button type="button" aria-expanded="false" onclick="fetch('/form')">Options</button></form>
+			<form><div role="button" aria-expanded="false" onclick="fetch('/order')">Order</div></form>
+			<label for="b" aria-expanded="false">Send</label><button id="b" autofocus onclick="fetch('/label')" onkeydown="fetch('/key')"></button>
+			<button aria-expanded="false" aria-controls="cart" onclick="fetch('/cart')">Add</button><dialog id="cart"></dialog>
+			<script>onkeyup = () => {}</script>
 			<a href="/away" role="tab" onclick="fetch('/link')">Elsewhere</a>
 			<nav><button aria-expanded="false" onclick="fetch('/menu')">Menu</button></nav>
 			<button aria-expanded="false" onclick="fetch('/post', {method: 'POST'}); location = '/late'; history.back()">Leave</button>

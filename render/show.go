@@ -156,6 +156,7 @@ func (v *visit) read(ctx context.Context, withScreenshot bool) (*snapshot.Snapsh
 	if v.browser.pace == driven {
 		result.Clock = string(DrivenClock)
 	}
+	result.HasLateTimer = census.LateTimer
 	if census.LateText {
 		v.traffic.noteLimit(snapshot.LateTimer)
 	}

@@ -101,6 +101,7 @@ type pageCensus struct {
 	Characters int      `json:"characters"`
 	Sockets    []string `json:"sockets"`
 	Errors     []string `json:"errors"`
+	LateTimer  bool     `json:"lateTimer"`
 	LateText   bool     `json:"lateText"`
 }
 

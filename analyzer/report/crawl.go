@@ -105,6 +105,12 @@ func (c *Crawl) count(test func(CrawledPage) bool) (n int) {
 
 func losesText(p CrawledPage) bool { return p.Survival.Score != nil && *p.Survival.Score < 100 }
 
+// losesMuch leaves out a page whose score is low because a script takes its text away.
+func losesMuch(p CrawledPage) bool {
+	isReplaced := slices.Contains(p.Findings, "text-removed") && !slices.Contains(p.Findings, "scripted-text")
+	return losesText(p) && *p.Survival.Score < 90 && !isReplaced
+}
+
 func (p CrawledPage) has(verdict Verdict) bool {
 	return slices.Contains(slices.Collect(maps.Values(p.Engines)), verdict)
 }
@@ -119,7 +125,7 @@ func (c *Crawl) headline() (headline, meaning string) {
 	}
 	excluded := c.count(func(p CrawledPage) bool { return exists(p) && (p.has(Excluded) || isWalled(p)) })
 	limited := c.count(func(p CrawledPage) bool { return p.has(Limited) })
-	isScoreGood := c.Survival.Lowest == nil || *c.Survival.Lowest >= 90
+	isScoreGood := c.count(losesMuch) == 0
 	switch {
 	case excluded > 0:
 		return fmt.Sprintf("Some engines are shut out of %d of %s", excluded, pages), strings.TrimSpace(headline + ". " + meaning)
@@ -136,7 +142,7 @@ func (c *Crawl) survivalHeadline() (headline, meaning string) {
 	scored := phrase.Plural(c.count(func(p CrawledPage) bool { return p.Survival.Score != nil }), "page")
 	meaning = fmt.Sprintf("The median survival score is %d, and the lowest %d. The crawl has %s.",
 		*c.Survival.Median, *c.Survival.Lowest, phrase.Plural(len(c.Findings), "finding"))
-	if n := c.count(func(p CrawledPage) bool { return losesText(p) && *p.Survival.Score < 90 }); n > 0 {
+	if n := c.count(losesMuch); n > 0 {
 		return fmt.Sprintf("Without JavaScript, more than a tenth of the text is lost on %d of %s", n, scored), meaning
 	}
 	if c.count(isPartial) > 0 {

@@ -27,7 +27,9 @@ func (p *Page) headline() (title, meaning string) {
 	if p.Outcome != Analyzed {
 		return cmp.Or(outcomeTitles[p.Outcome], "The page was not analyzed"), sentence(p.Reason)
 	}
-	if finding, found := p.overridingFinding(); found {
+	if finding, found := p.overridingFinding(); finding.ID == "text-removed" {
+		return finding.Title, finding.Consequence // the score is of what is left
+	} else if found {
 		return finding.Title, strings.TrimSpace(finding.Consequence + " " + p.scoreSentence())
 	}
 	if p.Survival.Score == nil {
@@ -66,7 +68,7 @@ var (
 	barsEngines = strings.Fields("soft-404 password-wall consent-wall bot-wall needs-cookies hash-route " +
 		"robots-blocks-search noindex withdrawn text-removed")
 	beliesScore = strings.Fields("noarchive text-removed script-redirect page-too-large resource-denied resource-too-large " +
-		"text-needs-visitor quoting-limited scripted-price scripted-headline script-failed false-figure")
+		"text-needs-visitor quoting-limited scripted-price scripted-headline script-failed false-figure streamed-hidden")
 )
 
 // overridingFinding returns the finding that heads the report in place of the score.

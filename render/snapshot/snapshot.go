@@ -32,6 +32,8 @@ type Snapshot struct {
 	IsRestless bool
 	// HasUnreached reports that the page waited for something to come into view that lay outside the crawler's window.
 	HasUnreached bool
+	// HasLateTimer reports one that was too late to follow.
+	HasLateTimer bool
 	// UnreadPanels counts the panels that look empty and were not pressed, or whose request failed.
 	UnreadPanels int
 

@@ -27,11 +27,15 @@ function timeToWait() {
   return followed.reduce((longest, { setAt, delay }) => Math.max(longest, setAt + delay - now() + 1), 0);
 }
 
-/** Reports a timer that is too late to follow, though a reader may still be there, and whose code writes into the page. */
-function hasLateText() {
-  const LONGEST_STAY = 120_000, writes = /innerHTML|insertAdjacent(HTML|Text)/;
-  return [...timers].some(([id, { setAt, delay, callback }]) => !intervals.has(id) && delay >= HORIZON && delay <= LONGEST_STAY
-    && setAt + delay > now() && writes.test(typeof callback === 'function' ? sourceOf(callback) : ''));
+/** Looks for timers that are too late to follow, though a reader may still be there, and for one whose code writes text. */
+function lateTimers() {
+  const LONGEST_STAY = 120_000;
+  const late = [...timers].filter(([id, { setAt, delay }]) => !intervals.has(id) && setAt + delay > now() && delay >= HORIZON && delay <= LONGEST_STAY);
+  const writesText = ([, { callback }]) => {
+    const code = typeof callback === 'function' ? sourceOf(callback) : '';
+    return /innerHTML|insertAdjacent(HTML|Text)/.test(code) && !/dialog|modal|popup|toast|fixed/i.test(code);
+  };
+  return { lateTimer: late.length > 0, lateText: late.some(writesText) };
 }
 
 function noteAct() {

@@ -19,7 +19,7 @@ Object.defineProperty(window, '__unscripted', { value: Object.freeze({
     return true;
   },
   census() {
-    const census = { nodes: 0, characters: 0, sockets: [...sockets], errors: [...errors], lateText: hasLateText() };
+    const census = { nodes: 0, characters: 0, sockets: [...sockets], errors: [...errors], ...lateTimers() };
     roots.filter((root) => root.isConnected).forEach((root) => {
       for (const walker = walk(document, root); nextNode(walker);) census.nodes++;
       if (root !== document) census.characters += markupIn(root).length;

@@ -1,6 +1,6 @@
 // What a page can notice of its reader. A page that notices nothing is the same for all of them.
-const INPUT = /^(mouse(move|over|enter)|pointer(move|over|enter|down)|key(down|up)|touch(start|move|end)|(mouse)?wheel)$/;
-const INPUT_HANDLERS = 'mousemove mouseover mouseenter pointermove pointerover pointerenter pointerdown keydown keyup touchstart touchmove touchend wheel';
+const INPUT = /^(mouse(move|over|enter|down)|pointer(move|over|enter|down)|key(down|up)|touch(start|move|end)|(mouse)?wheel)$/;
+const INPUT_HANDLERS = 'mousedown mousemove mouseover mouseenter pointermove pointerover pointerenter pointerdown keydown keyup touchstart touchmove touchend wheel';
 const heard = new Set(), observed = new Set();
 spy(EventTarget.prototype, 'addEventListener', (_, __, [type]) => typeof type === 'string' && heard.size < 500 && heard.add(type));
 spy(IntersectionObserver.prototype, 'observe', (_, __, [target]) => observed.add(target));
@@ -45,6 +45,7 @@ function senses() {
 function touchAndWheel() {
   const target = content(), bubbling = { bubbles: true, composed: true };
   if (!target) return true;
+  document.activeElement?.blur?.(); // nor may one get the key that follows
   const touch = (type, clientY) => {
     const changedTouches = [new Touch({ identifier: 1, target, clientX: 2, clientY })];
     const touches = type === 'touchend' ? [] : changedTouches;
@@ -53,7 +54,7 @@ function touchAndWheel() {
   const pointer = (type) => new PointerEvent(type, { ...bubbling, pointerType: 'touch', clientX: 2, clientY: 300 });
   for (const event of [
     pointer('pointerdown'), touch('touchstart', 300), touch('touchmove', 280), pointer('pointercancel'), touch('touchend', 280),
-    new WheelEvent('wheel', { ...bubbling, deltaY: 1 }),
+    new MouseEvent('mousedown', bubbling), new MouseEvent('mouseup', bubbling), new WheelEvent('wheel', { ...bubbling, deltaY: 1 }),
   ]) target.dispatchEvent(event);
   return true;
 }

@@ -60,7 +60,15 @@ var readerCases = map[string]findingCase{
 	"menu button":      {variant{footer: `© Quay <button aria-expanded="false" onclick="` + addReview + `">More</button>`}, nil, nil},
 	"timer too late": {
 		variant{script: `setTimeout(() => document.body.insertAdjacentHTML('beforeend', '` + review + `'), 40000)`},
-		nil, verdicts{"chatgpt": report.Unknown},
+		nil, all(report.Unknown),
+	},
+	"placeholder and a late timer": {variant{main: waiting, script: `setTimeout(() => add(1), 20000)`}, nil, all(report.Unknown)},
+	"late dialog":                  {variant{script: `setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<dialog open>News</dialog>'), 30000)`}, nil, nil},
+	"tab that is a link": {
+		variant{main: `<h1>Island ferry</h1>` + story + `<a role="tab" href="?tab=a" aria-controls="a">Fares</a><div id="a"></div>`}, nil, all(report.Unknown),
+	},
+	"tab that is another route": {
+		variant{main: fold, script: `q.onclick = () => { history.pushState(0, '', '/fares'); ` + addReview + ` }`}, nil, nil,
 	},
 
 	"error screen": {
@@ -101,10 +109,12 @@ var readerCases = map[string]findingCase{
 		variant{head: `<meta name="robots" content="noindex">`, main: " ", script: `add('Seite nicht gefunden', 'h1')`},
 		ids{"soft-404"}, all(report.Excluded),
 	},
-	"bus 404":            {variant{main: `<h1>404</h1>` + story}, nil, nil},
-	"route":              {variant{fragment: "#/fares", script: addReview}, ids{"hash-route", "scripted-text"}, all(report.Excluded)},
-	"link to a route":    {variant{footer: `© Quay <a href="#!/fares">Fares</a>`}, ids{"hash-route"}, nil},
-	"anchors and slides": {variant{fragment: "#fares", footer: `© Quay <a href="#/2">Next</a> <a href="#!">Top</a>`}, nil, nil},
+	"record called Not Found": {variant{main: `<h1>Not Found</h1><p>Ten songs of the sea.</p><p>£24</p>`}, nil, nil},
+	"glossary":                {variant{main: `<h1>404 Not Found</h1><p>This status code says that a page is missing.</p>`}, nil, nil},
+	"bus 404":                 {variant{main: `<h1>404</h1>` + story}, nil, nil},
+	"route":                   {variant{fragment: "#/fares", script: addReview}, ids{"hash-route", "scripted-text"}, all(report.Excluded)},
+	"link to a route":         {variant{footer: `© Quay <a href="#!/fares">Fares</a>`}, ids{"hash-route"}, nil},
+	"anchors and slides":      {variant{fragment: "#fares", footer: `© Quay <a href="#/2">Next</a> <a href="#!">Top</a>`}, nil, nil},
 	"needs cookies": {variant{routes: fixtures.Routes{"/": func(w http.ResponseWriter, r *http.Request) {
 		if len(r.Cookies()) > 0 {
 			fixtures.File(variant{}.html())(w, r)

@@ -68,15 +68,15 @@ func (tab savedTab) Render(ctx context.Context, page render.Page) (*snapshot.Sna
 // A savedSnapshot has no pointers. It leaves out frames and earlier views, which the fixtures on a real Chromium cover.
 type savedSnapshot struct {
 	// Page is a digest of the HTML that was rendered.
-	Page, URL, Encoding      string
-	Root                     savedNode
-	Exchanges                []savedExchange  `json:",omitempty"`
-	Limits                   []snapshot.Limit `json:",omitempty"`
-	Errors                   []string         `json:",omitempty"`
-	Crawled, Stirred         *savedSnapshot   `json:",omitempty"`
-	Panels                   []savedSnapshot  `json:",omitempty"`
-	IsRestless, HasUnreached bool             `json:",omitzero"`
-	UnreadPanels             int              `json:",omitzero"`
+	Page, URL, Encoding                    string
+	Root                                   savedNode
+	Exchanges                              []savedExchange  `json:",omitempty"`
+	Limits                                 []snapshot.Limit `json:",omitempty"`
+	Errors                                 []string         `json:",omitempty"`
+	Crawled, Stirred                       *savedSnapshot   `json:",omitempty"`
+	Panels                                 []savedSnapshot  `json:",omitempty"`
+	IsRestless, HasUnreached, HasLateTimer bool             `json:",omitzero"`
+	UnreadPanels                           int              `json:",omitzero"`
 }
 
 type savedNode struct {
@@ -95,6 +95,7 @@ type savedExchange struct {
 func save(s *snapshot.Snapshot, digest string) savedSnapshot {
 	saved := savedSnapshot{Page: digest, URL: s.URL, Encoding: s.Encoding, Root: saveNode(s.Root, s), Limits: s.Limits, Errors: s.Errors}
 	saved.IsRestless, saved.HasUnreached, saved.UnreadPanels = s.IsRestless, s.HasUnreached, s.UnreadPanels
+	saved.HasLateTimer = s.HasLateTimer
 	if s.Crawled != nil {
 		saved.Crawled = new(save(s.Crawled, ""))
 	}
@@ -123,6 +124,7 @@ func (saved savedSnapshot) restore() *snapshot.Snapshot {
 	s.Boxes = map[*html.Node]snapshot.Box{}
 	s.Root = saved.Root.restore(s)
 	s.IsRestless, s.HasUnreached, s.UnreadPanels = saved.IsRestless, saved.HasUnreached, saved.UnreadPanels
+	s.HasLateTimer = saved.HasLateTimer
 	if saved.Crawled != nil {
 		s.Crawled = saved.Crawled.restore()
 	}

@@ -63,11 +63,11 @@ var canonicalConflict = Check{
 	run: func(f *facts) []Finding {
 		var addresses []string
 		for _, canonical := range f.canonicals() {
-			addresses = append(addresses, phrase.Printable(canonical.URL.String()))
+			addresses = append(addresses, phrase.Printable(page.Destination(canonical.URL)))
 		}
 		for _, match := range canonicalInHeader.FindAllStringSubmatch(strings.Join(f.Response.Header.Values("Link"), ","), -1) {
 			if u, err := weburl.Resolve(f.Response.URL, match[1]); err == nil {
-				addresses = append(addresses, phrase.Printable(u.String()))
+				addresses = append(addresses, phrase.Printable(page.Destination(u)))
 			}
 		}
 		addresses = distinct(addresses)

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/html"
-
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
@@ -134,7 +132,7 @@ var streamedHidden = Check{
 		var evidence []string
 		hidden, shown := 0, 0
 		for _, passage := range f.Raw.Passages {
-			if container := page.Closest(passage.Block, isStreamed); container != nil {
+			if container := page.Closest(passage.Block, page.IsStreamed); container != nil {
 				hidden += page.Measure(passage.Text)
 				evidence = append(evidence, phrase.Quote(passage.Text)+" is served inside a hidden "+page.Describe(container))
 			} else if passage.Region == page.Main {
@@ -152,10 +150,4 @@ var streamedHidden = Check{
 				f.advice(func(p platform.Platform) string { return p.StreamFix }),
 		})
 	},
-}
-
-var streamedID = regexp.MustCompile(`S:[0-9a-f]+$`)
-
-func isStreamed(n *html.Node) bool {
-	return page.HasAttr(n, "hidden") && streamedID.MatchString(page.Attr(n, "id"))
 }

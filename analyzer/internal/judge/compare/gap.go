@@ -3,6 +3,7 @@ package compare
 import (
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -88,7 +89,7 @@ var (
 // mayBringText looks for a sign that another site's script or data was to bring text.
 func (p *Page) mayBringText(e snapshot.Exchange) bool {
 	u, err := url.Parse(e.URL)
-	if err != nil || bringsNoText().MatchString(u.Host+u.Path) {
+	if err != nil || isCounterOrTheLike(u) {
 		return false
 	}
 	if p.Gap != "" || e.Kind == snapshot.Data && (namesText.MatchString(u.Path) || p.isWrittenOut(u)) {
@@ -97,6 +98,12 @@ func (p *Page) mayBringText(e snapshot.Exchange) bool {
 	// A widget's place is named for its maker.
 	maker, _, _ := strings.Cut(weburl.Site(u), ".")
 	return len(maker) > 3 && slices.ContainsFunc(p.empty(), func(n *html.Node) bool { return slices.Contains(page.NameWords(n), maker) })
+}
+
+// isCounterOrTheLike goes by the host and the file's name, since a folder or a record may be called anything.
+func isCounterOrTheLike(u *url.URL) bool {
+	isByName := bringsNoText().MatchString(path.Base(u.Path)) || strings.HasPrefix(u.Path, "/ads/") || strings.Contains(u.Path, "captcha/")
+	return bringsNoText().MatchString(u.Host) || isByName && !namesText.MatchString(path.Dir(u.Path))
 }
 
 // isWrittenOut reports whether a small script of the page both names the host and writes text.
@@ -118,3 +125,6 @@ func (p *Page) ownCode() (code []string) {
 	}
 	return code
 }
+
+// AwaitsTimer reports a placeholder that a timer, too late to follow, may yet replace.
+func (p *Page) AwaitsTimer() bool { return p.Snapshot.HasLateTimer && p.Rendered.Placeholder() != "" }

@@ -73,6 +73,9 @@ func (p *Page) whyPartial() (reasons []string) {
 	if p.Response.Truncated {
 		reasons = append(reasons, fmt.Sprintf("only the first %d MB of the page were read", evidence.MaxPageBytes/1_000_000))
 	}
+	if p.AwaitsTimer() {
+		reasons = append(reasons, "the page still says "+phrase.Quote(p.Rendered.Placeholder())+", and has set a timer of over 15 seconds")
+	}
 	if n := p.Snapshot.UnreadPanels; n > 0 {
 		reasons = append(reasons, phrase.Plural(n, "closed panel")+" could not be read")
 	}

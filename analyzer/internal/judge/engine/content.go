@@ -93,7 +93,7 @@ func (a *assessor) checkSurvival() {
 	if lost := a.lossOf(func(cause.Passage) bool { return true }); lost.length > 0 {
 		a.add(NeedsScripts, lost.verdict(), fmt.Sprintf("Not known to run JavaScript, and so misses %s.", lost))
 	}
-	isCutShort := len(a.Snapshot.Limits) > 0 || a.Response.Truncated || a.Snapshot.UnreadPanels > 0
+	isCutShort := len(a.Snapshot.Limits) > 0 || a.Response.Truncated || a.Snapshot.UnreadPanels > 0 || a.AwaitsTimer()
 	if isCutShort || slices.ContainsFunc(a.Missed, a.mayHoldContent) {
 		a.add(Unseen, report.Unknown, "The render was partial, so more may be lost than was seen.")
 	}
@@ -127,7 +127,8 @@ func (a *assessor) checkRendering() {
 			fmt.Sprintf("Does not scroll, and may miss %s, which lies beyond the window that we assume for it.", all))
 	}
 	isCutShort := slices.Contains(a.Snapshot.Limits, snapshot.OutOfTime) || a.Snapshot.UnreadPanels > 0
-	if isCutShort || a.Gap != "" && len(a.Missed) > 0 {
+	isTooLate := slices.Contains(a.Snapshot.Limits, snapshot.LateTimer) || a.AwaitsTimer()
+	if isCutShort || isTooLate || a.Gap != "" && len(a.Missed) > 0 {
 		a.add(Unseen, report.Unknown, "The render was partial, so what this crawler gets was not seen in full.")
 	}
 }

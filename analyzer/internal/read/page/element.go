@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -46,13 +47,25 @@ func (e *element) hasWord(words ...string) bool {
 	return e.named(words...) && slices.ContainsFunc(NameWords(e.node), func(word string) bool { return slices.Contains(words, word) })
 }
 
-var nameWord = compileOnce(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
-
 // NameWords returns the words of an element's id and classes, in lower case.
 func NameWords(n *html.Node) []string { return wordsOf(Attr(n, "id") + " " + Attr(n, "class")) }
 
-func wordsOf(names string) []string {
-	return strings.Fields(strings.ToLower(strings.Join(nameWord().FindAllString(names, -1), " ")))
+// wordsOf cuts names at all that is no letter, and before a capital that follows a small letter.
+func wordsOf(names string) (words []string) {
+	start, previous := 0, ' '
+	for i, r := range names + " " {
+		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
+			if i > start {
+				words = append(words, strings.ToLower(names[start:i]))
+			}
+			start = i
+		}
+		if !unicode.IsLetter(r) {
+			start = i + utf8.RuneLen(r)
+		}
+		previous = r
+	}
+	return words
 }
 
 // isSkipLink recognises a link past the menu, which stands before all else that a page says.

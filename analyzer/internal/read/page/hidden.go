@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
+
 	"golang.org/x/net/html/atom"
 )
 
@@ -107,10 +109,11 @@ func (e *element) isHandle() bool {
 }
 
 // isTwinOf reports whether two elements are the same kind of thing, going by their first class.
-func (e *element) isTwinOf(other *element) bool {
-	kind := func(e *element) string {
-		first, _, _ := strings.Cut(strings.TrimSpace(e.attr("class")), " ")
-		return first
-	}
-	return e.node.Data == other.node.Data && kind(e) != "" && kind(e) == kind(other)
+func (e *element) isTwinOf(other *element) bool { return e.kind()[1] != "" && e.kind() == other.kind() }
+
+var streamedID = compileOnce(`S:[0-9a-f]+$`)
+
+// IsStreamed recognises the hidden container in which React sends a part of a page that was not ready at first.
+func IsStreamed(n *html.Node) bool {
+	return HasAttr(n, "hidden") && streamedID().MatchString(Attr(n, "id"))
 }

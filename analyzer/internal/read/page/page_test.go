@@ -110,3 +110,10 @@ func parse(t *testing.T, body []byte, contentType string) (*html.Node, error) {
 	}
 	return document.Root, nil
 }
+
+func TestTheModelFitsTheFeatures(t *testing.T) {
+	trees, vocabulary := model()
+	if got := len(Examples(mustParse(t, "<p>Text"))[0].Features) + len(vocabulary); got != trees.Features {
+		t.Errorf("there are %d features, and the model was trained on %d: run make model", got, trees.Features)
+	}
+}

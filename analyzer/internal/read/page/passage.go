@@ -65,7 +65,10 @@ func Rendered(shown *snapshot.Snapshot, site *url.URL) []Passage {
 		r.addEarlier(view, readView(view, site))
 	}
 	for _, view := range shown.Panels {
-		r.addPanel(view, readView(view, site))
+		// A tab that changes the path shows another page.
+		if pathOf(view.URL) == pathOf(shown.URL) {
+			r.addPanel(view, readView(view, site))
+		}
 	}
 	return r.passages
 }
@@ -80,17 +83,25 @@ func readView(shown *snapshot.Snapshot, site *url.URL) []Passage {
 }
 
 func read(root *element) []Passage {
-	assignRegions(root)
+	passages, page := cut(root)
+	page.classify(passages)
+	return passages
+}
+
+// cut returns a page's passages, and those of them that may be main text.
+func cut(root *element) ([]Passage, *layout) {
+	s := assignRegions(root)
 	var w writer
 	w.write(root, root)
 	w.endBlock()
-	return w.passages
+	return w.passages, newLayout(s, w.blocks)
 }
 
 // A writer collects passages. A block has one draft for each region, so that a hidden
 // word in a sentence does not cut the sentence in two.
 type writer struct {
 	passages []Passage
+	blocks   []block
 	drafts   [regionCount]draft
 	// breaks counts the line breaks since the last text.
 	breaks int
@@ -102,11 +113,14 @@ type draft struct {
 	edges  []int
 	struck []*html.Node
 	block  *element
+	// leaf holds the longest text. linked and labels are the bytes of text in links and on controls.
+	leaf                    *element
+	longest, linked, labels int
 	// gap reports that a space is due before more text.
 	gap bool
 }
 
-func (w *writer) write(e, block *element) {
+func (w *writer) write(e, around *element) {
 	if e.is(atom.Br) {
 		w.breaks++
 		if w.breaks > 1 {
@@ -116,7 +130,7 @@ func (w *writer) write(e, block *element) {
 	separate := w.space
 	switch e.flow() {
 	case asBlock:
-		separate, block = w.endBlock, e
+		separate, around = w.endBlock, e
 	case asText:
 		separate = func() {}
 	case asWord:
@@ -124,15 +138,14 @@ func (w *writer) write(e, block *element) {
 	separate()
 	for i, texts := range e.texts {
 		for _, text := range texts {
-			if w.drafts[e.region].add(text, block) {
+			d := &w.drafts[e.region]
+			if before := len(d.text); d.add(text, around) {
 				w.breaks = 0
-				if e.isStruck {
-					w.drafts[e.region].struck = append(w.drafts[e.region].struck, text)
-				}
+				d.note(e, text, len(d.text)-before)
 			}
 		}
 		if i < len(e.children) {
-			w.write(e.children[i], block)
+			w.write(e.children[i], around)
 		}
 	}
 	separate()
@@ -151,6 +164,9 @@ func (w *writer) endBlock() {
 			continue
 		}
 		if text := string(d.text); Measure(text) > 0 {
+			if Region(region) == Main {
+				w.blocks = append(w.blocks, newBlock(len(w.passages), text, d))
+			}
 			w.passages = append(w.passages, Passage{
 				Text: text, Region: Region(region), Nodes: d.nodes, Edges: d.edges, Block: d.block.node,
 				Place: d.block.box.Node, Around: cmp.Or(d.block.parent, d.block).box.Node, heading: d.block.heading, struck: d.struck,
@@ -181,6 +197,21 @@ func (d *draft) add(node *html.Node, block *element) (added bool) {
 		d.gap = strings.TrimRightFunc(text, unicode.IsSpace) != text
 	}
 	return added
+}
+
+// note counts a text of the element that has just been added.
+func (d *draft) note(e *element, text *html.Node, size int) {
+	if e.isStruck {
+		d.struck = append(d.struck, text)
+	}
+	if e.isLinked {
+		d.linked += size
+	} else if e.isLabel {
+		d.labels += size
+	}
+	if size > d.longest {
+		d.leaf, d.longest = e, size
+	}
 }
 
 // A flow is how an element's text stands to the text around it.

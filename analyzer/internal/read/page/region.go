@@ -20,36 +20,36 @@ const (
 
 func (r Region) String() string { return [...]string{"main", "navigation", "overlay", "hidden"}[r] }
 
+// Lengths in letters and digits.
+const (
+	// shortLabel is as long as the text of a button gets.
+	shortLabel = 30
+	// longestTeaser is as much as is said about another page.
+	longestTeaser = 400
+)
+
 // A survey holds what the rules need to know of the whole page.
 type survey struct {
 	root *element
-	// content sums up the main landmark, or the page if it has none, less its overlays and landmarks for navigation.
-	content counts
 	// opened holds the ids that some control refers to.
 	opened map[string]bool
 	// title is the first h1 outside dialogs, or nil.
 	title *element
-	// longestArticle is the prose of the longest article that is no teaser itself.
-	longestArticle int
 }
 
-// assignRegions works from the sure signs to the weak ones, which are weighed against what is left.
-func assignRegions(root *element) {
+// assignRegions applies what the page itself declares or shows. What is left as Main is for the model to judge.
+func assignRegions(root *element) *survey {
 	s := &survey{root: root, opened: openedIDs(root)}
 	s.locate(root, &progress{})
 	s.markBySigns(root, false)
-	s.content = remaining(root, root.mains == 0)
-	s.markNavigation(root, false)
+	return s
 }
 
-// locate notes what comes before each element, and finds the title and the longest article.
+// locate notes what comes before each element, and finds the title.
 func (s *survey) locate(e *element, passed *progress) {
 	e.before = *passed
 	if s.title == nil && e.is(atom.H1) && e.titles > 0 && !e.within((*element).isDialog) {
 		s.title = e
-	}
-	if isArticle(e) && e.prose > longestTeaser {
-		s.longestArticle = max(s.longestArticle, e.prose)
 	}
 	for _, child := range e.children {
 		s.locate(child, passed)
@@ -65,6 +65,7 @@ func (s *survey) markBySigns(e *element, inPanel bool) {
 		return
 	}
 	closed := e.shown == 0 && !inPanel
+	e.isInPanel = inPanel || closed
 	switch {
 	case e.region == Overlay || s.isOverlay(e):
 		e.region = Overlay
@@ -92,25 +93,6 @@ func (e *element) mark(region Region) {
 		inner.region = region
 		return true
 	})
-}
-
-// remaining sums up the Main text of e that lies in a main landmark, or all of it if inScope.
-func remaining(e *element, inScope bool) (sum counts) {
-	if e.region != Main {
-		return sum
-	}
-	inScope = inScope || e.role == "main"
-	if inScope {
-		sum.prose, sum.linked = e.prose, e.linked
-	}
-	for _, child := range e.children {
-		inner := remaining(child, inScope)
-		if inScope {
-			inner.prose, inner.linked = inner.prose-child.prose, inner.linked-child.linked
-		}
-		sum.add(inner)
-	}
-	return sum
 }
 
 // holdsThePage reports whether e is a wrapper of the content, whatever it is called or styled as.
@@ -151,4 +133,9 @@ func (s *survey) isNavigationLandmark(e *element) bool {
 
 func (e *element) isPageFooter() bool {
 	return e.role == "contentinfo" || e.is(atom.Footer) && !e.within(isSection) || e.isFooterByName()
+}
+
+// isFooterByName recognises the page's footer as it was marked before HTML had an element for it.
+func (e *element) isFooterByName() bool {
+	return e.namedAs("footer") && !e.within(isContentLandmark)
 }

@@ -66,7 +66,10 @@ var (
 
 // Times returns the parts that stand in an element for a time, if the test accepts its datetime.
 func (p Passage) Times(test func(datetime string) bool) []Span {
-	return p.spansIn(func(n *html.Node) bool { return HasAttr(n, "datetime") && isTime(n) && test(Attr(n, "datetime")) })
+	const longestTime = 50
+	return p.spansIn(func(n *html.Node) bool {
+		return HasAttr(n, "datetime") && isTime(n) && test(Attr(n, "datetime")) && Measure(Text(n)) <= longestTime
+	})
 }
 
 // Datetimes returns the values of the document's elements for a time.

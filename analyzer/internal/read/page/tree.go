@@ -35,6 +35,10 @@ type element struct {
 	counts
 	before progress
 	region Region
+	// isInPanel reports that it is not shown until something is pressed.
+	isInPanel         bool
+	isLinked, isLabel bool
+	outline
 }
 
 // progress is how far a reader has come in the page.
@@ -105,7 +109,7 @@ func (b *builder) build(n *html.Node, parent *element, in surroundings) *element
 		e.box = b.shown.Boxes[n]
 	}
 	in = e.surround(in)
-	e.heading, e.isStruck = in.heading, in.struck
+	e.heading, e.isStruck, e.isLinked, e.isLabel = in.heading, in.struck, in.link, in.control
 	content := n
 	if frame, ok := b.frame(n); ok {
 		content, in.frame = frame.Root, true
@@ -163,8 +167,8 @@ func (e *element) surround(in surroundings) surroundings {
 	}
 	switch {
 	case in.blind:
-		// A page that hides itself whole is read as if shown.
-		isRoot := e.is(atom.Html, atom.Body)
+		// A page that hides itself whole is read as if shown, and so is what a script will move into place.
+		isRoot := e.is(atom.Html, atom.Body) || IsStreamed(e.node)
 		in.concealed = in.concealed || !isRoot && (HasAttr(e.node, "hidden") || hidingStyle.MatchString(e.attr("style")))
 	case e.box.Display == "":
 	case e.isClippedAway():

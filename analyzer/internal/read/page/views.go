@@ -127,3 +127,5 @@ func (r *reading) takePlaces(view *snapshot.Snapshot, passages []Passage) {
 		}
 	}
 }
+
+func pathOf(address string) string { return address[:strings.IndexAny(address+"#", "?#")] }

@@ -46,20 +46,45 @@ func In(d *page.Document, asked *url.URL) Wall {
 	if says := consentWall(d); says != "" && !isWanted(aboutConsent()) {
 		return Wall{Consent, says}
 	}
-	if length > longestNotice {
+	lead := leadOf(d)
+	if page.Measure(strings.Join(lead, "")) > longestNotice || slices.ContainsFunc(lead, hasPrice) {
 		return Wall{}
 	}
-	if says := passwordForm(d); says != "" && !isWanted(aboutAccounts()) {
+	// Suggestions may follow an apology, but nothing follows the other two.
+	isShort := length <= longestNotice
+	isExplained := first(lead, explainsTerm()) != ""
+	mayBeApology := isShort || len(lead) > 1 && first(lead[1:], mentionsNotFound()) != ""
+	if says := Apology(d); says != "" && mayBeApology && !isExplained && !isWanted(errorPage()) {
+		return Wall{NotFound, says}
+	}
+	if says := passwordForm(d); says != "" && isShort && !isWanted(aboutAccounts()) {
 		return Wall{Password, says}
 	}
-	if says := botCheck(d); says != "" {
+	if says := botCheck(d); says != "" && isShort && !isExplained {
 		return Wall{BotCheck, says}
-	}
-	if says := Apology(d); says != "" && !isWanted(errorPage()) {
-		return Wall{NotFound, says}
 	}
 	return Wall{}
 }
+
+// leadOf returns the main text up to its second heading.
+func leadOf(d *page.Document) (lead []string) {
+	headings := 0
+	for _, passage := range d.Passages {
+		if passage.Region != page.Main {
+			continue
+		}
+		if heading, _ := passage.Heading(); heading != nil {
+			headings++
+		}
+		if headings == 2 {
+			break
+		}
+		lead = append(lead, passage.Text)
+	}
+	return lead
+}
+
+func hasPrice(text string) bool { return len(page.Prices(text)) > 0 }
 
 func first(texts []string, pattern *regexp.Regexp) string {
 	if i := slices.IndexFunc(texts, pattern.MatchString); i >= 0 {
@@ -83,12 +108,10 @@ func consentWall(d *page.Document) string {
 	for _, n := range page.Find(d.Root, "a[href], button, input[type=submit], [role=button]").Nodes {
 		controls = append(controls, page.Collapse(page.Text(n)+" "+page.Attr(n, "value")))
 	}
-	// On a page of any length, the request must be what the page is about.
-	isTheSubject := 2*page.Measure(strings.Join(slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
-		return !asksConsent().MatchString(text)
-	}), "")) >= d.MainLength()
+	asks := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !asksConsent().MatchString(text) })
+	isTheSubject := len(asks) > 1 || 2*page.Measure(says) >= d.MainLength()
 	isAtWall := wallAddress().MatchString(d.URL.Host + d.URL.Path)
-	saysSo := isTheSubject && d.MainLength() <= longestNotice && first(slices.Concat(texts, controls), barsTheWay()) != ""
+	saysSo := isTheSubject && first(slices.Concat(texts, controls), barsTheWay()) != ""
 	if first(controls, agrees()) == "" || !isAtWall && !saysSo {
 		return ""
 	}

@@ -15,7 +15,7 @@ func anyOf(alternatives ...string) func() *regexp.Regexp {
 var (
 	wallAddress   = anyOf(`cookie-?wall|consent|privacy-?(?:gate|wall)|zustimmung|myprivacy\.|/cookies?-?(?:gate|check|accept)`)
 	aboutConsent  = anyOf(`cookie-?(?:wall|polic|setting|notice|richtlinie)|/cookies?/?$|consent|privacy|datenschutz`)
-	aboutAccounts = anyOf(`log[-_]?[io]n|sign[-_]?(?:in|up)|account|regist|passwor|anmeld|connexion|accedi|mypage|auth\b`)
+	aboutAccounts = anyOf(`(?:^|[/-])(?:log[-_]?[io]n|sign[-_]?(?:in|up)|accounts?|register|password|anmeld\pL+|connexion|accedi|mypage|auth)(?:[/.]|$)`)
 	errorPage     = anyOf(`/(?:404|_?not-found)(?:\.html|/|/index\.html)?$`)
 )
 
@@ -23,7 +23,7 @@ var (
 var (
 	asksConsent = anyOf(
 		`(?:\buses?|\bplace|\bstore|\bset|accept|allow|consent to|agree to|tracking|advertising)\b.{0,40}\bcookies`,
-		`we and our (?:\d+ )?partners`,
+		`we and our (?:\d+ )?partners|wir und unsere (?:\d+ )?partner`,
 		`(?:verwende|nutze|setze|gebruik|plaats|utilis|utiliz|usa|accep|acep|accett|aceit)\pL*.{0,40}\bcookie`,
 		`cookies?\b.{0,40}(?:zustimm|akzeptier|accepte|toestemming)`, `werbung und tracking`,
 		`(?:использ|соглас)\pL*.{0,40}(?:cookie|куки)`, `(?:cookie|クッキー).{0,20}(?:使用|利用|同意)`)
@@ -36,13 +36,13 @@ var (
 		`pour (?:continuer|accéder)|et continuer|avant de continuer|para (?:continuar|seguir)|[ye] continua|per continuare|prima di continuare`,
 		`чтобы продолжить|и продолжить|続行|続ける|閲覧するには`)
 	isProtected = anyOf(
-		`password[- ]protected|^protected:|(?:enter|using|provide) (?:\pL+ ){0,2}password`,
+		`password[- ]protected|^protected:|(?:enter|using|provide) (?:the |your |store )*password`,
 		`(?:log|sign) ?in to (?:view|read|see|access|continue)`,
 		`passwortgeschützt|passwort ein|beveiligd met een wachtwoord|protégée? par (?:un )?mot de passe|`+
 			`protegid[oa] (?:por|con|com) (?:contraseña|senha)`,
 		`protett[oa] da password|защищ\pL+ паролем|введите пароль|パスワードで保護|パスワードを入力`)
 	doubtsHumanity = anyOf(
-		`(?:verify|confirm|prove|checking|making sure)\pL* (?:that |if )?you(?: are|.re) (?:a |not a )?(?:human|robot|bot)`,
+		`(?:verify|confirm|prove|checking|mak(?:e|ing) sure)\pL* (?:that |if )?you(?: are|.re) (?:a |not a )?(?:human|robot|bot)`,
 		`^are you a (?:robot|human)`,
 		`checking your browser|unusual traffic from your|automated (?:traffic|access|requests?) (?:is|are|was|has been) (?:not |block|detect)`,
 		`made us think you were a bot|dass (?:sie|du) (?:ein mensch|kein roboter)|dat je (?:een mens|geen robot)`,
@@ -60,11 +60,15 @@ var (
 		`job) )?(?:you(?: are|.re| were) looking for )?(?:was |is )?`+
 		`(?:not found|(?:could not|couldn.t|cannot|can.t) be found|(?:does not|doesn.t) exist|no longer exists)|`+
 		`we (?:can.t|cannot|couldn.t|could not) find (?:that|this|the) (?:page|product)(?: you(?: are|.re| were) looking for)?|`+
-		`(?:diese |die )?seite (?:wurde |konnte )?nicht gefunden(?: werden)?|pagina niet gevonden|page (?:non trouvée|introuvable)|`+
-		`página (?:no|não) encontrada|pagina non trovata|nie znaleziono strony|страница не найдена|页面不存在|`+
+		`(?:diese |die |das )?(?:seite|produkt|artikel) (?:wurde |konnte )?nicht gefunden(?: werden)?|pagina niet gevonden|`+
+		`(?:cette )?(?:page|produit) (?:non trouvée?|introuvable|n.existe (?:pas|plus))|`+
+		`(?:página|produc?to) (?:no|não) encontrad[ao]|(?:pagina|prodotto) non trovat[ao]|`+
+		`nie znaleziono strony|(?:страница|товар) не найдена?|页面不存在|`+
 		`(?:お探しの|ご指定の|指定された|該当する)?(?:ページ|商品)[はが](?:見つかりません|みつかりません|存在しません)(?:でした)?`+
-		`)[^\pL\d]*(?:404[^\pL\d]*)?$`, `^(?:error 404|404 error)$`)
-	mentionsNotFound = anyOf(`not (?:be )?found|(?:can.t|cannot|couldn.t) (?:be )?f(?:ou|`+
+		`)[^\pL\d]*(?:404[^\pL\d]*)?$`, `^(?:(?:error|fehler|erreur|errore|erro|ошибка) 404|404 error)$`)
+	// explainsTerm marks a glossary or a help page.
+	explainsTerm     = anyOf(`status ?code|\bmeans\b|bedeutet|signifi[eq]|означает|とは|^(?:why|what|how|warum|pourquoi|почему) .*\?$`)
+	mentionsNotFound = anyOf(`not (?:be )?found|(?:can.t|cannot|couldn.t|could not) (?:be )?f(?:ou|`+
 		`i)nd|(?:doesn.t|does not) exist|nicht gefunden|introuvable`,
 		`encontra|non trovat|не найден|見つかりません`)
 )

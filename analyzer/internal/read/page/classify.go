@@ -1,0 +1,94 @@
+package page
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/boosted"
+)
+
+// modelFile is a line of words and then the trees. It was trained on the dev split of WCXB, by Murrough Foley (CC BY 4.0).
+//
+//go:embed main_text.model
+var modelFile []byte
+
+var model = sync.OnceValues(func() (*boosted.Model, map[string]int) {
+	words, trees, _ := bytes.Cut(modelFile, []byte("\n"))
+	vocabulary := map[string]int{}
+	for i, word := range strings.Fields(string(words)) {
+		vocabulary[word] = i
+	}
+	return boosted.Read(trees), vocabulary
+})
+
+// classify moves to Navigation the blocks that are too unlikely to be main text.
+func (l *layout) classify(passages []Passage) {
+	// On a huge page, a run of like blocks is judged by its first.
+	const huge = 5000
+	trees, vocabulary := model()
+	words := &wordFinder{layout: l, vocabulary: vocabulary, known: map[*element][]int{}}
+	var features []float32
+	var likelihood float32
+	for i, b := range l.blocks {
+		if len(l.blocks) <= huge || i%100 == 0 || !b.isLike(&l.blocks[i-1]) {
+			features = l.features(features[:0], i)
+			numbers := len(features)
+			features = append(features, make([]float32, len(vocabulary))...)
+			for _, word := range words.around(b.leaf) {
+				features[numbers+word] = 1
+			}
+			likelihood = trees.Likelihood(features)
+		}
+		if likelihood < l.threshold(i) {
+			passages[b.passage].Region = Navigation
+		}
+	}
+}
+
+func (b *block) isLike(other *block) bool {
+	isSamePlace := b.element.larger == other.element.larger && b.element.node.Data == other.element.node.Data
+	return isSamePlace && (b.linked < 0.5) == (other.linked < 0.5) && b.size <= 2*other.size && other.size <= 2*b.size
+}
+
+// threshold is the likelihood from which block i is main text. It is low, since a missed loss is worse than a counted teaser.
+// It is lower still for what an owner would most want to know of, and on a page that is smaller than those which the model has seen.
+func (l *layout) threshold(i int) float32 {
+	const usual, forKeyFacts, smallPage = 0.28, 0.01, 20
+	b := &l.blocks[i]
+	isOwnText := b.linked < 0.5 && b.labels < 0.5
+	isSpecification := b.element.is(atom.Tr, atom.Dt, atom.Dd)
+	isOnCard := b.linked > 0.5 && cmp.Or(b.element.larger, b.element).linkHeaded == 1 && len(l.blocks) <= smallPage
+	isKeyFact := b.hasPrice || isOnCard || isOwnText && (isSpecification || b.running() > 0 && (b.leaf.isInPanel || b.element.isInReview))
+	if isKeyFact || isOwnText && len(l.blocks) <= smallPage {
+		return forKeyFacts
+	}
+	return usual
+}
+
+// A wordFinder looks up the words of elements' names, each element's once.
+type wordFinder struct {
+	*layout
+	vocabulary map[string]int
+	known      map[*element][]int
+}
+
+// around returns the indexes of the known words of e and its ancestors.
+func (w *wordFinder) around(e *element) []int {
+	if indexes, found := w.known[e]; found || e == nil {
+		return indexes
+	}
+	indexes := slices.Clip(w.around(e.parent))
+	for _, word := range w.nameWords(e) {
+		if index, found := w.vocabulary[word]; found && !slices.Contains(indexes, index) {
+			indexes = append(indexes, index)
+		}
+	}
+	w.known[e] = indexes
+	return indexes
+}
