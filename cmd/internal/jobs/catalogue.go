@@ -1,11 +1,8 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -25,36 +22,12 @@ const (
 	cataloguePause = 3 * time.Second
 )
 
-// recheckAfter is the schedule, by the number of failures in a row.
-func recheckAfter(failures int) time.Duration {
-	switch {
-	case failures == 0:
-		return 30 * day
-	case failures < 3:
-		return day
-	}
-	return 90 * day
-}
-
-// domainOf returns what a card is of: a host name, or an origin if a scheme or a port was typed.
-func domainOf(typed string) (string, error) {
-	address, _, err := analyzer.Locate(typed)
-	if err != nil {
-		return "", InvalidError{err}
-	}
-	u, _ := url.Parse(address)
-	if strings.Contains(typed, "://") || u.Port() != "" {
-		return u.Scheme + "://" + u.Host, nil
-	}
-	return strings.TrimSuffix(u.Host, "."), nil
-}
-
 // Import adds domains to the owner's catalogue, all or none, and returns how many were new. They are due at once.
 func (q *Queue) Import(ctx context.Context, owner string, typed []string) (added int, _ error) {
 	domains := make([]string, len(typed))
 	for i := range typed {
 		var err error
-		domains[i], err = domainOf(typed[i])
+		domains[i], err = newDomainOf(typed[i])
 		if err != nil {
 			return 0, err
 		}
@@ -71,15 +44,15 @@ func (q *Queue) Import(ctx context.Context, owner string, typed []string) (added
 
 func (q *Queue) addEntries(ctx context.Context, owner string, domains []string, due time.Time) (added int, _ error) {
 	err := q.InTx(ctx, func(tx store.Tx) error {
-		before, err := tx.CountEntries(ctx, owner)
+		stored, err := tx.Domains(ctx, owner)
 		if err != nil {
 			return err
 		}
-		if err := tx.AddEntries(ctx, owner, domains, due); err != nil {
+		if err := tx.AddEntries(ctx, owner, ofOtherSites(domains, stored), due); err != nil {
 			return err
 		}
 		after, err := tx.CountEntries(ctx, owner)
-		added = after - before
+		added = after - len(stored)
 		if after > maxEntries {
 			return invalid("a catalogue holds at most %d domains", maxEntries)
 		}
@@ -89,16 +62,24 @@ func (q *Queue) addEntries(ctx context.Context, owner string, domains []string, 
 }
 
 // FindEntry takes an entry's id, or its domain in any spelling.
+// A database may hold a site under several, so the one that was given comes first.
 func (q *Queue) FindEntry(ctx context.Context, owner, idOrDomain string) (store.Entry, error) {
-	if domain, err := domainOf(idOrDomain); err == nil {
-		idOrDomain = domain // an id is its own spelling
+	domain, err := domainOf(idOrDomain) // an id is its own spelling
+	if err != nil {
+		return q.Entry(ctx, owner, idOrDomain)
 	}
-	return q.Entry(ctx, owner, idOrDomain)
+	for _, spelling := range spellingsOf(domain) {
+		entry, err := q.Entry(ctx, owner, spelling)
+		if !errors.Is(err, store.ErrNotFound) {
+			return entry, err
+		}
+	}
+	return store.Entry{}, store.ErrNotFound
 }
 
 // lookUp makes a card that someone has asked for, and enters it in their catalogue if there is room.
 func (w *Workers) lookUp(ctx context.Context, owner, domain string, options analyzer.Options) (*report.Card, error) {
-	_, err := w.addEntries(ctx, owner, []string{domain}, time.Now().Add(day))
+	entry, err := w.findOrAddEntry(ctx, owner, domain)
 	if _, isFull := errors.AsType[InvalidError](err); isFull {
 		note := "this domain was not added and will not be checked again: " + err.Error()
 		card, err := w.analyzer.Card(ctx, domain, analyzer.CardOptions{Options: options, NoLookups: w.config.NoLookups})
@@ -109,55 +90,36 @@ func (w *Workers) lookUp(ctx context.Context, owner, domain string, options anal
 	} else if err != nil {
 		return nil, err
 	}
-	entry, err := w.Entry(ctx, owner, domain)
-	if err != nil {
-		return nil, err
-	}
-	return w.checkEntry(ctx, entry, options)
+	return w.checkEntry(ctx, entry, domain, options)
 }
 
-func (w *Workers) checkEntry(ctx context.Context, entry store.Entry, options analyzer.Options) (*report.Card, error) {
+func (q *Queue) findOrAddEntry(ctx context.Context, owner, domain string) (store.Entry, error) {
+	entry, err := q.FindEntry(ctx, owner, domain)
+	if !errors.Is(err, store.ErrNotFound) {
+		return entry, err
+	}
+	if _, err := q.addEntries(ctx, owner, []string{domain}, time.Now().Add(day)); err != nil {
+		return store.Entry{}, err
+	}
+	return q.FindEntry(ctx, owner, domain)
+}
+
+// checkEntry makes the card of an entry's site, under the spelling that was asked for.
+func (w *Workers) checkEntry(ctx context.Context, entry store.Entry, spelling string, options analyzer.Options) (*report.Card, error) {
 	cards, err := w.Cards(ctx, entry)
 	if err != nil {
 		return nil, err
 	}
-	card, err := w.analyzer.Card(ctx, entry.Domain, analyzer.CardOptions{
-		Options: options, NoLookups: w.config.NoLookups, Previous: cards.Known,
-	})
+	cardOptions := analyzer.CardOptions{Options: options, NoLookups: w.config.NoLookups}
+	if cards.Latest != nil && cards.Latest.Domain == hostOf(spelling) {
+		cardOptions.Previous = cards.Latest
+	}
+	card, err := w.analyzer.Card(ctx, spelling, cardOptions)
 	// A card that someone's own time limit cut short is no check of the site.
 	if err != nil || ctx.Err() != nil || card.Incomplete && options.Timeout > 0 {
 		return card, err
 	}
-	return card, unlessGone(w.record(ctx, entry, cards, card, store.Now()))
-}
-
-// record stores a card, with what has changed and when to look again.
-func (q *Queue) record(ctx context.Context, entry store.Entry, cards store.Cards, card *report.Card, now time.Time) error {
-	var changes []report.Change
-	if cards.Known != nil {
-		diff, _ := report.Compare(cards.Known, card) // two cards always compare
-		changes = slices.Concat(diff.Worse, diff.Better, diff.Other)
-	}
-	cards = store.Cards{Latest: card, Known: filledIn(*card, cards.Known)}
-	entry.Title, entry.Failures = card.Title, entry.Failures+1
-	if card.Reachable {
-		entry.Failures = 0
-	}
-	entry.CheckedAt, entry.NextCheckAt = now, now.Add(recheckAfter(entry.Failures))
-	return q.InTx(ctx, func(tx store.Tx) error { return tx.SaveCard(ctx, entry, cards, changes) })
-}
-
-// filledIn gives a card what it could not learn from an earlier one, so that a failed check hides no change.
-func filledIn(card report.Card, earlier *report.Card) *report.Card {
-	if earlier == nil {
-		return &card
-	}
-	card.HTTPS, card.Certificate = cmp.Or(card.HTTPS, earlier.HTTPS), cmp.Or(card.Certificate, earlier.Certificate)
-	card.Registration, card.FirstArchived = cmp.Or(card.Registration, earlier.Registration), cmp.Or(card.FirstArchived, earlier.FirstArchived)
-	if len(card.Addresses) == 0 {
-		card.Addresses = earlier.Addresses
-	}
-	return &card
+	return card, unlessGone(w.recordAs(ctx, entry, spelling, cards, card, store.Now()))
 }
 
 // A catalogueJob checks the entry that is most overdue.
@@ -189,7 +151,7 @@ func (w *Workers) checkCatalogue(ctx context.Context, _ *river.Job[catalogueJob]
 		err = w.Postpone(ctx, entry, time.Now().Add(time.Hour))
 	}
 	if err == nil {
-		_, err = w.checkEntry(ctx, entry, analyzer.Options{})
+		_, err = w.checkEntry(ctx, entry, entry.Domain, analyzer.Options{})
 	}
 	return unlessGone(err)
 }

@@ -76,7 +76,10 @@ func newAnalysis(owner string, request store.Request) (a store.Analysis, err err
 	}
 	request.Kind = a.Kind
 	if a.Kind == cardKind {
-		request.URL, _ = domainOf(request.URL) // it has been located
+		request.URL, err = newDomainOf(request.URL)
+		if err != nil {
+			return a, err
+		}
 	} else {
 		request.URL = a.URL
 	}

@@ -1,7 +1,7 @@
 package server
 
 import (
-	"strings"
+	"github.com/unscripted-project/unscripted/cmd/internal/urllist"
 )
 
 func (v visit) cards() error { return v.showCatalogue(nil) }
@@ -15,7 +15,7 @@ func (v visit) showCatalogue(problem error) error {
 }
 
 func (v visit) importList() error {
-	domains := strings.Fields(strings.NewReplacer(",", " ", ";", " ", `"`, " ").Replace(v.r.FormValue("domains")))
+	domains := urllist.SplitPasted(v.r.FormValue("domains"))
 	if _, err := v.Queue.Import(v.r.Context(), v.owner, domains); err != nil {
 		return v.showCatalogue(err)
 	}

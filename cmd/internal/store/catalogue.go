@@ -16,7 +16,7 @@ type Entry struct {
 	ID          string    `json:"id"`
 	Domain      string    `json:"domain" doc:"A host name, or an origin if it was given with a scheme or a port."`
 	Title       string    `json:"title"`
-	Failures    int       `json:"failures" doc:"How many checks in a row have not reached the site."`
+	Failures    int       `json:"failures" doc:"How many checks in a row have not reached the site. A repeat before the next is due does not count."`
 	CheckedAt   time.Time `json:"checked_at,omitzero"`
 	NextCheckAt time.Time `json:"next_check_at"`
 
@@ -64,6 +64,16 @@ func (q Queries) Entry(ctx context.Context, owner, idOrDomain string) (Entry, er
 // Entries returns those of the owner's that follow a domain in the alphabet.
 func (q Queries) Entries(ctx context.Context, owner, after string, limit int) ([]Entry, error) {
 	return all(ctx, q, (*Entry).columns, selectEntries+`WHERE owner = $1 AND domain > $2 ORDER BY domain LIMIT $3`, owner, text(after), limit)
+}
+
+// Domains returns those of all the owner's entries.
+func (q Queries) Domains(ctx context.Context, owner string) ([]string, error) {
+	return all(ctx, q, itself[string], `SELECT domain FROM catalogue WHERE owner = $1`, owner)
+}
+
+// Respell gives an entry another spelling of its domain.
+func (q Queries) Respell(ctx context.Context, e Entry, domain string) error {
+	return q.change(ctx, `UPDATE catalogue SET domain = $2 WHERE id = $1`, e.ID, domain)
 }
 
 // CountEntries returns how many the owner has.

@@ -72,6 +72,9 @@ func Parse(text string, options Options) (list List, _ error) {
 		return list, err
 	}
 	first := slices.IndexFunc(rows, row.hasAddress)
+	if i := slices.IndexFunc(rows, func(r row) bool { return areSeveralAddresses(r.cell(0)) }); first < 0 && i >= 0 {
+		return list, fmt.Errorf("line %d: %w", rows[i].line, errSeveral)
+	}
 	if first < 0 {
 		return list, errors.New("it holds no address that begins with https://, a domain or a slash")
 	}
@@ -124,7 +127,7 @@ func headingOf(above []row, first row) row {
 	return row{}
 }
 
-var secondAddress = regexp.MustCompile(`(?i)[\s,;]https?://`)
+var secondAddress = regexp.MustCompile(`(?i)[\s` + separators + `]https?://`)
 
 func checkAddress(cell string, isInTable bool) error {
 	switch {
@@ -132,15 +135,24 @@ func checkAddress(cell string, isInTable bool) error {
 		return errors.New("it has nothing in the column of addresses")
 	case !utf8.ValidString(cell):
 		return errors.New("it is not in UTF-8; save the file in that encoding")
+	case areSeveralAddresses(cell):
+		return errSeveral
 	case !looksLikeAddress(cell):
 		return fmt.Errorf("%.200q is no address that begins with https://, a domain or a slash", cell)
 	case secondAddress.MatchString(cell):
-		return errors.New("it has more than one address; put each on a line of its own")
+		return errSeveral
 	case !isInTable && strings.Contains(cell, " "):
 		return errors.New("the address has a space; write it as %20, or put a tab before what is no part of it")
 	case cell[0] == '/':
 		return nil
 	}
-	_, _, err := analyzer.Locate(cell)
-	return err
+	return CheckHost(cell)
+}
+
+var errSeveral = errors.New("it has more than one address; put each on a line of its own")
+
+// areSeveralAddresses reports bare domains in a row. A path may hold a separator of its own.
+func areSeveralAddresses(cell string) bool {
+	parts := SplitPasted(cell)
+	return len(parts) > 1 && !strings.Contains(parts[0], "/") && looksLikeAddress(parts[0]) && looksLikeAddress(parts[1])
 }

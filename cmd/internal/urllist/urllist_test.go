@@ -30,6 +30,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 		{"a path without its slash", "p/1.html\nexample.org", []string{"example.org"}, []int{1}},
 		{"few websites", "Name,Website,LinkedIn\nA,a.com,linkedin.com/a\nB,n/a,linkedin.com/b\nC,-,linkedin.com/c", []string{"a.com"}, []int{3, 4}},
 		{"a street address", "Address,Link\n1 Quay Street,a.com", []string{"a.com"}, nil},
+		{"two on a line", "example.org\na.test，b.test\nexample.org/港、船", []string{"example.org", "example.org/港、船"}, []int{2}},
 		{"a total", "URL,Clicks\nexample.org,3\nTotal,3", []string{"example.org"}, []int{3}},
 		{
 			"a CRM's export", "Name,Website,LinkedIn\nA,,https://linkedin.com/a\nB,WWW.Example.COM,https://linkedin.com/b",
@@ -52,6 +53,9 @@ func TestAListThatIsRefusedNamesTheCause(t *testing.T) {
 		"Old,New\nexample.com/a,example.com/b":          "column 1 (Old) or 2 (New)",
 		"Name,Website,LinkedIn\nA,,linkedin.com/a":      "column 2 (Website) or 3 (LinkedIn)",
 		"https://example.com/ https://example.org/":     "more than one address",
+		"a.test、b.test":                                 "more than one address",
+		"https://a.test/、https://b.test/":               "more than one address",
+		"https://a.test、b.test":                         "cannot be part of a domain",
 		"https://example.com/ferry Timetable":           "has a space",
 		`["https://example.com/"]`:                      "not a list in plain text",
 		strings.Repeat("Note\n", 101) + "example.org":   "first 100 lines hold no address",
