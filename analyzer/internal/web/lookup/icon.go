@@ -52,7 +52,7 @@ func (s *Services) icon(ctx context.Context, visit *fetch.Visit, domain string) 
 	if err != nil {
 		return nil, err
 	}
-	found, err := IconIn(visit.GetWithoutRobots(ctx, u, IconRequest(3)))
+	found, err := IconIn(s.servers.of(iconService, u.Host).get(ctx, visit, u, IconRequest(3)))
 	if err != nil {
 		return nil, err
 	}

@@ -35,12 +35,13 @@ type Services struct {
 	at        Addresses
 	client    *fetch.Client
 	bootstrap atomic.Pointer[bootstrap]
+	servers   servers
 }
 
 // New checks the addresses, and gives each empty one its default.
 func New(client *fetch.Client, at Addresses) (*Services, error) {
-	at.RDAPBootstrap = cmp.Or(at.RDAPBootstrap, "https://data.iana.org/rdap/dns.json")
-	at.Wayback = cmp.Or(at.Wayback, "https://web.archive.org/cdx/search/cdx")
+	at.RDAPBootstrap = cmp.Or(at.RDAPBootstrap, ianaBootstrap)
+	at.Wayback = cmp.Or(at.Wayback, "https://"+internetArchive+"/cdx/search/cdx")
 	at.Icons = cmp.Or(at.Icons, "https://favicon.yandex.net/favicon/{domain}")
 	at.Reviews = cmp.Or(at.Reviews, "https://webmaster.yandex.ru/siteinfo/?site={domain}")
 	for _, address := range []string{at.RDAPBootstrap, at.Wayback, expand(at.Icons, "example.com"), expand(at.Reviews, "example.com")} {
@@ -124,8 +125,8 @@ var errNotFound = errors.New("404 Not Found")
 // lenient keeps a record from being lost to one name in another encoding, or a member that is given twice.
 var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
-func getJSON[T any](ctx context.Context, visit *fetch.Visit, u *url.URL, accept string) (value T, _ error) {
-	resp, err := visit.GetWithoutRobots(ctx, u, fetch.Request{Accept: accept, MaxBytes: 1_000_000, MaxRedirects: 5})
+func getJSON[T any](ctx context.Context, visit *fetch.Visit, from *server, u *url.URL, accept string) (value T, _ error) {
+	resp, err := from.get(ctx, visit, u, fetch.Request{Accept: accept, MaxBytes: 1_000_000, MaxRedirects: 5})
 	switch {
 	case err != nil:
 		return value, err

@@ -17,6 +17,8 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
+const ianaBootstrap = "https://data.iana.org/rdap/dns.json"
+
 // A bootstrap lists the RDAP servers (RFC 9224).
 type bootstrap struct {
 	// Each service is a list of domain endings and a list of URLs.
@@ -42,14 +44,23 @@ func (s *Services) rdapServer(ctx context.Context, visit *fetch.Visit, domain st
 }
 
 func (s *Services) loadBootstrap(ctx context.Context, visit *fetch.Visit) (*bootstrap, error) {
-	if known := s.bootstrap.Load(); known != nil && time.Now().Before(known.expires) {
+	known := s.bootstrap.Load()
+	if known != nil && time.Now().Before(known.expires) {
 		return known, nil
 	}
+	list, err := s.fetchBootstrap(ctx, visit)
+	if err != nil && known != nil {
+		return known, nil // registries seldom move
+	}
+	return list, err
+}
+
+func (s *Services) fetchBootstrap(ctx context.Context, visit *fetch.Visit) (*bootstrap, error) {
 	u, err := weburl.Parse(s.at.RDAPBootstrap)
 	if err != nil {
 		return nil, err
 	}
-	list, err := getJSON[bootstrap](ctx, visit, u, "application/json")
+	list, err := getJSON[bootstrap](ctx, visit, s.servers.of(bootstrapService, u.Host), u, "application/json")
 	if err != nil {
 		return nil, err
 	}
@@ -104,15 +115,16 @@ func firstString(value jsontext.Value) (text string) {
 	return text
 }
 
-func askRDAP(ctx context.Context, visit *fetch.Visit, server *url.URL, domain string) (*report.Registration, error) {
-	answer, err := getJSON[rdapDomain](ctx, visit, server.JoinPath("domain", domain), "application/rdap+json")
+func (s *Services) askRDAP(ctx context.Context, visit *fetch.Visit, base *url.URL, domain string) (*report.Registration, error) {
+	registry := s.servers.of(rdapService, base.Host)
+	answer, err := getJSON[rdapDomain](ctx, visit, registry, base.JoinPath("domain", domain), "application/rdap+json")
 	switch {
 	case errors.Is(err, errNotFound):
 		return nil, errUnregistered
 	case err != nil:
 		return nil, err
 	case answer.Class != "domain":
-		return nil, fmt.Errorf("the answer of %s holds no record", server.Host)
+		return nil, fmt.Errorf("the answer of %s holds no record", base.Host)
 	}
 	r := &report.Registration{Domain: domain, Source: "rdap", Statuses: tidy(answer.Status)}
 	for _, event := range answer.Events {

@@ -23,6 +23,14 @@ var errUnregistered = errors.New("the registry has no record of it")
 // whoisServers holds the registries that are known to have no RDAP, by top-level domain.
 var whoisServers = map[string]string{"ru": "whois.tcinet.ru:43", "su": "whois.tcinet.ru:43", "xn--p1ai": "whois.tcinet.ru:43"}
 
+// unlistedServers holds the RDAP servers that country registries run without entering them in IANA's list.
+var unlistedServers = map[string]string{
+	"de": "https://rdap.denic.de/", "ch": "https://rdap.nic.ch/", "li": "https://rdap.nic.li/", "us": "https://rdap.nic.us/",
+	"co": "https://rdap.registry.co/co/", "io": identityDigital, "me": identityDigital, "sh": identityDigital, "ac": identityDigital,
+}
+
+const identityDigital = "https://rdap.identitydigital.services/rdap/"
+
 func (s *Services) registration(ctx context.Context, visit *fetch.Visit, host string) (*report.Registration, error) {
 	// The registration of a hosting platform's domain says nothing of who is behind a site on it.
 	if suffix, icann := publicsuffix.PublicSuffix(host); !icann && strings.Contains(suffix, ".") && suffix != host {
@@ -30,17 +38,33 @@ func (s *Services) registration(ctx context.Context, visit *fetch.Visit, host st
 	}
 	domain := weburl.Site(&url.URL{Host: host})
 	top := domain[strings.LastIndex(domain, ".")+1:]
-	if whoisServers[top] == "" {
-		switch server, err := s.rdapServer(ctx, visit, domain); {
-		case err != nil:
-			return nil, fmt.Errorf("the list of RDAP servers: %w", err)
-		case server != nil:
-			return askRDAP(ctx, visit, server, domain)
-		case s.at.WHOIS == "":
-			return nil, fmt.Errorf("the registry of .%s has no RDAP, and no WHOIS server is set for it", top)
-		}
+	if whoisServers[top] != "" {
+		return s.askWHOIS(ctx, visit, cmp.Or(s.at.WHOIS, whoisServers[top]), domain)
 	}
-	return askWHOIS(ctx, visit, cmp.Or(s.at.WHOIS, whoisServers[top]), domain)
+	listed, err := s.rdapServer(ctx, visit, domain)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the list of RDAP servers: %w", err)
+	case listed != nil:
+		return s.askRDAP(ctx, visit, listed, domain)
+	case s.at.WHOIS != "":
+		return s.askWHOIS(ctx, visit, s.at.WHOIS, domain)
+	case unlistedServers[top] != "" && s.at.RDAPBootstrap == ianaBootstrap: // whoever gives a list of their own gets no other server
+		return s.askUnlisted(ctx, visit, unlistedServers[top], domain)
+	}
+	return nil, fmt.Errorf("the list of RDAP servers names none for .%s, and no WHOIS server is set for it", top)
+}
+
+func (s *Services) askUnlisted(ctx context.Context, visit *fetch.Visit, server, domain string) (*report.Registration, error) {
+	base, err := weburl.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+	registration, err := s.askRDAP(ctx, visit, base, domain)
+	if errors.Is(err, errUnregistered) {
+		return nil, fmt.Errorf("%s has no record of it, but is not in IANA's list and may no longer serve this registry", base.Host)
+	}
+	return registration, err
 }
 
 var withheld = regexp.MustCompile(`(?i)redacted|not disclosed|private person|data protected`)

@@ -21,7 +21,7 @@ func (s *Services) firstArchived(ctx context.Context, visit *fetch.Visit, domain
 		query.Set(name, value)
 	}
 	u.RawQuery = query.Encode()
-	rows, err := getJSON[[][1]string](ctx, visit, u, "application/json")
+	rows, err := getJSON[[][1]string](ctx, visit, s.servers.of(archiveService, u.Host), u, "application/json")
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package lookup
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,15 +16,31 @@ import (
 
 var (
 	notFound = regexp.MustCompile(`(?im)^\W*(no entries found|no match for|(domain )?not found)`)
-	comment  = regexp.MustCompile(`(?m)^[%#].*`)
+	// WHOIS has no status codes.
+	tooManyQueries = regexp.MustCompile(`(?i)exceed|excessive|too many|rate limit|limit reached|try again`)
+	comment        = regexp.MustCompile(`(?m)^[%#].*`)
 )
 
-func askWHOIS(ctx context.Context, visit *fetch.Visit, server, domain string) (*report.Registration, error) {
-	answer, err := visit.Ask(ctx, server, domain, 64_000)
+func (s *Services) askWHOIS(ctx context.Context, visit *fetch.Visit, address, domain string) (*report.Registration, error) {
+	registry := s.servers.of(whoisService, address)
+	leave, err := registry.enter(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return readWHOIS(strings.ToValidUTF8(string(answer), "\uFFFD"), domain)
+	defer leave()
+	answer, err := visit.Ask(ctx, address, domain, 64_000)
+	if err != nil {
+		return nil, err
+	}
+	text := strings.ToValidUTF8(string(answer), "\uFFFD")
+	registration, err := readWHOIS(text, domain)
+	// The terms of use above a real answer have the same words.
+	if err == nil || errors.Is(err, errUnregistered) {
+		registry.answered()
+	} else if tooManyQueries.MatchString(text) {
+		registry.refused(0)
+	}
+	return registration, err
 }
 
 // readWHOIS knows the Russian registry's names for the fields, and ICANN's, which many others use.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
@@ -158,15 +157,7 @@ func (t *Tour) adjust(resp *evidence.Response, took time.Duration) {
 		return
 	}
 	t.overloads++
-	t.backOff = max(min(2*max(t.backOff, t.Pause, time.Second), longestBackOff), retryAfter(resp.Header))
-}
-
-func retryAfter(header http.Header) time.Duration {
-	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	date, _ := http.ParseTime(header.Get("Retry-After"))
-	return time.Until(date)
+	t.backOff = max(min(2*max(t.backOff, t.Pause, time.Second), longestBackOff), fetch.RetryAfter(resp.Header))
 }
 
 // A Page is what came of asking for one.
