@@ -29,7 +29,7 @@ type ShopOptions struct {
 type Reviewer struct {
 	// BaseURL "" means OpenAI's, which needs an APIKey.
 	BaseURL, APIKey string
-	// Model "" means gpt-5-mini.
+	// Model "" means gpt-6.1-terra.
 	Model string
 }
 
@@ -45,7 +45,7 @@ func (r *Reviewer) connect(client *http.Client) (*model.API, error) {
 		return nil, errors.New("--review-url must be an http or https URL without a password, such as https://api.openai.com/v1")
 	}
 	return &model.API{
-		Client: client, Endpoint: base.JoinPath("chat/completions").String(), APIKey: r.APIKey, Model: cmp.Or(r.Model, "gpt-5-mini"),
+		Client: client, Endpoint: base.JoinPath("chat/completions").String(), APIKey: r.APIKey, Model: cmp.Or(r.Model, "gpt-6.1-terra"),
 	}, nil
 }
 

@@ -23,7 +23,7 @@ type shopCommand struct {
 type reviewFlags struct {
 	Review      bool   `help:"Send excerpts of a shop's pages to a language model, which judges their wording. The key is $$UNSCRIPTED_REVIEW_KEY, or for OpenAI $$OPENAI_API_KEY."`
 	ReviewURL   string `placeholder:"URL" help:"The base URL of an OpenAI-compatible API, instead of OpenAI's. A local one needs --allow-net."`
-	ReviewModel string `placeholder:"NAME" help:"The model, instead of gpt-5-mini."`
+	ReviewModel string `placeholder:"NAME" help:"The model, instead of gpt-6.1-terra."`
 }
 
 // reviewer returns nil without --review.

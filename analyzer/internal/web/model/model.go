@@ -5,33 +5,41 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"encoding/json/v2"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 )
 
 const (
 	patience       = 90 * time.Second
 	maxAnswerBytes = 1 << 20
+	// longestWait is the Retry-After that a question sits out. After a longer one, up to longestRest, questions fail unsent.
+	longestWait, longestRest = 20 * time.Second, time.Hour
 )
 
-// An API is one model at one address.
+// An API is one model at one address. It is safe for concurrent use.
 type API struct {
 	Client *http.Client
 	// Endpoint is the URL of chat completions.
 	Endpoint, APIKey, Model string
+
+	// restUntil is the time that the last Retry-After named, in Unix milliseconds.
+	restUntil atomic.Int64
 }
 
 type chatRequest struct {
 	Model    string            `json:"model"`
-	Store    bool              `json:"store"`
+	Store    *bool             `json:"store,omitzero"`
 	Messages []message         `json:"messages"`
-	Format   map[string]string `json:"response_format"`
+	Format   map[string]string `json:"response_format,omitzero"`
 }
 
 type message struct {
@@ -40,48 +48,97 @@ type message struct {
 }
 
 // Ask returns the model's answer, which is to be a JSON object. No error holds the key, which an API may repeat when it refuses it.
-func (r *API) Ask(ctx context.Context, instructions, question string) (string, error) {
-	answer, err := r.complete(ctx, message{"system", instructions}, message{"user", question})
-	if err != nil && r.APIKey != "" {
-		err = errors.New(strings.ReplaceAll(err.Error(), r.APIKey, "[key]"))
+func (a *API) Ask(ctx context.Context, instructions, question string) (string, error) {
+	answer, err := a.complete(ctx, message{"system", instructions}, message{"user", question})
+	if err != nil && a.APIKey != "" {
+		err = errors.New(strings.ReplaceAll(err.Error(), a.APIKey, "[key]"))
 	}
 	return answer, err
 }
 
-func (r *API) complete(ctx context.Context, messages ...message) (string, error) {
+// complete asks again without a field that the API refuses, and once after a short Retry-After.
+func (a *API) complete(ctx context.Context, messages ...message) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	body, err := json.Marshal(chatRequest{Model: r.Model, Store: false, Messages: messages, Format: map[string]string{"type": "json_object"}})
-	if err != nil {
-		return "", err
+	request := chatRequest{Model: a.Model, Store: new(false), Messages: messages, Format: map[string]string{"type": "json_object"}}
+	hasWaited := false
+	for {
+		if err := a.sitOutRest(ctx); err != nil {
+			return "", err
+		}
+		got, err := a.post(ctx, request)
+		if err != nil {
+			return "", err
+		}
+		if got.status == http.StatusOK {
+			return got.completion()
+		}
+		if got.retryAfter > 0 {
+			a.restUntil.Store(time.Now().Add(min(got.retryAfter, longestRest)).UnixMilli())
+		}
+		isBrieflyBusy := fetch.IsOverloaded(got.status) && got.retryAfter > 0 && got.retryAfter <= longestWait
+		plainer, isPlainer := request.withoutRefused(got)
+		switch {
+		case isPlainer:
+			request = plainer
+		case isBrieflyBusy && !hasWaited:
+			hasWaited = true
+		default:
+			return "", got.failure()
+		}
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, r.Endpoint, bytes.NewReader(body))
+}
+
+func (a *API) sitOutRest(ctx context.Context) error {
+	until := time.UnixMilli(a.restUntil.Load())
+	if time.Until(until) > longestWait {
+		return fmt.Errorf("the API has asked for fewer requests, and gets none until %s UTC", until.UTC().Format(time.DateTime))
+	}
+	return fetch.SleepUntil(ctx, until)
+}
+
+var (
+	namesStore  = regexp.MustCompile(`\bstore\b`)
+	namesFormat = regexp.MustCompile(`(?i)response.format|json.object|json mode`)
+)
+
+// withoutRefused drops the optional fields that a reply objects to. Gemini and Mistral do not know store, nor LM Studio json_object.
+func (r chatRequest) withoutRefused(got reply) (_ chatRequest, isPlainer bool) {
+	if got.status != http.StatusBadRequest && got.status != http.StatusUnprocessableEntity {
+		return r, false
+	}
+	complaint := got.complaint()
+	if r.Store != nil && namesStore.MatchString(complaint) {
+		r.Store, isPlainer = nil, true
+	}
+	if r.Format != nil && namesFormat.MatchString(complaint) {
+		r.Format, isPlainer = nil, true
+	}
+	return r, isPlainer
+}
+
+func (a *API) post(ctx context.Context, request chatRequest) (reply, error) {
+	body, err := json.Marshal(request)
 	if err != nil {
-		return "", err
+		return reply{}, err
+	}
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, a.Endpoint, bytes.NewReader(body))
+	if err != nil {
+		return reply{}, err
 	}
 	req.Header.Set("Content-Type", "application/json")
-	if r.APIKey != "" {
-		req.Header.Set("Authorization", "Bearer "+r.APIKey)
+	if a.APIKey != "" {
+		req.Header.Set("Authorization", "Bearer "+a.APIKey)
 	}
-	resp, err := r.Client.Do(req)
+	resp, err := a.Client.Do(req)
 	if err != nil {
-		return "", cmp.Or(errors.Unwrap(err), err)
+		return reply{}, cmp.Or(errors.Unwrap(err), err)
 	}
 	defer resp.Body.Close()
-	var answer struct {
-		Choices []struct {
-			Message message `json:"message"`
-		} `json:"choices"`
-		Error struct {
-			Message string `json:"message"`
-		} `json:"error"`
+	got := reply{host: req.URL.Host, status: resp.StatusCode, retryAfter: fetch.RetryAfter(resp.Header)}
+	got.body, err = io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes))
+	if err != nil && ctx.Err() != nil {
+		return got, fmt.Errorf("%s did not finish answering in time", got.host)
 	}
-	err = json.UnmarshalRead(io.LimitReader(resp.Body, maxAnswerBytes), &answer)
-	switch {
-	case resp.StatusCode != http.StatusOK:
-		return "", errors.New(strings.TrimSuffix(fmt.Sprintf("%s answered %s: %s", req.URL.Host, resp.Status, answer.Error.Message), ": "))
-	case err != nil || len(answer.Choices) == 0:
-		return "", fmt.Errorf("%s sent no whole chat completion", req.URL.Host)
-	}
-	return answer.Choices[0].Message.Content, nil
+	return got, nil // a body that broke off is found out when it is read
 }
