@@ -17,9 +17,20 @@ import (
 type Images struct {
 	Audit
 	PagesRead int `json:"pages_read"`
+	// PagesFailed counts the pages that refused the bot, or gave an error or no answer. A page that does not exist is none.
+	PagesFailed int `json:"pages_failed,omitzero"`
+	// PagesScripted counts those of PagesRead whose content is left to scripts, which the audit does not run.
+	PagesScripted int `json:"pages_scripted,omitzero"`
 	// Images has the highest risk first.
 	Images   []Image   `json:"images"`
 	Sitemaps []Sitemap `json:"sitemaps"`
+}
+
+// IsPartial reports that a tenth of the pages or more kept their pictures from the audit.
+// Fewer, such as a members' area, are only listed under NotChecked.
+func (r *Images) IsPartial() bool {
+	unseen := r.PagesFailed + r.PagesScripted
+	return unseen > 0 && 10*unseen >= r.PagesRead+r.PagesFailed
 }
 
 // A Risk is a reason to check a picture, and never a claim of infringement.
@@ -117,6 +128,14 @@ func (r *Images) shownOn(image Image) string {
 	return "on " + listSome(pages, 3)
 }
 
+func (r *Images) whyPartial() string {
+	pages := phrase.Plural(r.PagesRead+r.PagesFailed, "page")
+	if r.PagesFailed >= r.PagesScripted {
+		return fmt.Sprintf("Not checked in full: %d of %s could not be read", r.PagesFailed, pages)
+	}
+	return fmt.Sprintf("Not checked in full: scripts build %d of %s, and were not run", r.PagesScripted, pages)
+}
+
 func (r *Images) outline() write.Outline {
 	high, review := len(r.withRisk(RiskHigh)), len(r.withRisk(RiskReview))
 	headline, tone := "No sign that a picture belongs to someone else", write.Tone("")
@@ -125,6 +144,8 @@ func (r *Images) outline() write.Outline {
 		headline, tone = "Check your right to "+phrase.Plural(high+review, "picture"), write.Critical
 	case review > 0:
 		headline, tone = "Check your right to "+phrase.Plural(review, "picture"), write.Warning
+	case r.IsPartial():
+		headline, tone = r.whyPartial(), write.Warning
 	case len(r.Images) == 0:
 		headline = "No pictures were found"
 	}

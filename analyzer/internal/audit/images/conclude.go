@@ -27,6 +27,7 @@ func Conclude(found Found, folders Folders, userAgent string) *report.Images {
 			result.PagesRead++
 		}
 	}
+	result.PagesFailed, result.PagesScripted = found.failedPages(), found.scriptedPages()
 	for _, files := range group(found.files) {
 		image := describe(files)
 		image.Risk, image.Reasons = judge(found.Start, folders, files)
@@ -44,7 +45,7 @@ func Conclude(found Found, folders Folders, userAgent string) *report.Images {
 			gaps[fmt.Sprintf("pictures after the first %d, judged but shown without a thumbnail", maxThumbnails)]++
 		}
 	}
-	result.Findings = found.refusalFindings(result.PagesRead, userAgent)
+	result.Findings = found.refusalFindings(result, userAgent)
 
 	result.NotChecked = []string{"no reverse image search was made, and no script was run: a picture of low risk may still be someone else's"}
 	for _, words := range slices.Sorted(maps.Keys(gaps)) {
@@ -70,6 +71,7 @@ func (found Found) allGaps() map[string]int {
 	}
 	gaps[fmt.Sprintf("links past the limit of %d addresses, not followed", walk.MaxAddresses)] = found.Overflow
 	gaps["links into calendars, filters or other endless series, not followed"] = found.Skipped
+	gaps["pages whose content is left to scripts, and whose pictures may not have been seen"] = found.scriptedPages()
 	const disallowed = "pages that robots.txt disallows"
 	gaps[disallowed] = found.Refused
 	for _, p := range found.Pages {
@@ -171,12 +173,14 @@ func (f *file) describe() report.ImageFile {
 	return described
 }
 
-// refusalFindings tells the owner how to let the bot in, if no page opened or the site's own pictures were refused.
-func (found Found) refusalFindings(pagesRead int, userAgent string) []report.Finding {
+// refusalFindings tells the owner how to let the bot in, if many pages or the site's own pictures were refused.
+func (found Found) refusalFindings(result *report.Images, userAgent string) []report.Finding {
 	const mostNamed = 5
 	var evidence []string
 	for _, p := range found.Pages {
-		if pagesRead == 0 && (p.Kept.outcome == report.Blocked || p.Kept.outcome == report.Unreachable) {
+		isRefused := p.Kept.outcome == report.Blocked && result.IsPartial()
+		isShutOut := result.PagesRead == 0 && (p.Kept.outcome == report.Blocked || p.Kept.outcome == report.Unreachable)
+		if isRefused || isShutOut {
 			evidence = append(evidence, p.URL.String()+": "+p.Kept.reason)
 		}
 	}

@@ -51,7 +51,9 @@ type Found struct {
 type visited struct {
 	outcome              report.Outcome
 	reason               string
+	status               int
 	wasRead, wasCutShort bool
+	content              content
 }
 
 // Gather returns what it has read, also with an error.
@@ -78,10 +80,11 @@ func (a *auditor) visit(ctx context.Context, u *url.URL, request fetch.Request) 
 	if err != nil {
 		return walk.Visit[visited]{}, err
 	}
+	kept := visited{outcome: p.Outcome, reason: p.Reason, status: p.Status, wasRead: p.Document != nil, wasCutShort: p.Truncated}
 	if p.Document != nil {
 		a.collect(ctx, p.Document)
+		kept.content = contentOf(p.Document)
 	}
-	kept := visited{p.Outcome, p.Reason, p.Document != nil, p.Truncated}
 	return walk.Visit[visited]{Kept: kept, Response: p.Response, Outcome: p.Outcome, FetchErr: p.Err, Served: p.Document}, nil
 }
 

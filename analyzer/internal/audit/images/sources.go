@@ -20,6 +20,7 @@ var sourcesJSON []byte
 
 // sources is what is known of where pictures come from.
 type sources struct {
+	// Agencies are tried in turn, so a library's paid part stands before the library.
 	Agencies []agency `json:"agencies"`
 	// Storage holds the hosts on which site builders keep their customers' own uploads.
 	Storage hosts `json:"storage"`
@@ -41,6 +42,8 @@ type agency struct {
 	Credit *regexp.Regexp `json:"credit"`
 	File   *regexp.Regexp `json:"file"`
 	Hosts  hosts          `json:"hosts"`
+	// Path, if set, is the part of those hosts that is meant.
+	Path *regexp.Regexp `json:"path"`
 }
 
 // hosts stand for their subdomains too.
@@ -75,7 +78,7 @@ func agencyNaming(u *url.URL) *agency {
 }
 
 func agencyHosting(u *url.URL) *agency {
-	return findAgency(func(a agency) bool { return a.Hosts.serve(u) })
+	return findAgency(func(a agency) bool { return a.Hosts.serve(u) && (a.Path == nil || a.Path.MatchString(u.Path)) })
 }
 
 // originalOf returns the address from which a thumbnail was made, or nil if u is no thumbnail.
