@@ -12,7 +12,9 @@ import (
 
 // recordAs stores a card that was made under any spelling of an entry's domain, if it can stand for the entry.
 // Another host has its own addresses and certificate, which are no change, and its silence is no outage.
-func (q *Queue) recordAs(ctx context.Context, entry store.Entry, spelling string, cards store.Cards, card *report.Card, now time.Time) error {
+func (q *Queue) recordAs(
+	ctx context.Context, entry store.Entry, spelling string, cards store.Cards, card *report.Card, now time.Time,
+) error {
 	latest := cards.Latest
 	switch {
 	case spelling == entry.Domain:

@@ -16,7 +16,7 @@ type Entry struct {
 	ID          string    `json:"id"`
 	Domain      string    `json:"domain" doc:"A host name, or an origin if it was given with a scheme or a port."`
 	Title       string    `json:"title"`
-	Failures    int       `json:"failures" doc:"How many checks in a row have not reached the site. A repeat before the next is due does not count."`
+	Failures    int       `json:"failures" doc:"How many checks in a row have not reached the site. Early repeats do not count."`
 	CheckedAt   time.Time `json:"checked_at,omitzero"`
 	NextCheckAt time.Time `json:"next_check_at"`
 
