@@ -41,9 +41,9 @@ type Disclosure struct {
 	// Evidence quotes the page at URL. Without a URL, it says what was searched or could not be.
 	Evidence string `json:"evidence"`
 	URL      string `json:"url,omitempty"`
-	// Reason says why the quotation is not enough.
+	// Reason says why the quotation is not enough, or why the item does not apply.
 	Reason string `json:"reason,omitempty"`
-	// Fix is empty for what is present.
+	// Fix is empty for what is present or does not apply.
 	Fix string `json:"fix"`
 }
 
@@ -56,6 +56,8 @@ const (
 	DisclosureUnclear    DisclosureStatus = "unclear"
 	DisclosureMissing    DisclosureStatus = "missing"
 	DisclosureNotChecked DisclosureStatus = "not_checked"
+	// DisclosureNotApplicable is not asked of this shop, as shipping is not of one that ships nothing.
+	DisclosureNotApplicable DisclosureStatus = "not_applicable"
 )
 
 // A ShopPage is a page that was chosen for what it seemed to be about.
@@ -174,7 +176,8 @@ func (s *Shop) headline() string {
 	if s.count(DisclosureNotChecked) == len(s.Disclosures) {
 		return "The disclosures could not be checked"
 	}
-	parts := []string{fmt.Sprintf("%d of %d disclosures are present", s.count(DisclosurePresent), len(s.Disclosures))}
+	asked := len(s.Disclosures) - s.count(DisclosureNotApplicable)
+	parts := []string{fmt.Sprintf("%d of %d disclosures are present", s.count(DisclosurePresent), asked)}
 	for _, status := range []DisclosureStatus{DisclosureMissing, DisclosureUnclear, DisclosureNotChecked} {
 		if n := s.count(status); n > 0 {
 			parts = append(parts, fmt.Sprint(n, " ", spaced(status)))

@@ -35,8 +35,14 @@ type chosen struct {
 	// document is nil if the page was not read. isBroken reports that buyers cannot read it either.
 	document *page.Document
 	isBroken bool
-	lines    []line
+	// wording is the set of rules that read the lines.
+	wording *ruleSet
+	lines   []line
+	// holdsNotice reports a legal notice within another page, as on a site of one page.
+	holdsNotice bool
 }
+
+func (p *chosen) isNotice() bool { return p.is(topic.Notice) || p.holdsNotice }
 
 func (p *chosen) is(topics ...topic.Topic) bool {
 	return slices.ContainsFunc(p.topics, func(t topic.Topic) bool { return slices.Contains(topics, t) })
@@ -181,23 +187,6 @@ func (s *site) read(ctx context.Context, u *url.URL, topics ...topic.Topic) (tou
 	return got, nil
 }
 
-// unreadPart says why a page may show buyers more than its HTML has, or returns "".
-func unreadPart(got tour.Page, p *chosen) string {
-	const heading = 40 // letters
-	switch d := got.Document; {
-	case got.Truncated:
-		return "only its start was read, because of its size"
-	case d.Garbling().MayHideFacts():
-		return d.WhyGarbled()
-	case d.IsShell():
-		return "its text is left to scripts, which this audit does not run"
-	case p.is(topic.Notice, topic.Shipping, topic.Returns, topic.Guide) && d.MainLength() < heading &&
-		(hasScripts(d) || page.Find(d.Root, "img:not(header *, footer *, nav *), iframe, frame, embed, object").Length() > 0):
-		return "it has next to no text, and may show it in a picture, a frame or by script"
-	}
-	return ""
-}
-
 func (s *site) addCandidates(p *chosen) {
 	if p.is(home) {
 		s.hosts = map[string]bool{weburl.WithoutWWW(p.document.URL.Hostname()): true}
@@ -216,7 +205,7 @@ func (s *site) addCandidates(p *chosen) {
 func (s *site) noteOutOfReach() {
 	for _, link := range s.pages[0].document.Links {
 		t, _ := topic.Of(page.Link{URL: &url.URL{Path: "/"}, Text: link.Text})
-		if !slices.Contains([]topic.Topic{topic.Notice, topic.Shipping, topic.Returns, topic.Guide}, t) || s.count(t) > 0 {
+		if !slices.Contains(termsOfSale, t) || s.count(t) > 0 {
 			continue
 		}
 		p := &chosen{URL: links.Key(link.URL), Topic: string(t), topics: []topic.Topic{t}}

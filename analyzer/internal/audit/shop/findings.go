@@ -14,12 +14,8 @@ import (
 const mostShown = 10
 
 func (s *Found) noticeFindings() []report.Finding {
-	isNotice := func(p *chosen) bool {
-		return p.is(topic.Notice) && !p.isBroken || p.document != nil && slices.ContainsFunc(p.lines, func(l line) bool {
-			return l.level > 0 && !l.isLink && strings.Contains(l.text, "特定商取引")
-		})
-	}
-	if !s.finished || s.pages[0].Problem != "" || slices.ContainsFunc(s.pages, isNotice) {
+	isNotice := func(p *chosen) bool { return p.isNotice() && !p.isBroken }
+	if !s.finished || s.pages[0].Problem != "" || hasScriptedMenu(s.pages[0].document) || slices.ContainsFunc(s.pages, isNotice) {
 		return nil
 	}
 	return []report.Finding{{
@@ -31,20 +27,20 @@ func (s *Found) noticeFindings() []report.Finding {
 	}}
 }
 
-func (s *Found) disclosureFindings(set *ruleSet, r *rule, d report.Disclosure, found []statement) []report.Finding {
+func (s *Found) disclosureFindings(r *rule, d report.Disclosure, found []statement) []report.Finding {
 	f := report.Finding{Subject: r.item, Severity: r.severity, Grade: report.DisclosureRule, Fix: r.fix}
 	f.Evidence = []string{s.short(d.URL) + ": " + phrase.Quote(d.Evidence)}
 	switch {
 	case d.Status == report.DisclosureMissing:
 		f.ID, f.Title = "disclosure-missing", "Not found: "+r.name
-		f.Consequence, f.Evidence = strings.TrimSpace(set.law+" "+r.note), []string{d.Evidence}
+		f.Consequence, f.Evidence = strings.TrimSpace(r.law+" "+r.note), []string{d.Evidence}
 	case d.Status == report.DisclosureUnclear:
 		f.ID, f.Title, f.Consequence = "disclosure-unclear", "Unclear: "+r.name, d.Reason
 		if f.Severity == report.Critical {
 			f.Severity = report.Warning
 		}
 	case d.Status == report.DisclosurePresent && r.alsoLack != "" && s.doubt(r) == "" &&
-		!slices.ContainsFunc(found, func(st statement) bool { return st.page.says(r.also, st) }):
+		!slices.ContainsFunc(found, func(st statement) bool { return st.page.says(st.page.wording.rule(r.item).also, st) }):
 		f.ID, f.Title, f.Consequence, f.Severity = "disclosure-incomplete", "May lack a detail: "+r.name, r.alsoLack, report.Info
 	default:
 		return nil
@@ -53,15 +49,15 @@ func (s *Found) disclosureFindings(set *ruleSet, r *rule, d report.Disclosure, f
 }
 
 // placeholderFindings reports what a template left on the pages of terms, beyond what the disclosures quote.
-func (s *Found) placeholderFindings(set *ruleSet, disclosures []report.Disclosure) []report.Finding {
+func (s *Found) placeholderFindings(disclosures []report.Disclosure) []report.Finding {
 	var evidence []string
 	for _, p := range s.pages {
 		for _, l := range p.lines {
 			isQuoted := func(d report.Disclosure) bool {
-				return d.Status == report.DisclosureUnclear && strings.Contains(d.Evidence, set.placeholder.FindString(l.text))
+				return d.Status == report.DisclosureUnclear && strings.Contains(d.Evidence, p.wording.placeholder.FindString(l.text))
 			}
 			if len(evidence) < mostShown && !l.hidden && p.is(topic.Notice, topic.Shipping, topic.Returns) &&
-				set.placeholder.in(l.text) && !slices.ContainsFunc(disclosures, isQuoted) {
+				p.wording.placeholder.in(l.text) && !slices.ContainsFunc(disclosures, isQuoted) {
 				evidence = append(evidence, s.short(p.URL)+": "+phrase.Quote(l.text))
 			}
 		}

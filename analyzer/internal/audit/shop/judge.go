@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
@@ -40,7 +39,7 @@ func (s *Found) judge() (result judgement) {
 	result.rules = set.name
 	for _, p := range s.pages {
 		if p.document != nil {
-			p.lines = set.readLines(p.document)
+			p.readWith(set.wordingOf(p.document))
 		}
 	}
 	if set == japan() {
@@ -49,19 +48,37 @@ func (s *Found) judge() (result judgement) {
 			"sales periods, quantity limits, software requirements), and the order's final screen")
 	}
 	for _, r := range set.rules {
-		var found []statement
-		for _, p := range s.byAuthority() {
-			found = append(found, set.statements(r, p)...)
+		found := s.statementsOf(set, r)
+		d := s.disclosure(r, found)
+		if exemption, isExempt := s.exemption(set, r, found); isExempt {
+			d = exemption
 		}
-		if !slices.ContainsFunc(found, func(st statement) bool { return st.verdict == enough && !st.hidden }) {
-			found = append(found, set.unlabelled(r, s.pages)...)
-		}
-		d := s.disclosure(set, r, found)
 		result.disclosures = append(result.disclosures, d)
-		result.findings = append(result.findings, s.disclosureFindings(set, r, d, found)...)
+		result.findings = append(result.findings, s.disclosureFindings(r, d, found)...)
 	}
-	result.findings = append(result.findings, s.placeholderFindings(set, result.disclosures)...)
+	result.findings = append(result.findings, s.placeholderFindings(result.disclosures)...)
 	return result
+}
+
+func (p *chosen) readWith(wording *ruleSet) {
+	p.wording, p.lines = wording, wording.readLines(p.document)
+	p.holdsNotice = slices.ContainsFunc(p.lines, func(l line) bool {
+		return l.level > 0 && !l.isLink && strings.Contains(l.text, "特定商取引")
+	})
+	p.Problem = cmp.Or(p.Problem, p.unreadLines())
+}
+
+// statementsOf returns what all pages say about an item. What has no label is looked for only if the rest is not enough.
+func (s *Found) statementsOf(set *ruleSet, r *rule) (found []statement) {
+	for _, p := range s.byAuthority() {
+		if p.document != nil {
+			found = append(found, p.wording.statements(p.wording.rule(r.item), p)...)
+		}
+	}
+	if slices.ContainsFunc(found, statement.settles) {
+		return found
+	}
+	return slices.Concat(found, set.unlabelled(r, s.pages), logos(r, s.pages))
 }
 
 // byAuthority returns the pages with the home page last, whose banners say least.
@@ -73,22 +90,33 @@ func decisive(found []statement) statement {
 		switch {
 		case s.hidden:
 			return int(s.verdict) - int(enough) - 1
-		case (s.verdict == leftOver || s.isUnpriced) && s.page.is(topic.Notice):
+		case (s.verdict == leftOver && s.label != "" || s.isUnpriced) && s.page.is(topic.Notice):
 			return int(enough) + 1
 		}
 		return int(s.verdict)
 	}
 	return slices.MaxFunc(found, func(a, b statement) int {
-		return cmp.Or(rank(a)-rank(b), min(len(a.label), 1)-min(len(b.label), 1))
+		return cmp.Or(rank(a)-rank(b), a.directness()-b.directness())
 	})
 }
 
-func (s *Found) disclosure(set *ruleSet, r *rule, found []statement) report.Disclosure {
+// directness puts a row before a section, and that before running text.
+func (s statement) directness() int {
+	switch {
+	case s.isRow:
+		return 2
+	case s.label != "":
+		return 1
+	}
+	return 0
+}
+
+func (s *Found) disclosure(r *rule, found []statement) report.Disclosure {
 	d := report.Disclosure{Item: r.item, Name: r.name, Fix: r.fix}
 	doubt := s.doubt(r)
 	found = slices.DeleteFunc(slices.Clone(found), func(st statement) bool { return st.hidden && st.verdict != enough })
 	if len(found) == 0 {
-		doubt = cmp.Or(doubt, s.doubtOfPrice(r))
+		doubt = cmp.Or(doubt, s.doubtOfPrice(r), s.doubtOfWording(r))
 		if doubt != "" {
 			d.Status, d.Evidence, d.Fix = report.DisclosureNotChecked, doubt, checkByHand
 		} else {
@@ -97,7 +125,7 @@ func (s *Found) disclosure(set *ruleSet, r *rule, found []statement) report.Disc
 		return d
 	}
 	best := decisive(found)
-	d.Evidence, d.URL = set.quote(r, best), best.page.URL
+	d.Evidence, d.URL = best.page.wording.quote(best.page.wording.rule(r.item), best), best.page.URL
 	switch {
 	case best.hidden:
 		d.Status, d.Reason, d.Fix = report.DisclosureNotChecked,
@@ -115,44 +143,6 @@ func (s *Found) disclosure(set *ruleSet, r *rule, found []statement) report.Disc
 }
 
 const checkByHand = "Look for it in a browser, or let the audit read the page and run it again."
-
-// doubt says why an item may be somewhere that was not read, or returns "".
-func (s *Found) doubt(r *rule) string {
-	for _, p := range s.byAuthority() {
-		if p.Problem != "" && !p.isBroken && (p.is(r.where...) || p.is(home)) {
-			return fmt.Sprintf("It may be on %s: %s.", s.short(p.URL), p.Problem)
-		}
-	}
-	if !s.finished {
-		return "The audit ended before all pages that may have it were read."
-	}
-	return ""
-}
-
-// doubtOfPrice allows for prices that scripts fill in, and for products whose addresses do not show what they are.
-func (s *Found) doubtOfPrice(r *rule) string {
-	if r.item != "price" {
-		return ""
-	}
-	sawProduct := false
-	for _, p := range s.pages {
-		if p.document == nil || !p.is(topic.Product, topic.Pricing, topic.Listing) {
-			continue
-		}
-		if hasScripts(p.document) {
-			return fmt.Sprintf("The served HTML of %s has no price, but its scripts may add one.", s.short(p.URL))
-		}
-		sawProduct = sawProduct || !p.is(topic.Listing)
-	}
-	if !sawProduct && (len(s.candidates) > 0 || hasScripts(s.pages[0].document)) {
-		return "No product or pricing page was recognised."
-	}
-	return ""
-}
-
-func hasScripts(document *page.Document) bool {
-	return page.Find(document.Root, `script:not([type*="json"])`).Length() > 0
-}
 
 func (s *Found) searched() string {
 	var read, broken []string

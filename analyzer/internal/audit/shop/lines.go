@@ -21,11 +21,15 @@ type line struct {
 	// level is that of a heading, and else 0.
 	level          int
 	isLink, hidden bool
+	// inDialog implies hidden.
+	inDialog bool
 	// label is what the line begins with, if the rules know that, and rest what follows it.
 	label, rest string
 	// isSetOff reports a colon or brackets between the two.
 	isSetOff bool
 }
+
+const mostLines = 5000
 
 const bullets = "■□●○◆◇▼・※ "
 
@@ -37,7 +41,10 @@ var (
 	innerLabel = regexp.MustCompile(`[ /|、。,;]+([^ /|、。,;:]{2,20}) ?:| ?【([^】]{2,20})】`)
 	decoration = regexp.MustCompile(`^(?:\(?\d{1,2}[.)] ?)?[^\pL]*|\([^)]*\)|[^\pL)]+$`)
 	joiner     = regexp.MustCompile(` ?[・/&、,] ?| and |および|及び|並びに|と`)
-	wideGap    = regexp.MustCompile(`([^\x00-\x7f]) `)
+	cartName   = regexp.MustCompile(`(?i)^(?:mini|side|header)?[-_]?(?:cart|basket)(?:[-_]*(?:drawer|panel|sidebar|summary|modal|totals?))?$`)
+	// gloss finds the English beside a Japanese label, as in "所在地 Address".
+	gloss   = regexp.MustCompile(`^([^\x00-\x7f]+) ?[A-Za-z][A-Za-z &/'-]+$|^[A-Za-z][A-Za-z &/'-]+([^\x00-\x7f]+)$`)
+	wideGap = regexp.MustCompile(`([^\x00-\x7f]) `)
 )
 
 // normalize gives full-width characters and dashes their plain form.
@@ -45,17 +52,23 @@ func normalize(text string) string {
 	return dash.ReplaceAllString(page.Collapse(norm.NFKC.String(text)), "$1-")
 }
 
-// readLines leaves out dialogs, and forms, which ask for the buyer's name and address.
+func isCart(n *html.Node) bool {
+	// A form of that name is a product's own, with its price.
+	return n.DataAtom != atom.Form && n.DataAtom != atom.Body &&
+		slices.ContainsFunc(strings.Fields(page.Attr(n, "id")+" "+page.Attr(n, "class")), cartName.MatchString)
+}
+
+// readLines leaves out the cart, and forms, which ask for the buyer's name and address.
 func (set *ruleSet) readLines(document *page.Document) (lines []line) {
-	const mostLines = 5000
 	forms := page.Find(document.Root, `form:has(textarea, input[type=email], input[type=tel]):not(:has(h1, footer))`).Nodes
 	for _, passage := range document.Passages {
-		if passage.Region == page.Overlay || page.Closest(passage.Block, func(n *html.Node) bool { return slices.Contains(forms, n) }) != nil {
+		if page.Closest(passage.Block, func(n *html.Node) bool { return isCart(n) || slices.Contains(forms, n) }) != nil {
 			continue
 		}
 		_, level := passage.Heading()
 		for from := 0; from < len(passage.Nodes) && len(lines) < mostLines; {
-			l := line{node: passage.Nodes[from], block: passage.Block, level: level, hidden: passage.Region == page.Hidden, isLink: true}
+			l := line{node: passage.Nodes[from], block: passage.Block, level: level, isLink: true, inDialog: passage.Region == page.Overlay}
+			l.hidden = l.inDialog || passage.Region == page.Hidden
 			var text strings.Builder
 			for more := true; more; more = from < len(passage.Nodes) && !startsLine(passage.Nodes[from]) {
 				text.WriteString(set.withRows(passage.Piece(from), passage.Nodes[from]))
@@ -149,6 +162,9 @@ func (set *ruleSet) withLabel(l line) line {
 		return l
 	}
 	l.label = set.knownLabel(l.text)
+	if l.label == "" && l.isHead() {
+		l.label = set.knownLabel(gloss.ReplaceAllString(l.text, "$1$2"))
+	}
 	if l.label != "" {
 		return l
 	}
@@ -168,6 +184,13 @@ func (set *ruleSet) withLabel(l line) line {
 		}
 	}
 	return l
+}
+
+// isHead reports whether the markup makes a line the head of a row or a section.
+func (l line) isHead() bool {
+	cell := closest(l.node, atom.Td)
+	isFirstCell := cell != nil && len(children(cell.Parent)) == 2 && children(cell.Parent)[0] == cell
+	return l.level > 1 || isFirstCell || closest(l.node, atom.Th, atom.Dt) != nil
 }
 
 func isWide(text string) bool { return len(text) > utf8.RuneCountInString(text) }

@@ -1,8 +1,10 @@
 package shop
 
 import (
+	"cmp"
 	_ "embed" // for the rules
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -25,7 +27,7 @@ var (
 // A ruleSet is a file of "key: value" rows, first its own and then each [item]'s. A repeated key adds an alternative,
 // and a key in braces names a pattern for later rows. The keys are the fields' names.
 type ruleSet struct {
-	name, law string
+	name string
 	// placeholder is what a template leaves behind, and onRequest a promise to disclose without delay,
 	// unless buyer shows whose data that is.
 	placeholder, onRequest, buyer pattern
@@ -33,6 +35,12 @@ type ruleSet struct {
 	refusal pattern
 	// date is a day of the calendar, with its month as the first group. The items' patterns see someDay in place of the day.
 	date pattern
+	// evasive is a value that puts the reader off instead of answering.
+	evasive pattern
+	// goods shows that a shop ships something. unshipped says that it does not, and services that it sells something else.
+	goods, unshipped, services pattern
+	// soleTrader says that the seller is one. person is a name that is not a tradeName, and company a legal form.
+	soleTrader, person, tradeName, company pattern
 	// anyLabel matches the labels of all items, and those of other rows. A suffix may follow a label.
 	anyLabel, suffix pattern
 	rules            []*rule
@@ -50,12 +58,22 @@ type rule struct {
 
 	// label heads the item, maybe heads it or something else, and weak heads something less.
 	label, maybe, weak pattern
+	// inNotice heads the item only in the legal notice. Under an open label, any value that is not evasive is enough.
+	inNotice, open pattern
+	// cue is a word by which an unknown label may head the item.
+	cue pattern
 	// inner labels a line that may stand in the item's section, as a fee does among the ways to pay.
 	inner pattern
 	// ours, if set, says that policies give this item of other parties too, and finds the wording that is surely the shop's.
 	ours pattern
 	// text finds a sentence about the item, unless that matches too. So does anywhere, whatever textOn says.
 	text, anywhere, unless pattern
+	// hint finds a sentence that touches on the item, and is never enough.
+	hint pattern
+	// aside finds a sentence that only sounds like the item. It does not count, even under the item's label.
+	aside pattern
+	// logo is the name of a picture that states the item.
+	logo pattern
 	// subject, if set, lets the item be disclosed on request, and finds it in such a promise.
 	subject pattern
 
@@ -66,7 +84,15 @@ type rule struct {
 	// also is a detail that is advised, but does not decide the status.
 	also pattern
 
+	// needless names the kind of shop to which the item does not apply.
+	needless string
+	// law says who asks for the item. The set's is the default.
+	law                       string
 	lack, alsoLack, note, fix string
+}
+
+func (set *ruleSet) rule(item string) *rule {
+	return set.rules[slices.IndexFunc(set.rules, func(r *rule) bool { return r.item == item })]
 }
 
 // A pattern ignores case. The zero value matches nothing.
@@ -138,9 +164,12 @@ func parseRules(file string) *ruleSet {
 	sections := parseSections(file)
 	head := sections[0]
 	set := &ruleSet{
-		name: head["name"], law: head["law"], suffix: compile(" ?", head["suffix"], "$"),
+		name: head["name"], suffix: compile(" ?", head["suffix"], "$"),
 		placeholder: head.anywhere("placeholder"), onRequest: head.anywhere("on-request"), buyer: head.anywhere("buyer"),
-		refusal: head.anywhere("refusal"), date: head.anywhere("date"),
+		refusal: head.anywhere("refusal"), date: head.anywhere("date"), evasive: head.anywhere("evasive"),
+		goods: head.anywhere("goods"), unshipped: head.anywhere("unshipped"), services: head.anywhere("services"),
+		soleTrader: head.anywhere("sole-trader"), person: head.whole("person"), tradeName: head.anywhere("trade-name"),
+		company: head.anywhere("company"),
 	}
 	labels := []string{head["other"]}
 	for _, s := range sections[1:] {
@@ -151,9 +180,11 @@ func parseRules(file string) *ruleSet {
 			text: s.anywhere("text"), anywhere: s.anywhere("anywhere"), unless: s.anywhere("unless"), subject: s.anywhere("subject"),
 			ignore: s.anywhere("ignore"), clear: s.anywhere("clear"), vague: s.anywhere("vague"), despite: s.anywhere("despite"),
 			each: s.anywhere("each"), until: s.anywhere("until"), theirs: compile("", s["theirs"], "$"), also: s.anywhere("also"),
+			inNotice: s.whole("in-notice"), open: s.whole("open"), hint: s.anywhere("hint"), aside: s.anywhere("aside"), logo: s.whole("logo"),
+			cue: s.anywhere("cue"), needless: s["needless"], law: cmp.Or(s["law"], head["law"]),
 			lack: s["lack"], alsoLack: s["also-lack"], note: s["note"], fix: s["fix"],
 		})
-		for _, key := range []string{"label", "maybe", "weak"} {
+		for _, key := range []string{"label", "maybe", "weak", "in-notice"} {
 			if s[key] != "" {
 				labels = append(labels, s[key])
 			}
@@ -189,11 +220,25 @@ func allText(document *page.Document) string {
 }
 
 func isJapanese(document *page.Document) bool {
-	text, kana := allText(document), 0
+	text := allText(document)
+	return language(document) == "ja" || countKana(text)*10 > page.Measure(text) || strings.Contains(text, "特定商取引")
+}
+
+// wordingOf returns the rules that can read a page. A Japanese shop may write its notice in English.
+func (set *ruleSet) wordingOf(document *page.Document) *ruleSet {
+	const fewestWords = 5
+	text := allText(document)
+	if countKana(text)*50 < page.Measure(text) && len(englishWord.FindAllString(text, fewestWords)) == fewestWords {
+		return general()
+	}
+	return set
+}
+
+func countKana(text string) (kana int) {
 	for _, r := range text {
 		if unicode.In(r, unicode.Hiragana, unicode.Katakana) {
 			kana++
 		}
 	}
-	return language(document) == "ja" || kana*10 > page.Measure(text) || strings.Contains(text, "特定商取引")
+	return kana
 }

@@ -21,6 +21,8 @@ type statement struct {
 	verdict      verdict
 	// isUnpriced reports a charge with a row of its own and no amount.
 	isUnpriced bool
+	// isRow reports a value beside the item's own label, as in a table.
+	isRow bool
 }
 
 // A verdict is how far a statement goes.
@@ -32,54 +34,108 @@ const (
 	enough
 )
 
-var sentenceEnd = regexp.MustCompile(`。|[.!?] (\p{Lu})`)
+func (s statement) settles() bool { return s.verdict == enough && !s.hidden }
+
+var (
+	sentenceEnd = regexp.MustCompile(`。|([.!?]) (\p{Lu})`)
+	initial     = regexp.MustCompile(`(\b(?:\p{Lu}|Mrs?|Ms|Dr)\.)\n`)
+)
+
+// sentences also parts at line breaks, but not after a name's initial.
+func sentences(text string) []string {
+	return strings.Split(initial.ReplaceAllString(sentenceEnd.ReplaceAllString(text, "$1\n$2"), "$1 "), "\n")
+}
+
+// without returns text less the sentences that drop picks.
+func without(text string, drop func(sentence string) bool) string {
+	all := sentences(text)
+	if !slices.ContainsFunc(all, drop) {
+		return text
+	}
+	return strings.TrimSpace(strings.Join(slices.DeleteFunc(all, drop), "\n"))
+}
 
 // statements returns what a page says about an item: under its labels, and then in running text.
 func (set *ruleSet) statements(r *rule, p *chosen) (found []statement) {
-	if p.isOnly(r.skip) {
+	if p.isOnly(r.skip) && !p.holdsNotice {
 		return nil
 	}
 	foreign, taken := set.linesOf(r.outside, r, p.lines), map[int]bool{}
 	for i, l := range p.lines {
-		isSure, isWeak := r.label.heads(l.label), r.weak.heads(l.label)
-		isCharge := r.each.in(l.label)
 		// A charge in a list of them has been weighed with the others.
-		isWeighed := isCharge && taken[i]
-		isAboutItem := isSure || isWeak || r.maybe.heads(l.label)
-		if foreign[i] || isWeighed || !isAboutItem {
+		isWeighed := r.each.in(l.label) && taken[i]
+		if l.label == "" || foreign[i] || isWeighed {
 			continue
 		}
-		indexes, isFirm := valueOf(p.lines, i, r.inner)
-		rows := []string{l.rest}
-		for _, j := range indexes {
-			if !foreign[j] {
-				rows = append(rows, p.lines[j].text)
-			}
-		}
-		s := statement{page: p, label: l.label, value: strings.TrimSpace(strings.Join(rows, "\n")), hidden: l.hidden}
-		if set.isAboutBuyersData(p, s.value) {
-			continue
-		}
-		if !isWeak || isSure {
-			s.verdict = set.weigh(r, s.value)
-		}
-		s.isUnpriced = isCharge && s.verdict == lacking && !r.theirs.in(l.label)
-		// Outside the notice a bare word may be anything, such as an entry in a list of the data that is collected.
-		isLabel := isFirm || p.is(topic.Notice)
-		isSettled := s.verdict == enough && (isLabel || !r.clear.in(anyWords))
-		if isSettled || (isSure || isWeak) && isLabel {
+		s, indexes := set.underLabel(r, p, i, foreign)
+		if indexes != nil {
 			found = append(found, s)
-			for _, j := range append(indexes, i) {
-				taken[j] = true
-			}
+		}
+		for _, j := range indexes {
+			taken[j] = true
 		}
 	}
 	for i, l := range p.lines {
-		if !foreign[i] && !taken[i] {
+		if !foreign[i] && !taken[i] && !l.inDialog {
 			found = append(found, set.inRunningText(r, p, l)...)
 		}
 	}
 	return r.withoutStrangers(p, found)
+}
+
+// underLabel returns the statement that the label in line i makes about an item, with its lines. Without lines there is none.
+func (set *ruleSet) underLabel(r *rule, p *chosen, i int, foreign map[int]bool) (statement, []int) {
+	l := p.lines[i]
+	isSure, isWeak := r.label.heads(l.label) || p.isNotice() && r.inNotice.heads(l.label), r.weak.heads(l.label)
+	if !isSure && !isWeak && !r.maybe.heads(l.label) {
+		return statement{}, nil
+	}
+	indexes, isFirm := valueOf(p.lines, i, r.inner)
+	rows := []string{l.rest}
+	for _, j := range indexes {
+		if !foreign[j] && p.lines[j].inDialog == l.inDialog {
+			rows = append(rows, p.lines[j].text)
+		}
+	}
+	whole := strings.TrimSpace(strings.Join(rows, "\n"))
+	s := statement{page: p, label: l.label, value: set.ownPart(r, l.label, whole), hidden: l.hidden}
+	if whole != "" && s.value == "" || set.isAboutBuyersData(p, s.value) {
+		return statement{}, nil
+	}
+	// Outside the notice a bare word may be anything, such as an entry in a list of the data that is collected.
+	isLabel := isFirm || p.is(topic.Notice)
+	s.isRow = isSure && isLabel && l.level == 0 && s.value != ""
+	if !isWeak || isSure {
+		s.verdict = set.weigh(r, s.value)
+	}
+	isOpen := (s.isRow || p.is(topic.Notice)) && r.open.in(l.label) && !joiner.MatchString(l.label)
+	if s.verdict == lacking && isOpen && set.isAnswer(s.value) {
+		s.verdict = enough
+	}
+	isOneCharge := isSure && r.each.in(l.label) && !joiner.MatchString(l.label)
+	s.isUnpriced = isOneCharge && s.verdict == lacking && !r.theirs.in(l.label)
+	isSettled := s.verdict == enough && (isLabel || !r.clear.in(anyWords))
+	if isSettled || (isSure || isWeak) && isLabel {
+		return s, append(indexes, i)
+	}
+	return statement{}, nil
+}
+
+// ownPart returns a value less its asides. Under a label such as "Shipping & returns", each item gets only its own sentences.
+func (set *ruleSet) ownPart(r *rule, label, value string) string {
+	sharesWithOwner := r.outside != "" && set.rule(r.outside).label.heads(label)
+	sharesWithOther := !r.label.in(label) &&
+		slices.ContainsFunc(set.rules, func(other *rule) bool { return other.outside == r.item && other.label.heads(label) })
+	return without(value, func(sentence string) bool {
+		return r.aside.in(sentence) || sharesWithOwner && r.unless.in(sentence) || sharesWithOther && !r.text.in(sentence)
+	})
+}
+
+var word = regexp.MustCompile(`\pL{2}`)
+
+// isAnswer reports whether a value says something, in whatever words.
+func (set *ruleSet) isAnswer(value string) bool {
+	return word.MatchString(value) && !set.evasive.in(value)
 }
 
 // withoutStrangers drops what a policy gives as another party's, such as a regulator's phone number.
@@ -90,7 +146,10 @@ func (r *rule) withoutStrangers(p *chosen, found []statement) []statement {
 	isForeign := identity.Disowns(p.source())
 	return slices.DeleteFunc(found, func(s statement) bool {
 		facts := r.clear.FindAllString(s.value, -1)
-		return facts != nil && !r.ours.in(s.value) && !slices.ContainsFunc(facts, func(fact string) bool { return !isForeign(fact) })
+		if facts == nil {
+			return s.verdict == lacking && p.is(topic.Privacy) // an entry in a list of the data that is collected
+		}
+		return !r.ours.in(s.value) && !slices.ContainsFunc(facts, func(fact string) bool { return !isForeign(fact) })
 	})
 }
 
@@ -136,11 +195,14 @@ func (set *ruleSet) inRunningText(r *rule, p *chosen, l line) (found []statement
 		text = set.withoutDays(text)
 		return r.anywhere.in(text) || (r.textOn == nil || p.is(r.textOn...)) && r.text.in(text)
 	}
-	if !isAbout(l.text) {
-		return nil
+	if r.hint.in(l.text) {
+		found = append(found, statement{page: p, value: l.text, hidden: l.hidden})
 	}
-	for sentence := range strings.SplitSeq(sentenceEnd.ReplaceAllString(l.text, "\n$1"), "\n") {
-		if !isAbout(sentence) || r.unless.in(sentence) {
+	if !isAbout(l.text) {
+		return found
+	}
+	for _, sentence := range sentences(l.text) {
+		if !isAbout(sentence) || r.unless.in(sentence) || r.aside.in(sentence) || strings.HasSuffix(sentence, "?") {
 			continue
 		}
 		// A menu's entry or a heading that only names the item says nothing about it.
@@ -220,7 +282,7 @@ func (r *rule) hasUnpricedCharge(text string) bool {
 		if r.until.in(text[at[1]:to]) {
 			to = at[1] + r.until.FindStringIndex(text[at[1]:to])[0]
 		}
-		isTheirs := r.theirs.in(text[:at[1]]) && len(charges) > 1 && priced.MatchString(text)
+		isTheirs := r.theirs.in(text[:at[1]])
 		if !isShared && !isTheirs && !priced.MatchString(text[from:to]) {
 			return true
 		}
@@ -233,8 +295,8 @@ func (set *ruleSet) quote(r *rule, s statement) string {
 	const longest = 60 // letters
 	rows := strings.Split(s.value, "\n")
 	if page.Measure(s.value) > longest {
-		rows = strings.Split(sentenceEnd.ReplaceAllString(s.value, "\n$1"), "\n")
-		i := slices.IndexFunc(rows, func(row string) bool { return set.weigh(r, row) == s.verdict })
+		rows = sentences(s.value)
+		i := slices.IndexFunc(rows, func(row string) bool { return set.weigh(r, row) == s.verdict && !strings.HasSuffix(row, "?") })
 		rows = rows[max(i, 0):][:1]
 	}
 	text := strings.Join(rows, " ")

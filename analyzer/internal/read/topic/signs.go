@@ -37,8 +37,9 @@ func read(link page.Link, site string) (s signs) {
 	names, isAction := route(link.URL, site)
 
 	s.label = words.readLabel(link.Text, siteName)
-	s.private = isAction || slices.ContainsFunc(s.label, func(m meaning) bool { return m.topic == private })
+	s.private = isAction
 	var within Topic
+	namesWare := false
 	for i, name := range names {
 		key, isLast := fold(name), i == len(names)-1
 		s.address = words.lookUpNamed(key, siteName)
@@ -48,7 +49,10 @@ func read(link page.Link, site string) (s signs) {
 			}
 		}
 		// /help/account/closing is an article, but /blog/search is a search.
-		s.private = s.private || s.address.topic == private && (within != articles || isLast)
+		isArticle := within == articles && !isLast
+		isWare := within == shelf && words.wares[key]
+		s.private = s.private || s.address.topic == private && !isArticle && !isWare
+		namesWare = namesWare || isWare
 		switch folder := words.folders[key]; {
 		case isLast:
 		case folder != "":
@@ -57,6 +61,9 @@ func read(link page.Link, site string) (s signs) {
 			within = articles
 		}
 	}
+	hasPrivateLabel := slices.ContainsFunc(s.label, func(m meaning) bool { return m.topic == private })
+	isWaresName := namesWare && words.wares[fold(link.Text)]
+	s.private = s.private || hasPrivateLabel && !isWaresName
 
 	switch within {
 	case shelf:

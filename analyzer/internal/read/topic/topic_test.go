@@ -66,10 +66,12 @@ func TestIsPrivate(t *testing.T) {
 			"/checkout/2", "/p/1 Cart (3)", "/p/1 Login / Register", "/?s=pears", "/search/pears", "/products/pear?add-to-cart=7", "/?action=logout",
 			"/index.php?route=account/edit", "//accounts.orchard.example/start", "/carrello", "/p/1 Accedi", "/mein-konto", "/p/1 In den Warenkorb",
 			"/mon-compte", "/p/1 Déconnexion", "/p/1 Iniciar sesión", "/carrito", "/p/1 Личный кабинет", "/korzina", "/p/1 カートに入れる", "/mypage",
+			"/shopping-basket", "/products/search", "/products/shopping-basket Add to basket", "/products/pear View basket",
 		},
 		false: {
 			"/blog/how-to-write-a-login-form How to write a login form", "/help/account/closing", "/how-to-order How to order", "/cartography",
 			"/p/1 Signing books at the fair", "/collections/pears?order=price", "/research", "/contact Contact",
+			"/products/shopping-basket", "/collections/willow/products/shopping-bag Shopping bag",
 		},
 	} {
 		for _, written := range links {
@@ -120,11 +122,13 @@ func TestEveryPhraseKeepsItsMeaning(t *testing.T) {
 			continue
 		}
 		list := Topic(strings.Fields(head)[0])
-		if !slices.Contains(all, list) && !slices.Contains([]Topic{private, "aside", and, shelf, group, index, articles}, list) {
+		if !slices.Contains(all, list) && !slices.Contains([]Topic{private, ware, "aside", and, shelf, group, index, articles}, list) {
 			t.Errorf("%q is no list", list)
 		}
 		for phrase := range strings.SplitSeq(phrases, ",") {
-			if key := fold(phrase); key == "" || vocabulary().lookUp(key).topic != list && vocabulary().folders[key] != list {
+			key, words := fold(phrase), vocabulary()
+			isKept := words.lookUp(key).topic == list || words.folders[key] == list || list == ware && words.wares[key]
+			if key == "" || !isKept {
 				t.Errorf("%s: %q is empty, or a later row takes it", head, phrase)
 			}
 		}

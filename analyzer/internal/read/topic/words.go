@@ -15,6 +15,7 @@ var wordLists string
 // The lists in words.txt that are not topics.
 const (
 	private  Topic = "private"
+	ware     Topic = "ware"
 	and      Topic = "and"
 	shelf    Topic = "shelf"
 	group    Topic = "group"
@@ -42,6 +43,7 @@ type lexicon struct {
 	phrases  map[string]meaning
 	openings []opening
 	folders  map[string]Topic
+	wares    map[string]bool
 	joiners  *strings.Replacer
 }
 
@@ -53,7 +55,7 @@ type opening struct {
 
 var vocabulary = sync.OnceValue(func() *lexicon {
 	l := &lexicon{
-		phrases: map[string]meaning{}, folders: map[string]Topic{},
+		phrases: map[string]meaning{}, folders: map[string]Topic{}, wares: map[string]bool{},
 		joiners: strings.NewReplacer("&", " & ", "＆", " & ", "+", " & ", "/", " & ", "／", " & ", ",", " & ", "・", " & "),
 	}
 	umlauts := strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue")
@@ -75,6 +77,10 @@ var vocabulary = sync.OnceValue(func() *lexicon {
 
 func (l *lexicon) add(list Topic, phrase string) {
 	key, m := fold(phrase), meaning{list, strings.HasPrefix(phrase, "?")}
+	if list == ware {
+		l.wares[key] = true
+		return
+	}
 	if list == shelf || list == group || list == index || list == articles {
 		l.folders[key] = list
 		return

@@ -1,0 +1,146 @@
+package shop
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+)
+
+// termsOfSale are the pages that exist to disclose something.
+var termsOfSale = []topic.Topic{topic.Notice, topic.Shipping, topic.Returns, topic.Guide}
+
+// unreadPart says why a page may show buyers more than its HTML has, or returns "".
+func unreadPart(got tour.Page, p *chosen) string {
+	const heading = 40 // letters
+	switch d := got.Document; {
+	case got.Truncated:
+		return "only its start was read, because of its size"
+	case d.Garbling().MayHideFacts():
+		return d.WhyGarbled()
+	case d.RefreshesTo() != "":
+		return "it sends visitors on to " + d.RefreshesTo() + ", which was not read in its place"
+	case d.IsShell():
+		return "its text is left to scripts, which this audit does not run"
+	case p.is(termsOfSale...) && d.MainLength() < heading &&
+		(hasScripts(d) || page.Find(d.Root, "img:not(header *, footer *, nav *), iframe, frame, embed, object").Length() > 0):
+		return "it has next to no text, and may show it in a picture, a frame or by script"
+	}
+	return ""
+}
+
+// unreadLines is like unreadPart, for what shows only once the lines are read.
+func (p *chosen) unreadLines() string {
+	switch {
+	case len(p.lines) >= mostLines:
+		return "only its start was read, because of its length"
+	case !p.is(termsOfSale...) || p.is(faq) || p.statesTerms():
+		return ""
+	case hasScripts(p.document) && slices.ContainsFunc(p.document.EmptyElements(), p.mayBeFilled):
+		return "it states no terms, and has an empty place that a script may fill"
+	case page.Find(p.document.Root, "iframe:not(noscript *, footer *), frame, embed, object").Length() > 0:
+		return "it states no terms, and may show them in a frame"
+	}
+	return ""
+}
+
+// statesTerms passes over the footer and the menu, which every page has.
+func (p *chosen) statesTerms() bool {
+	body := *p
+	body.lines = slices.DeleteFunc(slices.Clone(p.lines), func(l line) bool { return closest(l.node, atom.Footer, atom.Nav) != nil })
+	return slices.ContainsFunc(p.wording.rules, func(r *rule) bool {
+		return slices.ContainsFunc(p.wording.statements(r, &body), func(s statement) bool {
+			return s.verdict == enough || s.value != "" && r.text.in(s.value) || s.isRow
+		})
+	})
+}
+
+func (p *chosen) mayBeFilled(empty *html.Node) bool {
+	id := page.Attr(empty, "id")
+	return page.IsMeantForText(empty) || policyName.MatchString(id+" "+page.Attr(empty, "class")) ||
+		id != "" && slices.ContainsFunc(p.document.Scripts(), func(script *html.Node) bool { return strings.Contains(page.CodeOf(script), id) })
+}
+
+var (
+	policyName = regexp.MustCompile(`(?i)polic|legal|terms|tokusho|shipping|return|refund`)
+	menuName   = regexp.MustCompile(`(?i)^(?:(?:site|common|global|shared|main|app|include|top)[-_]?)?(?:footer|header|nav|navbar)` +
+		`(?:[-_]?(?:placeholder|container|root|mount|slot|include))?$`)
+)
+
+// hasScriptedMenu reports an empty footer or menu on a page with scripts. Its links to the shop's terms were not seen.
+func hasScriptedMenu(document *page.Document) bool {
+	if !hasScripts(document) || page.Find(document.Root, "footer a[href]").Length() > 0 {
+		return false
+	}
+	return slices.ContainsFunc(page.Find(document.Root, "body :not(:has(*))").Nodes, func(n *html.Node) bool {
+		isEmpty := n.FirstChild == nil || strings.TrimSpace(n.FirstChild.Data) == "" || n.FirstChild.Type == html.CommentNode
+		return isEmpty && slices.ContainsFunc([]string{n.Data, page.Attr(n, "id"), page.Attr(n, "class")}, menuName.MatchString)
+	})
+}
+
+// doubt says why an item may be somewhere that was not read, or returns "".
+func (s *Found) doubt(r *rule) string {
+	for _, p := range s.byAuthority() {
+		if p.Problem != "" && !p.isBroken && (p.is(r.where...) || p.is(home)) {
+			return fmt.Sprintf("It may be on %s: %s.", s.short(p.URL), p.Problem)
+		}
+	}
+	sawUsualPage := slices.ContainsFunc(s.pages, func(p *chosen) bool { return p.document != nil && (p.isNotice() || p.is(r.where[0])) })
+	if !sawUsualPage && hasScriptedMenu(s.pages[0].document) {
+		return "The home page's menu or footer is left to scripts, so its links to the shop's terms were not seen."
+	}
+	if !s.finished {
+		return "The audit ended before all pages that may have it were read."
+	}
+	return ""
+}
+
+// doubtOfPrice allows for prices that scripts fill in, and for products whose addresses do not show what they are.
+func (s *Found) doubtOfPrice(r *rule) string {
+	if r.item != "price" {
+		return ""
+	}
+	sawProduct := false
+	for _, p := range s.pages {
+		if p.document == nil || !p.is(topic.Product, topic.Pricing, topic.Listing) {
+			continue
+		}
+		if hasScripts(p.document) {
+			return fmt.Sprintf("The served HTML of %s has no price, but its scripts may add one.", s.short(p.URL))
+		}
+		sawProduct = sawProduct || !p.is(topic.Listing)
+	}
+	if !sawProduct && (len(s.candidates) > 0 || hasScripts(s.pages[0].document)) {
+		return "No product or pricing page was recognised."
+	}
+	return ""
+}
+
+func hasScripts(document *page.Document) bool {
+	return page.Find(document.Root, `script:not([type*="json"])`).Length() > 0
+}
+
+// doubtOfWording allows for a row of the notice whose label is near to the item's, but unknown to the rules.
+func (s *Found) doubtOfWording(r *rule) string {
+	const longestLabel = 30 // letters
+	for _, p := range s.pages {
+		for i, l := range p.lines {
+			isUnknown := l.label == "" && l.isHead() && !l.isLink && page.Measure(l.text) <= longestLabel
+			if !p.isNotice() || !isUnknown || !p.wording.rule(r.item).cue.in(l.text) {
+				continue
+			}
+			if value, _ := valueOf(p.lines, i, pattern{}); len(value) > 0 {
+				return fmt.Sprintf("It may be under %s on %s, a label that the rules do not know.", phrase.Quote(l.text), s.short(p.URL))
+			}
+		}
+	}
+	return ""
+}
