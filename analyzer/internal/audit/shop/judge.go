@@ -39,7 +39,7 @@ func (s *Found) judge() (result judgement) {
 	result.rules = set.name
 	for _, p := range s.pages {
 		if p.document != nil {
-			p.readWith(set.wordingOf(p.document))
+			p.readWith(set)
 		}
 	}
 	if set == japan() {
@@ -60,12 +60,29 @@ func (s *Found) judge() (result judgement) {
 	return result
 }
 
-func (p *chosen) readWith(wording *ruleSet) {
-	p.wording, p.lines = wording, wording.readLines(p.document)
+// readWith reads a page's lines. A Japanese shop may write its terms in English: the set that knows more of the labels reads them.
+func (p *chosen) readWith(set *ruleSet) {
+	p.wording, p.lines = set, set.readLines(p.document)
+	if set != general() && p.is(termsOfSale...) && englishWord.MatchString(allText(p.document)) {
+		const margin = 2 // Japanese pages have English headings too
+		inEnglish := general().readLines(p.document)
+		if countLabels(inEnglish) > countLabels(p.lines)+margin {
+			p.wording, p.lines = general(), inEnglish
+		}
+	}
 	p.holdsNotice = slices.ContainsFunc(p.lines, func(l line) bool {
 		return l.level > 0 && !l.isLink && strings.Contains(l.text, "特定商取引")
 	})
 	p.Problem = cmp.Or(p.Problem, p.unreadLines())
+}
+
+func countLabels(lines []line) (n int) {
+	for _, l := range lines {
+		if l.label != "" {
+			n++
+		}
+	}
+	return n
 }
 
 // statementsOf returns what all pages say about an item. What has no label is looked for only if the rest is not enough.

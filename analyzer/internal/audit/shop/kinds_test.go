@@ -144,6 +144,16 @@ func TestStraySentences(t *testing.T) {
 	}
 }
 
+func TestAPrivacyPolicyNamesTheRepresentative(t *testing.T) {
+	for text, want := range map[string]string{
+		"代表者名：見本花子":  "representative=present",
+		"管理責任者：見本花子": "representative=missing",
+	} {
+		home := pageOf("ja", "<p>ようこそ", `<a href="/privacy">プライバシーポリシー</a>`)
+		audit(t, fixtures.Routes{"/": home, "/privacy": pageOf("ja", asHTML(text), "")}, nil).want(t, want)
+	}
+}
+
 func TestLogosNameWaysToPay(t *testing.T) {
 	wantOfPages(t, "Terms", map[string]string{
 		`<svg><title>Visa</title></svg><img alt="PayPal logo">`: "payment_method=present",

@@ -220,25 +220,11 @@ func allText(document *page.Document) string {
 }
 
 func isJapanese(document *page.Document) bool {
-	text := allText(document)
-	return language(document) == "ja" || countKana(text)*10 > page.Measure(text) || strings.Contains(text, "特定商取引")
-}
-
-// wordingOf returns the rules that can read a page. A Japanese shop may write its notice in English.
-func (set *ruleSet) wordingOf(document *page.Document) *ruleSet {
-	const fewestWords = 5
-	text := allText(document)
-	if countKana(text)*50 < page.Measure(text) && len(englishWord.FindAllString(text, fewestWords)) == fewestWords {
-		return general()
-	}
-	return set
-}
-
-func countKana(text string) (kana int) {
+	text, kana := allText(document), 0
 	for _, r := range text {
 		if unicode.In(r, unicode.Hiragana, unicode.Katakana) {
 			kana++
 		}
 	}
-	return kana
+	return language(document) == "ja" || kana*10 > page.Measure(text) || strings.Contains(text, "特定商取引")
 }
