@@ -205,7 +205,8 @@ func (s *site) addCandidates(p *chosen) {
 func (s *site) noteOutOfReach() {
 	for _, link := range s.pages[0].document.Links {
 		t, _ := topic.Of(page.Link{URL: &url.URL{Path: "/"}, Text: link.Text})
-		if !slices.Contains(termsOfSale, t) || s.count(t) > 0 {
+		isOfTerms := t == topic.Terms || slices.Contains(termsOfSale, t)
+		if !isOfTerms || s.count(t) > 0 {
 			continue
 		}
 		p := &chosen{URL: links.Key(link.URL), Topic: string(t), topics: []topic.Topic{t}}

@@ -110,9 +110,10 @@ func TestAJapaneseShopsNoticeInEnglish(t *testing.T) {
 
 func TestPlaceholders(t *testing.T) {
 	wantOfNotices(t, map[string]string{
-		"送料|一律0,000円;販売価格|¥000;運営責任者|【要記入】": "shipping_cost=unclear price=unclear representative=unclear",
-		"送料|一律000円;販売価格|800円":               "shipping_cost=unclear price=present",
-		"送料|0円;販売価格|10,000円":                "shipping_cost=present price=present",
+		"送料|一律0,000円;販売価格|¥000;運営責任者|【要記入】":              "shipping_cost=unclear price=unclear representative=unclear",
+		"送料|一律000円;販売価格|800円":                            "shipping_cost=unclear price=present",
+		"引渡時期|決済後すぐに、XXXXX-XXXXX の形のキーを送ります;販売業者|XXXXXX": "delivery_timing=present seller=unclear",
+		"送料|0円;販売価格|10,000円":                             "shipping_cost=present price=present",
 	})
 	wantOfPages(t, "Terms", map[string]string{
 		"This site is operated by My Store.": "seller=unclear",
@@ -126,6 +127,9 @@ func TestStraySentences(t *testing.T) {
 	wantOfPages(t, "Terms", map[string]string{
 		"Get our letter each month. Cancel any time.":                              "returns=missing",
 		"You can cancel your subscription at any time.":                            "returns=present",
+		"<h2>Payment</h2><p>We never store credit card numbers.":                   "payment_method=missing",
+		"Any charge is shown at checkout.":                                         "payment_timing=missing",
+		"<h2>Refunds</h2><p>You will be refunded within 5 days.":                   "returns=unclear",
 		"Unclaimed parcels are returned to us after 10 days.":                      "returns=missing",
 		"<h2>Shipping & returns</h2><p>Orders arrive in 3 days.":                   "returns=missing delivery_timing=present",
 		"<h2>Shipping & returns</h2><p>You may return goods within 30 days.":       "returns=present delivery_timing=missing",
@@ -136,7 +140,8 @@ func TestStraySentences(t *testing.T) {
 		"キャンセル|5日以内にお振込みがない場合は、キャンセルといたします。":            "returns=missing",
 		"キャンセル|5日以内にご入金がない場合はキャンセルします。返品は到着後8日以内に承ります。": "returns=present",
 	})
-	home := "<p>他社なら数十万円かかります。<p>仲介手数料：30万円<h2>費用</h2><p>お見積りは無料です。<h3>運営会社</h3><dl><dt>会社名<dd>株式会社みほん</dl>"
+	home := "<p>店主は若いころに東京で始めた小さな事業でつまずいてしまい、300万円を失ってから、この仕事を一から覚え直してきた人です。" +
+		"<p>他社なら数十万円かかります。<p>仲介手数料：30万円<h2>費用</h2><p>お見積りは無料です。<h3>運営会社</h3><dl><dt>会社名<dd>株式会社みほん</dl>"
 	a := audit(t, fixtures.Routes{"/": pageOf("ja", home, "")}, nil)
 	a.want(t, "price=missing other_fees=missing")
 	if got := a.item("seller").Evidence; got != "会社名: 株式会社みほん" {
@@ -175,8 +180,12 @@ func TestTermsThatWereNotSeen(t *testing.T) {
 	t.Run("a page that is too long", func(t *testing.T) {
 		audit(t, withPage("Shipping", "<p>"+strings.Repeat("Tea<br>", mostLines)+"Shipping is $5"), nil).want(t, "shipping_cost=not_checked")
 	})
+	t.Run("a shop that a script builds", func(t *testing.T) {
+		home := pageOf("en", talk+`<div id="wares"></div><script src="a.js"></script>`, "")
+		audit(t, fixtures.Routes{"/": home}, nil).want(t, "all=not_checked")
+	})
 	t.Run("a footer that a script fills", func(t *testing.T) {
-		home := fixtures.File(`<html lang="en"><body>` + talk + `<div id="footer-placeholder"></div><script src="a.js"></script>`)
+		home := fixtures.File(`<html lang="en"><body>` + strings.Repeat(talk, 5) + `<div id="footer-placeholder"></div><script src="a.js"></script>`)
 		audit(t, fixtures.Routes{"/": home}, nil).want(t, "all=not_checked")
 	})
 }

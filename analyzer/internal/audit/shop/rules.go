@@ -68,6 +68,8 @@ type rule struct {
 	ours pattern
 	// text finds a sentence about the item, unless that matches too. So does anywhere, whatever textOn says.
 	text, anywhere, unless pattern
+	// onHome stands in for text on the home page, where much is only talk.
+	onHome pattern
 	// hint finds a sentence that touches on the item, and is never enough.
 	hint pattern
 	// aside finds a sentence that only sounds like the item. It does not count, even under the item's label.
@@ -181,7 +183,7 @@ func parseRules(file string) *ruleSet {
 			ignore: s.anywhere("ignore"), clear: s.anywhere("clear"), vague: s.anywhere("vague"), despite: s.anywhere("despite"),
 			each: s.anywhere("each"), until: s.anywhere("until"), theirs: compile("", s["theirs"], "$"), also: s.anywhere("also"),
 			inNotice: s.whole("in-notice"), open: s.whole("open"), hint: s.anywhere("hint"), aside: s.anywhere("aside"), logo: s.whole("logo"),
-			cue: s.anywhere("cue"), needless: s["needless"], law: cmp.Or(s["law"], head["law"]),
+			onHome: s.anywhere("on-home"), cue: s.anywhere("cue"), needless: s["needless"], law: cmp.Or(s["law"], head["law"]),
 			lack: s["lack"], alsoLack: s["also-lack"], note: s["note"], fix: s["fix"],
 		})
 		for _, key := range []string{"label", "maybe", "weak", "in-notice"} {

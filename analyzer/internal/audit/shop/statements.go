@@ -193,7 +193,8 @@ func (set *ruleSet) inRunningText(r *rule, p *chosen, l line) (found []statement
 	}
 	isAbout := func(text string) bool {
 		text = set.withoutDays(text)
-		return r.anywhere.in(text) || (r.textOn == nil || p.is(r.textOn...)) && r.text.in(text)
+		isTextsPage := r.textOn == nil || p.is(r.textOn...)
+		return r.anywhere.in(text) || isTextsPage && r.text.in(text) || p.is(home) && r.onHome.in(text)
 	}
 	if r.hint.in(l.text) {
 		found = append(found, statement{page: p, value: l.text, hidden: l.hidden})
@@ -230,8 +231,8 @@ func (set *ruleSet) unlabelled(r *rule, pages []*chosen) (found []statement) {
 			if i := slices.IndexFunc(p.lines, func(l line) bool { return strings.Contains(l.text, value) }); i >= 0 {
 				whole = p.lines[i].text
 			}
-			if set.weigh(r, cmp.Or(whole, value)) == enough {
-				found = append(found, statement{page: p, value: value, verdict: enough})
+			if v := set.weigh(r, cmp.Or(whole, value)); v != lacking {
+				found = append(found, statement{page: p, value: value, verdict: v})
 			}
 		}
 	}

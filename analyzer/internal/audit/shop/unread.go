@@ -86,6 +86,12 @@ func hasScriptedMenu(document *page.Document) bool {
 	})
 }
 
+func isMostlyScripted(document *page.Document) bool {
+	const fewLetters = 200
+	isApp := page.Find(document.Root, "script[type=module]").Length() > 0 || hasScripts(document) && len(document.EmptyElements()) > 0
+	return isApp && page.Measure(allText(document)) < fewLetters
+}
+
 // doubt says why an item may be somewhere that was not read, or returns "".
 func (s *Found) doubt(r *rule) string {
 	for _, p := range s.byAuthority() {
@@ -96,6 +102,9 @@ func (s *Found) doubt(r *rule) string {
 	sawUsualPage := slices.ContainsFunc(s.pages, func(p *chosen) bool { return p.document != nil && (p.isNotice() || p.is(r.where[0])) })
 	if !sawUsualPage && hasScriptedMenu(s.pages[0].document) {
 		return "The home page's menu or footer is left to scripts, so its links to the shop's terms were not seen."
+	}
+	if len(s.pages) == 1 && isMostlyScripted(s.pages[0].document) {
+		return "The home page has few words and no link to the shop's terms. Scripts may add the rest."
 	}
 	if !s.finished {
 		return "The audit ended before all pages that may have it were read."
