@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/links"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
@@ -100,6 +101,7 @@ func (s *site) readPages(ctx context.Context) error {
 		}
 	}
 	s.noteOutOfReach()
+	s.noteFurtherNotices()
 	s.finished = true
 	return nil
 }
@@ -225,5 +227,26 @@ func (s *site) noteOutOfReach() {
 			continue
 		}
 		s.pages = append(s.pages, p)
+	}
+}
+
+// noteFurtherNotices adds a notice on another host to which the shop's own refers buyers for the rest.
+func (s *site) noteFurtherNotices() {
+	i := slices.IndexFunc(s.pages, func(p *chosen) bool { return p.document != nil && p.is(topic.Notice) })
+	if i < 0 {
+		return
+	}
+	notice := s.pages[i].document
+	for _, link := range notice.Links {
+		t, _ := topic.Of(link)
+		isElsewhere := weburl.WithoutWWW(link.URL.Host) != weburl.WithoutWWW(notice.URL.Host)
+		isChosen := slices.ContainsFunc(s.pages, func(p *chosen) bool { return p.URL == links.Key(link.URL) })
+		// A link to the regulator's site explains the law.
+		isOfficial := strings.HasSuffix(link.URL.Hostname(), ".go.jp")
+		if t == topic.Notice && isElsewhere && !isChosen && !isOfficial {
+			problem := "it is a further notice on another host, and was not read"
+			s.pages = append(s.pages, &chosen{URL: links.Key(link.URL), Topic: string(t), Problem: problem, topics: []topic.Topic{t}})
+			return
+		}
 	}
 }

@@ -40,6 +40,7 @@ func (s *Found) judge() (result judgement) {
 	for _, p := range s.pages {
 		if p.document != nil {
 			p.readWith(set)
+			p.Problem = cmp.Or(p.Problem, p.unreadLines(s.pages[0]))
 		}
 	}
 	if set == japan() {
@@ -73,7 +74,6 @@ func (p *chosen) readWith(set *ruleSet) {
 	p.holdsNotice = slices.ContainsFunc(p.lines, func(l line) bool {
 		return l.level > 0 && !l.isLink && strings.Contains(l.text, "特定商取引")
 	})
-	p.Problem = cmp.Or(p.Problem, p.unreadLines())
 }
 
 func countLabels(lines []line) (n int) {
@@ -92,10 +92,22 @@ func (s *Found) statementsOf(set *ruleSet, r *rule) (found []statement) {
 			found = append(found, p.wording.statements(p.wording.rule(r.item), p)...)
 		}
 	}
+	if r.item == "price" {
+		found = withoutUntaxed(r, found)
+	}
 	if slices.ContainsFunc(found, statement.settles) {
 		return found
 	}
 	return slices.Concat(found, set.unlabelled(r, s.pages), logos(r, s.pages))
+}
+
+// withoutUntaxed drops the bare amounts on other pages if the notice says that prices are shown without tax.
+func withoutUntaxed(r *rule, found []statement) []statement {
+	isUntaxed := func(s statement) bool { return s.page.is(topic.Notice) && s.verdict == lacking && r.vague.in(s.value) }
+	if !slices.ContainsFunc(found, isUntaxed) {
+		return found
+	}
+	return slices.DeleteFunc(found, func(s statement) bool { return s.verdict == enough && !r.despite.in(s.value) })
 }
 
 // byAuthority returns the pages with the home page last, whose banners say least.

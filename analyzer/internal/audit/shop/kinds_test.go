@@ -92,6 +92,7 @@ func TestARowInOtherWords(t *testing.T) {
 		"支払方法|郵便振替。料金は前払いです。":                     "payment_timing=present",
 		"お代のお払い方|窓口にて;退会のきまり|月末に締めます":             "payment_method=not_checked returns=not_checked phone=missing",
 		"所在地 Address|大阪府見本市1-1-1;PRICE 販売価格|500円": "address=present price=present",
+		"所在地|〒530-0001<br>大阪府見本市見本町2丁目 見本ビル4階":    "address=unclear",
 		"支払方法・支払時期|クレジットカード":                      "payment_timing=unclear",
 		"商品お渡し時期|数分以内にメールでお送りします":                 "delivery_timing=present",
 		"商品お渡し時期|当日中に確認メールをお送りします。順次発送します。":       "delivery_timing=unclear",
@@ -130,6 +131,7 @@ func TestStraySentences(t *testing.T) {
 		"<h2>Payment</h2><p>We never store credit card numbers.":                   "payment_method=missing",
 		"Any charge is shown at checkout.":                                         "payment_timing=missing",
 		"<h2>Refunds</h2><p>You will be refunded within 5 days.":                   "returns=unclear",
+		"Fast delivery and free gift wrapping.":                                    "shipping_cost=unclear",
 		"Unclaimed parcels are returned to us after 10 days.":                      "returns=missing",
 		"<h2>Shipping & returns</h2><p>Orders arrive in 3 days.":                   "returns=missing delivery_timing=present",
 		"<h2>Shipping & returns</h2><p>You may return goods within 30 days.":       "returns=present delivery_timing=missing",
@@ -159,6 +161,14 @@ func TestAPrivacyPolicyNamesTheRepresentative(t *testing.T) {
 	}
 }
 
+func TestAnAmountDoesNotOutweighANoticeWithoutTax(t *testing.T) {
+	for amount, want := range map[string]string{"3,000円": "price=unclear", "3,300円（税込）": "price=present"} {
+		routes := withNotice(asHTML("販売価格|各ページに税抜で表示"))
+		routes["/"] = pageOf("ja", "<p>"+amount, noticeLink)
+		audit(t, routes, nil).want(t, want)
+	}
+}
+
 func TestLogosNameWaysToPay(t *testing.T) {
 	wantOfPages(t, "Terms", map[string]string{
 		`<svg><title>Visa</title></svg><img alt="PayPal logo">`: "payment_method=present",
@@ -179,6 +189,19 @@ func TestTermsThatWereNotSeen(t *testing.T) {
 	})
 	t.Run("a page that is too long", func(t *testing.T) {
 		audit(t, withPage("Shipping", "<p>"+strings.Repeat("Tea<br>", mostLines)+"Shipping is $5"), nil).want(t, "shipping_cost=not_checked")
+	})
+	t.Run("a page with only the site's furniture", func(t *testing.T) {
+		routes := withPage("Shipping", talk+`<h1>Shipping</h1><script src="a.js"></script>`)
+		routes["/"] = pageOf("en", talk, `<a href="/p">Shipping</a>`)
+		audit(t, routes, nil).want(t, "shipping_cost=not_checked")
+	})
+	t.Run("a notice that refers to another", func(t *testing.T) {
+		notice := asHTML("販売業者|株式会社みほん") + `<a href="https://app.test/law">特定商取引法に基づく表記</a>`
+		audit(t, withNotice(notice), nil).want(t, "seller=present returns=not_checked")
+	})
+	t.Run("another language under an English theme", func(t *testing.T) {
+		home := pageOf("en", strings.Repeat("<p>Vendemos chá de folhas inteiras em pequenas latas, desde sempre.", 12), "")
+		audit(t, fixtures.Routes{"/": home}, nil).want(t, "all=not_checked")
 	})
 	t.Run("a shop that a script builds", func(t *testing.T) {
 		home := pageOf("en", talk+`<div id="wares"></div><script src="a.js"></script>`, "")

@@ -206,10 +206,22 @@ func rulesFor(pages []*chosen) *ruleSet {
 		}
 	}
 	first := pages[0].document
+	if isPlainlyNotEnglish(allText(first)) {
+		return nil
+	}
 	if lang := language(first); lang == "en" || lang == "" && englishWord.MatchString(allText(first)) {
 		return general()
 	}
 	return nil
+}
+
+var commonEnglish = regexp.MustCompile(`(?i)\b(?:the|and|of|to|for|with|from|our|your?|we|is|all|new|shop|cart|add|price|sale|about)\b`)
+
+// isPlainlyNotEnglish catches a shop in another language that kept its theme's lang="en".
+func isPlainlyNotEnglish(text string) bool {
+	const fewestWords, wordsPerCommonOne = 100, 50
+	words := len(strings.Fields(text))
+	return words >= fewestWords && len(commonEnglish.FindAllString(text, -1))*wordsPerCommonOne < words
 }
 
 func language(document *page.Document) string {

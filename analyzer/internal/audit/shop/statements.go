@@ -226,17 +226,25 @@ func (set *ruleSet) unlabelled(r *rule, pages []*chosen) (found []statement) {
 			continue
 		}
 		for _, fact := range pick(identity.Extract([]identity.Source{p.source()})) {
-			// The whole line shows whether an address stops short.
-			value, whole := normalize(fact.Evidence), ""
-			if i := slices.IndexFunc(p.lines, func(l line) bool { return strings.Contains(l.text, value) }); i >= 0 {
-				whole = p.lines[i].text
-			}
-			if v := set.weigh(r, cmp.Or(whole, value)); v != lacking {
+			value := normalize(fact.Evidence)
+			if v := set.weigh(r, p.inContext(value)); v != lacking {
 				found = append(found, statement{page: p, value: value, verdict: v})
 			}
 		}
 	}
 	return found
+}
+
+// inContext returns a value with the rest of its line, which shows whether an address stops short.
+func (p *chosen) inContext(value string) string {
+	if i := slices.IndexFunc(p.lines, func(l line) bool { return strings.Contains(l.text, value) }); i >= 0 {
+		return p.lines[i].text
+	}
+	// The postcode may have a line of its own.
+	if _, rest, found := strings.Cut(value, " "); found && isWide(rest) {
+		return strings.TrimSuffix(value, rest) + p.inContext(rest)
+	}
+	return value
 }
 
 func (set *ruleSet) weigh(r *rule, value string) verdict {

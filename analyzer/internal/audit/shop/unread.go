@@ -38,12 +38,27 @@ func unreadPart(got tour.Page, p *chosen) string {
 }
 
 // unreadLines is like unreadPart, for what shows only once the lines are read.
-func (p *chosen) unreadLines() string {
-	switch {
-	case len(p.lines) >= mostLines:
+func (p *chosen) unreadLines(front *chosen) string {
+	const heading = 40 // letters
+	if len(p.lines) >= mostLines {
 		return "only its start was read, because of its length"
-	case !p.is(termsOfSale...) || p.is(faq) || p.statesTerms():
+	}
+	isOfTerms := p.is(termsOfSale...) && !p.is(faq) || p.is(topic.Terms)
+	if !isOfTerms {
 		return ""
+	}
+	body := p.withoutFurniture(front)
+	length := 0
+	for _, l := range body.lines {
+		length += page.Measure(l.text)
+	}
+	switch {
+	case body.statesTerms():
+		return ""
+	case hasScripts(p.document) && length < heading:
+		return "it has next to no text of its own, and a script may add some"
+	case p.is(topic.Terms):
+		return "" // long, and often silent on all items
 	case hasScripts(p.document) && slices.ContainsFunc(p.document.EmptyElements(), p.mayBeFilled):
 		return "it states no terms, and has an empty place that a script may fill"
 	case page.Find(p.document.Root, "iframe:not(noscript *, footer *), frame, embed, object").Length() > 0:
@@ -52,13 +67,23 @@ func (p *chosen) unreadLines() string {
 	return ""
 }
 
-// statesTerms passes over the footer and the menu, which every page has.
-func (p *chosen) statesTerms() bool {
+// withoutFurniture returns a copy of a page without its footer, its menu and the lines that the front page has too.
+func (p *chosen) withoutFurniture(front *chosen) *chosen {
+	shared := map[string]bool{}
+	for _, l := range front.lines {
+		shared[l.text] = true
+	}
 	body := *p
-	body.lines = slices.DeleteFunc(slices.Clone(p.lines), func(l line) bool { return closest(l.node, atom.Footer, atom.Nav) != nil })
+	body.lines = slices.DeleteFunc(slices.Clone(p.lines), func(l line) bool {
+		return shared[l.text] && l.label == "" || closest(l.node, atom.Footer, atom.Nav) != nil
+	})
+	return &body
+}
+
+func (p *chosen) statesTerms() bool {
 	return slices.ContainsFunc(p.wording.rules, func(r *rule) bool {
-		return slices.ContainsFunc(p.wording.statements(r, &body), func(s statement) bool {
-			return s.verdict == enough || s.value != "" && r.text.in(s.value) || s.isRow
+		return slices.ContainsFunc(p.wording.statements(r, p), func(s statement) bool {
+			return s.verdict == enough || s.isRow || r.text.in(s.value)
 		})
 	})
 }
