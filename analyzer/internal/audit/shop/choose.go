@@ -150,10 +150,20 @@ func (s *site) next(open []topic.Topic) (page.Link, []topic.Topic) {
 			return link, []topic.Topic{service, topic.Listing}
 		}
 	}
-	return page.Link{}, nil
+	return s.nextSection()
 }
 
-// Pages that are read on a guess. A service is the front page of a subdomain, which may lead to its pricing.
+// nextSection guesses at a page that leads on, for a home page that is only a front door and links to no terms itself.
+func (s *site) nextSection() (page.Link, []topic.Topic) {
+	hasTerms := slices.ContainsFunc(s.pages, func(p *chosen) bool { return p.is(termsOfSale...) || p.is(policies...) })
+	i := slices.IndexFunc(s.candidates, func(l page.Link) bool { return !topic.IsFile(l.URL) && l.URL.Host == s.start.Host })
+	if hasTerms || i < 0 || s.count(service) >= maxServices {
+		return page.Link{}, nil
+	}
+	return s.candidates[i], []topic.Topic{service}
+}
+
+// Pages that are read on a guess. A service is the front page of a subdomain or a section, which may lead to its pricing or terms.
 const (
 	faq         topic.Topic = "faq"
 	service     topic.Topic = "service"

@@ -169,6 +169,19 @@ func TestAnAmountDoesNotOutweighANoticeWithoutTax(t *testing.T) {
 	}
 }
 
+func TestANoticeBehindAFrontDoor(t *testing.T) {
+	routes := withNotice(asHTML("販売業者|株式会社みほん;提供するもの|物理的な商品の販売および発送はありません"))
+	routes["/"], routes["/memo"] = pageOf("ja", `<a href="/memo">メモのアプリ</a>`, ""), pageOf("ja", "<p>メモのアプリです", noticeLink)
+	audit(t, routes, nil).want(t, "seller=present shipping_cost=not_applicable")
+}
+
+func TestAPrivacyPolicyMayHoldTheTerms(t *testing.T) {
+	wantOfPages(t, "Privacy policy", map[string]string{
+		"Owner: Alex Example<p>Payment methods: Visa":   "representative=present payment_method=present",
+		"Payment information: your credit card details": "payment_method=missing",
+	})
+}
+
 func TestLogosNameWaysToPay(t *testing.T) {
 	wantOfPages(t, "Terms", map[string]string{
 		`<svg><title>Visa</title></svg><img alt="PayPal logo">`: "payment_method=present",

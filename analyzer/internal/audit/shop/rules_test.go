@@ -21,6 +21,7 @@ func TestLayouts(t *testing.T) {
 		{"", "<h2>%s</h2><p>%s</p>"}, {"", "<p>%s：%s</p>"}, {"<p>", "■%s<br>%s<br><br>"}, {"<p>", "【%s】%s<br>"}, {"<p>", "%s　%s<br>"},
 		{"", "<div><div>%s</div><div>%s</div></div>"}, {"<table><tr><td>", "<b>%s</b><br>%s<br>"}, {"<p>", "%s：%s ／ "},
 		{"<ul>", "<li><span>%s</span><span>%s</span>"}, {"", "<details><summary>%s</summary>%s</details>"},
+		{"<table>", "<tr><th>%s<th>%s"},
 	} {
 		t.Run(layout[0]+layout[1], func(t *testing.T) {
 			whole, blank := layout[0], layout[0]

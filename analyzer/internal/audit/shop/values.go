@@ -99,6 +99,10 @@ func headsColumn(cell *html.Node) bool {
 	if cell.Parent.Parent.DataAtom == atom.Thead {
 		return true
 	}
+	// Some tables have head cells only, for labels and values alike.
+	if table := closest(cell, atom.Table); table != nil && page.Find(table, "td").Length() == 0 {
+		return false
+	}
 	// A last cell has no value beside it.
 	return len(cells) > 1 && (cells[len(cells)-1] == cell || !slices.ContainsFunc(cells, func(n *html.Node) bool {
 		return n.DataAtom != atom.Th
