@@ -170,7 +170,7 @@ const (
 	maxServices             = 2
 )
 
-func (s *site) count(t topic.Topic) (n int) {
+func (s *Found) count(t topic.Topic) (n int) {
 	for _, p := range s.pages {
 		if p.is(t) {
 			n++

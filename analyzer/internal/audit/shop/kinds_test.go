@@ -182,6 +182,25 @@ func TestAPrivacyPolicyMayHoldTheTerms(t *testing.T) {
 	})
 }
 
+func TestWhatDoesNotApplyRaisesNoFinding(t *testing.T) {
+	a := audit(t, withPage("Terms", "<p>We sell digital downloads."), nil)
+	if d := a.item("shipping_cost"); d.Evidence != "We sell digital downloads." || d.Fix != "" {
+		t.Errorf("%+v", d)
+	}
+	for _, f := range a.Findings {
+		if f.Subject == "shipping_cost" {
+			t.Errorf("%+v", f)
+		}
+	}
+}
+
+func TestABasketForSaleIsChecked(t *testing.T) {
+	a := audit(t, fixtures.Routes{"/": pageOf("en", `<a href="/products/shopping-basket">Shopping basket</a>`, "")}, nil)
+	if len(a.Links) != 1 || a.Links[0].Status != report.LinkBroken {
+		t.Errorf("%+v", a.Links)
+	}
+}
+
 func TestLogosNameWaysToPay(t *testing.T) {
 	wantOfPages(t, "Terms", map[string]string{
 		`<svg><title>Visa</title></svg><img alt="PayPal logo">`: "payment_method=present",

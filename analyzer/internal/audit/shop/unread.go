@@ -128,7 +128,7 @@ func (s *Found) doubt(r *rule) string {
 	if !sawUsualPage && hasScriptedMenu(s.pages[0].document) {
 		return "The home page's menu or footer is left to scripts, so its links to the shop's terms were not seen."
 	}
-	if len(s.pages) == 1 && isMostlyScripted(s.pages[0].document) {
+	if len(s.pages) == 1+s.count(service) && isMostlyScripted(s.pages[0].document) {
 		return "The home page has few words and no link to the shop's terms. Scripts may add the rest."
 	}
 	if !s.finished {
