@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/links"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
@@ -35,8 +36,14 @@ type chosen struct {
 	// document is nil if the page was not read. isBroken reports that buyers cannot read it either.
 	document *page.Document
 	isBroken bool
-	lines    []line
+	// wording is the set of rules that read the lines.
+	wording *ruleSet
+	lines   []line
+	// holdsNotice reports a legal notice within another page, as on a site of one page.
+	holdsNotice bool
 }
+
+func (p *chosen) isNotice() bool { return p.is(topic.Notice) || p.holdsNotice }
 
 func (p *chosen) is(topics ...topic.Topic) bool {
 	return slices.ContainsFunc(p.topics, func(t topic.Topic) bool { return slices.Contains(topics, t) })
@@ -94,6 +101,7 @@ func (s *site) readPages(ctx context.Context) error {
 		}
 	}
 	s.noteOutOfReach()
+	s.noteFurtherNotices()
 	s.finished = true
 	return nil
 }
@@ -142,17 +150,27 @@ func (s *site) next(open []topic.Topic) (page.Link, []topic.Topic) {
 			return link, []topic.Topic{service, topic.Listing}
 		}
 	}
-	return page.Link{}, nil
+	return s.nextSection()
 }
 
-// Pages that are read on a guess. A service is the front page of a subdomain, which may lead to its pricing.
+// nextSection guesses at a page that leads on, for a home page that is only a front door and links to no terms itself.
+func (s *site) nextSection() (page.Link, []topic.Topic) {
+	hasTerms := slices.ContainsFunc(s.pages, func(p *chosen) bool { return p.is(termsOfSale...) || p.is(policies...) })
+	i := slices.IndexFunc(s.candidates, func(l page.Link) bool { return !topic.IsFile(l.URL) && l.URL.Host == s.start.Host })
+	if hasTerms || i < 0 || s.count(service) >= maxServices {
+		return page.Link{}, nil
+	}
+	return s.candidates[i], []topic.Topic{service}
+}
+
+// Pages that are read on a guess. A service is the front page of a subdomain or a section, which may lead to its pricing or terms.
 const (
 	faq         topic.Topic = "faq"
 	service     topic.Topic = "service"
 	maxServices             = 2
 )
 
-func (s *site) count(t topic.Topic) (n int) {
+func (s *Found) count(t topic.Topic) (n int) {
 	for _, p := range s.pages {
 		if p.is(t) {
 			n++
@@ -181,23 +199,6 @@ func (s *site) read(ctx context.Context, u *url.URL, topics ...topic.Topic) (tou
 	return got, nil
 }
 
-// unreadPart says why a page may show buyers more than its HTML has, or returns "".
-func unreadPart(got tour.Page, p *chosen) string {
-	const heading = 40 // letters
-	switch d := got.Document; {
-	case got.Truncated:
-		return "only its start was read, because of its size"
-	case d.Garbling().MayHideFacts():
-		return d.WhyGarbled()
-	case d.IsShell():
-		return "its text is left to scripts, which this audit does not run"
-	case p.is(topic.Notice, topic.Shipping, topic.Returns, topic.Guide) && d.MainLength() < heading &&
-		(hasScripts(d) || page.Find(d.Root, "img:not(header *, footer *, nav *), iframe, frame, embed, object").Length() > 0):
-		return "it has next to no text, and may show it in a picture, a frame or by script"
-	}
-	return ""
-}
-
 func (s *site) addCandidates(p *chosen) {
 	if p.is(home) {
 		s.hosts = map[string]bool{weburl.WithoutWWW(p.document.URL.Hostname()): true}
@@ -216,7 +217,8 @@ func (s *site) addCandidates(p *chosen) {
 func (s *site) noteOutOfReach() {
 	for _, link := range s.pages[0].document.Links {
 		t, _ := topic.Of(page.Link{URL: &url.URL{Path: "/"}, Text: link.Text})
-		if !slices.Contains([]topic.Topic{topic.Notice, topic.Shipping, topic.Returns, topic.Guide}, t) || s.count(t) > 0 {
+		isOfTerms := t == topic.Terms || slices.Contains(termsOfSale, t)
+		if !isOfTerms || s.count(t) > 0 {
 			continue
 		}
 		p := &chosen{URL: links.Key(link.URL), Topic: string(t), topics: []topic.Topic{t}}
@@ -235,5 +237,26 @@ func (s *site) noteOutOfReach() {
 			continue
 		}
 		s.pages = append(s.pages, p)
+	}
+}
+
+// noteFurtherNotices adds a notice on another host to which the shop's own refers buyers for the rest.
+func (s *site) noteFurtherNotices() {
+	i := slices.IndexFunc(s.pages, func(p *chosen) bool { return p.document != nil && p.is(topic.Notice) })
+	if i < 0 {
+		return
+	}
+	notice := s.pages[i].document
+	for _, link := range notice.Links {
+		t, _ := topic.Of(link)
+		isElsewhere := weburl.WithoutWWW(link.URL.Host) != weburl.WithoutWWW(notice.URL.Host)
+		isChosen := slices.ContainsFunc(s.pages, func(p *chosen) bool { return p.URL == links.Key(link.URL) })
+		// A link to the regulator's site explains the law.
+		isOfficial := strings.HasSuffix(link.URL.Hostname(), ".go.jp")
+		if t == topic.Notice && isElsewhere && !isChosen && !isOfficial {
+			problem := "it is a further notice on another host, and was not read"
+			s.pages = append(s.pages, &chosen{URL: links.Key(link.URL), Topic: string(t), Problem: problem, topics: []topic.Topic{t}})
+			return
+		}
 	}
 }
