@@ -99,7 +99,8 @@ type Fact struct {
 
 // An Identifier is a company number, without spaces or punctuation.
 type Identifier struct {
-	// Kind is vat, inn, kpp, ogrn or jp_corporate_number. More may come.
+	// Kind is vat, gb_company_number, handelsregister, siren, siret, kvk, rea, ch_uid, ico, unp, inn, kpp, ogrn or
+	// jp_corporate_number. More may come.
 	Kind string `json:"kind"`
 	Fact
 	// Valid reports that its form and checksum are right, not that it is registered.

@@ -98,6 +98,8 @@ func (p *Page) markupTable() write.Table {
 
 var identifierNames = map[string]string{
 	"vat": "VAT number", "inn": "INN", "kpp": "KPP", "ogrn": "OGRN", "jp_corporate_number": "Corporate number",
+	"gb_company_number": "UK company number", "handelsregister": "Handelsregister", "siren": "SIREN", "siret": "SIRET",
+	"kvk": "KvK number", "rea": "REA number", "ch_uid": "Swiss UID", "ico": "IČO", "unp": "UNP",
 }
 
 func (p *Page) identityTable() write.Table {

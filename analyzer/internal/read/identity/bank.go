@@ -25,7 +25,7 @@ type bankBlock struct {
 // assign sets the holder of the last field, which starts a row or continues one.
 func (b *bankBlock) assign(fields []field, l line, startsRow bool) {
 	f := &fields[len(fields)-1]
-	isNumber := f.has(inn) || f.has(kpp) || f.has(ogrn)
+	isNumber := f.has(inn) || f.has(kpp) || f.has(ogrn) || f.has(unp)
 	switch {
 	case f.has(bankTitle) || f.labels[0].list == bank && b.lines <= 0:
 		*b = bankBlock{lines: reach, isTitled: l.isHeading() || f.has(bankTitle)}

@@ -2,6 +2,7 @@ package identity
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,7 +14,7 @@ type scheme struct {
 	check func(number string) bool
 }
 
-var vatCountries = []string{"IT", "DE", "FR", "ES", "NL", "GB"}
+var vatCountries = []string{"IT", "DE", "FR", "ES", "NL", "GB", "AT", "BE"}
 
 // schemes has VAT numbers by their country, and the others by their kind.
 var schemes = map[string]scheme{
@@ -23,6 +24,13 @@ var schemes = map[string]scheme{
 	"ES":                    {pattern(`^(?:[A-Z]\d{7}[\dA-Z]|\d{8}[A-Z])$`), checkSpanish},
 	"NL":                    {pattern(`^\d{9}B\d\d$`), checkDutch},
 	"GB":                    {pattern(`^(?:\d{9}|\d{12}|(?:GD|HA)(?:\d{3}|8888\d{5}))$`), checkBritish},
+	"AT":                    {pattern(`^U\d{8}$`), checkAustrian},
+	"BE":                    {pattern(`^[01]\d{9}$`), checkBelgian},
+	string(siren):           {pattern(`^\d{9}$`), checkSIREN},
+	string(siret):           {pattern(`^\d{14}$`), checkSIRET},
+	string(kvk):             {pattern(`^\d{8}$`), checkKvK},
+	string(ico):             {pattern(`^\d{8}$`), checkICO},
+	string(unp):             {pattern(`^\d{9}$`), checkUNP},
 	string(inn):             {pattern(`^(?:\d{10}|\d{12})$`), checkINN},
 	string(kpp):             {pattern(`^\d{4}[\dA-Z]{2}\d{3}$`), checkKPP},
 	string(ogrn):            {pattern(`^(?:\d{13}|\d{15})$`), checkOGRN},
@@ -96,6 +104,31 @@ func checkBritish(n string) bool {
 	}
 	sum := weigh(n, 8, 7, 6, 5, 4, 3, 2, 10, 1) % 97
 	return value(n) != 0 && (sum == 0 || n[0] != '0' && (sum == 42 || sum == 55))
+}
+
+func checkAustrian(n string) bool { return (16-luhn(n[1:8]))%10 == digit(n, 8) }
+
+func checkBelgian(n string) bool { return value(n) != 0 && 97-value(n[:8])%97 == value(n[8:]) }
+
+// checkSwiss takes the nine digits after CHE.
+func checkSwiss(n string) bool { return value(n) != 0 && weigh(n, 5, 4, 3, 2, 7, 6, 5, 4, 1)%11 == 0 }
+
+func checkSIREN(n string) bool { return value(n) != 0 && luhn(n) == 0 }
+
+// checkSIRET knows that La Poste has too many branches for Luhn's sum. Their digits add up to a multiple of five.
+func checkSIRET(n string) bool {
+	isPostOffice := n[:9] == "356000000" && weigh(n, slices.Repeat([]int{1}, len(n))...)%5 == 0
+	return checkSIREN(n[:9]) && (luhn(n) == 0 || isPostOffice)
+}
+
+// checkKvK can only rule out zeros: the number has no checksum.
+func checkKvK(n string) bool { return value(n) != 0 }
+
+func checkICO(n string) bool { return (11-weigh(n, 8, 7, 6, 5, 4, 3, 2)%11)%10 == digit(n, 7) }
+
+// checkUNP asks for one of the seven regions first.
+func checkUNP(n string) bool {
+	return n[0] >= '1' && n[0] <= '7' && weigh(n, 29, 23, 19, 17, 13, 7, 5, 3)%11 == digit(n, 8)
 }
 
 func checkINN(n string) bool {

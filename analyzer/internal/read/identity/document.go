@@ -19,6 +19,7 @@ type document struct {
 	address, site, language string
 	// home is the country that the page alone suggests, or "".
 	home      string
+	isBritish bool
 	lines     []line
 	fields    []field
 	anchors   []anchor
@@ -59,6 +60,7 @@ func newDocument(source Source) *document {
 	d.addresses, locations = d.readAddresses()
 	d.clues = d.readClues(locations)
 	d.home = d.country(d.clues)
+	d.isBritish = d.speaksFromBritain()
 	return d
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // vatPrefix finds a VAT number that names its country.
-var vatPrefix = pattern(`\b(?i:IT|DE|FR|ES|NL|GB)[ :.-]{0,3}(?:[A-Z]{1,2}[ -]?)?\d`)
+var vatPrefix = pattern(`\b(?i:IT|DE|FR|ES|NL|GB|AT|BE)[ :.-]{0,3}(?:[A-Z]{1,2}[ -]?)?\d`)
 
 // longNumber finds the start of a number that is not that of a law's section.
 var longNumber = pattern(`\b\d{3}`)
@@ -38,11 +38,14 @@ func (d *document) identifiers() (own, doubtful []Identifier) {
 		}
 	}
 	for _, f := range d.fields {
+		// Only Russian and Belarusian pages give their bank's registration.
+		ids = &own
+		entry, register := d.registerEntry(f)
+		add(entry, register, f.evidence)
 		// No page gives its bank's VAT number.
 		if f.holder == ofBank && !f.has(vat) || !strings.ContainsFunc(f.value, isDigit) {
 			continue
 		}
-		ids = &own
 		if f.holder == ofEither {
 			ids = &doubtful
 		}
@@ -62,7 +65,7 @@ func (d *document) identifiers() (own, doubtful []Identifier) {
 			}
 		}
 	}
-	return own, doubtful
+	return append(own, d.unlabelledEntries()...), doubtful
 }
 
 // readInvoiceNumber returns the corporate number in a Japanese invoice registration number.
@@ -105,6 +108,13 @@ func (d *document) readVAT(text, language string) (id Identifier) {
 				return id
 			}
 		}
+	}
+	// Austria and Belgium share their labels with larger neighbours.
+	if d.home == "AT" || d.home == "BE" {
+		return read(d.home, text)
+	}
+	if d.home == "CH" || swissEntry().MatchString(text) {
+		return Identifier{}
 	}
 	if country := vocabulary().countries[language]; slices.Contains(vatCountries, country) {
 		return read(country, text)

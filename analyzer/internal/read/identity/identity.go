@@ -39,7 +39,7 @@ type Fact struct {
 // An Identifier is a company number, without spaces or punctuation. A VAT number starts with its country.
 type Identifier struct {
 	Fact
-	// Kind is "vat", "inn", "kpp", "ogrn" or "jp_corporate_number".
+	// Kind is one that the report names, such as "vat" or "siret".
 	Kind string
 	// Valid reports that form and checksum are right, not that the number is registered.
 	Valid bool
