@@ -280,6 +280,8 @@ var findingCases = map[string]findingCase{
 	},
 	"contact page is gone": {variant{footer: `<a href="/c">Contact</a>`}, ids{"related-page-broken"}, nil},
 	"mistyped VAT number":  {variant{footer: `VAT number: GB123456789`}, ids{"identifier-invalid"}, nil},
+	"misdialling link":     {variant{footer: `<a href="tel:+442079460132">+44 20 7946 0123</a>`}, ids{"phone-link-wrong"}, nil},
+	"phone link":           {variant{footer: `<a href="tel:+442079460123">+44 (0)20 7946 0123</a>`}, nil, nil},
 	"nobody behind it":     {variant{footer: " "}, ids{"publisher-missing"}, nil},
 
 	"starter title":  {variant{title: "React App"}, ids{"title-missing"}, nil},

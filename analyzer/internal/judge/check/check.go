@@ -57,7 +57,7 @@ var All = []Check{
 	canonicalDiffers, canonicalConflict, canonicalMisplaced, canonicalElsewhere, ruleChanges,
 	scriptedMetadata, scriptedLinks, charsetWrong, charsetUndeclared,
 	markupInvalid, markupContradicts, markupScripted, markupIncomplete,
-	relatedShell, relatedBroken, identifierInvalid, publisherMissing,
+	relatedShell, relatedBroken, identifierInvalid, phoneLinkWrong, publisherMissing,
 	titleMissing, headlineMissing, languageMissing, languageWrong, authorMissing, dateMissing,
 }
 

@@ -62,6 +62,22 @@ var identifierInvalid = Check{
 	},
 }
 
+var phoneLinkWrong = Check{
+	ID: "phone-link-wrong", Grade: report.Advice,
+	Doc: "A link shows one phone number and dials another.",
+	run: func(f *facts) []Finding {
+		var evidence []string
+		for _, link := range f.Identity.WrongLinks {
+			evidence = append(evidence, fmt.Sprintf("On %s a link shows %s and dials %s", f.Short(link.Source), link.Shown, link.Dialled))
+		}
+		return withEvidence(evidence, Finding{
+			Severity: report.Warning, Title: "A phone link dials another number than it shows",
+			Consequence: "A visitor who taps it calls the other number, and an engine may give out either.",
+			Fix:         "Put the same number in the link's text and after its tel:.",
+		})
+	},
+}
+
 var publisherMissing = Check{
 	ID: "publisher-missing", Grade: report.Advice, needs: rendering, readsText: true,
 	Doc: "A completely rendered page names no publisher, gives no contact details, and links to no contact, about or legal page. " +

@@ -15,37 +15,50 @@ import (
 const (
 	britishPostcode  = `[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b`
 	americanPostcode = `\b[A-Z]{2},? \d{5}(?:-\d{4})?\b`
+
+	gap   = `[\s,|·•-]+`
+	word  = `\p{Lu}[\pL'’-]+`
+	house = `\d{1,4}(?: ?[a-zA-Z]\b)?(?:[/-]\d{1,4})?`
+	town  = `(?:[A-Z]{1,2}-)?(?:\d{4} ?[A-Z]{2}|\d{4,5}),?(?: -)?\s` + word +
+		`(?: (?:(?:am|an der|im|de|del|di|sur) )?` + word + `){0,2}(?: \([A-Z]{2}\))?`
 )
 
 var (
 	// postcode is a cheap test for whether a line may end an address.
-	postcode = pattern(`\d{5}|\d{3}-\d{4}|\d[A-Z]{2}\b|\b\d{4} \p{Lu}`)
+	postcode = pattern(`\d{5}|\d{3}-\d{4}|\d[A-Z]{2}\b|\b\d{4} ?\p{Lu}|[市区町村].*\d|г\. ?\p{Lu}`)
+	// interjection is a host or a hint between the house number and the postcode.
+	interjection = pattern(`(\d\pL?)[\s,]+(?:c/o [\pL .&-]{1,40}?|\([^()]{1,40}\))[\s,]+(\d{4})`)
+	// year tells a date or a copyright line from a postcode of four digits.
+	year = pattern(`\s(?:19|20)\d\d \p{Lu}\p{Ll}[^\d]*$`)
 	// locality is what else makes a labelled row an address.
 	locality = pattern(`\pL,? ?\d+\pL?,|\d\pL?,? \pL.*,|,.*\pL[.,]? ?\d|[市区町村].*\d`)
 
+	// anyStreet needs no word for a street: it is a name and a house number, set off before a postcode and its town.
+	anyStreet = pattern(`(?m)(?:^|[,|·•:] )((?:\p{Lu}[\pL.'’-]+(?: [\pL.'’-]+){0,3} ` + house + `|\d{1,3},? \pL[\pL .'’-]{4,40})` +
+		`(?:,\s|\n| [|·•-] )` + town + `)`)
+
 	addressShapes = sync.OnceValue(func() *regexp.Regexp {
 		const (
-			gap   = `[\s,|·•-]+`
-			word  = `\p{Lu}[\pL'’-]+`
-			house = `\d{1,4}(?: ?[a-zA-Z]\b)?(?:[/-]\d{1,4})?`
-			town  = `(?:[A-Z]{1,2}-)?(?:\d{4} ?[A-Z]{2}|\d{4,5}),?(?: -)?\s` + word +
-				`(?: (?:(?:am|an der|im|de|del|di|sur) )?` + word + `){0,2}(?: \([A-Z]{2}\))?`
 			// name is that of a street, which may be a date.
-			name    = `(?:(?: [\pL]|\p{Lu})[\pL .'’-]{1,40}| du \d\d? \p{Lu}\p{Ll}+(?: \d{4})?| \d\d? (?:de )?\p{Lu}\p{Ll}+,? \d{1,3})`
-			box     = `(?:` + gap + `(?:BP|CS) ?\d+)?`
-			russian = `[\p{Cyrillic}\d\s,.-]`
+			name     = `(?:(?: [\pL]|\p{Lu})[\pL .'’-]{1,40}| du \d\d? \p{Lu}\p{Ll}+(?: \d{4})?| \d\d? (?:de )?\p{Lu}\p{Ll}+,? \d{1,3})`
+			box      = `(?:` + gap + `(?:BP|CS) ?\d+)?`
+			japanese = `[\p{Han}\p{Hiragana}\p{Katakana}ー ]`
+			russian  = `[\p{Cyrillic}\d\s,.-]`
 		)
 		return regexp.MustCompile(strings.Join([]string{
 			`(?:\b\d{1,4}(?: ?(?i:bis|ter))?,? )?\b(?i:` + anyOf("street-before") + `)` + name +
 				`(?:,? (?:n\.?°? ?)?` + house + `(?:, [\pL\d. ]{1,12})?)?` + box + gap + town,
 			`(?:(?:` + anyOf("street-adjective") + `) )?(?:\p{Lu}\p{Ll}+er )?(?:` + word + `(?:` + anyOf("street-ending") +
 				`)|` + word + `[ -](?i:` + anyOf("street-ending") + `)) ?` + house + gap + town,
-			`\b\d{1,5}[A-Za-z]?(?:-\d+)? (?:[\p{Lu}\d][\pL\d.'’]* ){1,3}(?:` + anyOf("street-after") +
+			`(?:(?:Unit|Suite) \w+,?\s)?\b\d{1,5}[A-Za-z]?(?:-\d+)?,? (?:[\p{Lu}\d][\pL\d.'’]* ){1,3}(?:` + anyOf("street-after") +
 				`)\b[\pL\d\s,.#'’-]{1,60}?(?:` + britishPostcode + `|` + americanPostcode + `)`,
-			`\b\d{6},? ` + russian + `{3,80}?(?:` + anyOf("street-inside") + `)` + russian +
-				`{0,40}?[ .]\d+\p{Cyrillic}?(?:/\d+)?(?:,? \p{Ll}{1,8}\.? ?\d+)*`,
-			`(?:〒\s?)?\b\d{3}-\d{4}\s*[\p{Han}\p{Hiragana}\p{Katakana} ]{1,12}[市区町村郡][\p{Han}\p{Hiragana}\p{Katakana} ]*\d+(?:(?:-|` +
-				`丁目|番地?|条\p{Han}?)\d+)*(?:号|番地)?`,
+			// A British house may have a name and no number.
+			`(?:(?:Unit|Suite) \w+,?\s)?(?:` + word + ` ){1,3}(?:` + anyOf("street-after") + `|` + anyOf("building") +
+				`)(?:,?\s[\p{Lu}\d][\pL\d'’-]*|,?\s(?:on|upon)){1,12},?\s` + britishPostcode,
+			`(?:\b\d{6},? ` + russian + `{3,80}?|г\. ?\p{Lu}` + russian + `{2,40}?)(?:` + anyOf("street-inside") + `)` + russian +
+				`{0,40}?[ .]\d+\p{Cyrillic}?(?:/\d+)?(?:,? \p{Ll}{1,9}\.? ?(?:No ?)?\d+)*`,
+			`(?:(?:〒\s?)?\b\d{3}-\d{4}\s*|東京都|北海道|京都府|大阪府|(?:神奈川|和歌山|鹿児島|\p{Han}{2})県)` + japanese + `{1,12}[市区町村郡]` +
+				japanese + `*\d+(?:(?:-|丁目|番地?|条\p{Han}?)\d+)*(?:号|番地|丁目)?(?:\s?[\pLー・]{1,20} ?\d{1,4}(?:F|階|号室))?`,
 		}, "|"))
 	})
 )
@@ -60,7 +73,12 @@ func anyOf(name string) string {
 }
 
 func (d *document) readAddresses() (facts []Fact, locations []location) {
+	const mostLines = 3 // of an address, before its postcode
+	hasFirst := false
 	add := func(f Fact, after string) {
+		if isPlaceholder(f.Value) {
+			return
+		}
 		facts = append(facts, f)
 		if len(locations) < maxFacts && (len(locations) == 0 || !d.isLastResort()) {
 			locations = append(locations, locate(head(f.Value, longestValue), head(after, longestLeadIn)))
@@ -88,12 +106,15 @@ func (d *document) readAddresses() (facts []Fact, locations []location) {
 		}
 		// The street and the town may each be a paragraph.
 		text := l.text
-		for j := i - 1; j >= max(0, i-2) && len(d.lines[j].text) <= longestLeadIn && !isAboutBank(d.lines, j); j-- {
+		for j := i - 1; j >= max(0, i-mostLines) && len(d.lines[j].text) <= longestLeadIn && !isAboutBank(d.lines, j); j-- {
 			text = d.lines[j].text + "\n" + text
 		}
 		found := findAddresses(text)
 		if len(found) == 0 && l.block != nil && l.block.DataAtom == atom.Address && isAddress(l.opening()) {
 			found = []string{l.opening()}
+		}
+		if len(found) > 0 && !hasFirst && !isPlaceholder(found[0]) {
+			d.addressees, hasFirst = d.readAddressees(i, firstPart(found[0])), true
 		}
 		for _, address := range found {
 			_, after, _ := strings.Cut(text, address)
@@ -111,18 +132,29 @@ func findAddresses(text string) (found []string) {
 	if !postcode().MatchString(text) {
 		return nil
 	}
-	for _, address := range addressShapes().FindAllString(text, maxFacts) {
+	text = interjection().ReplaceAllString(text, "$1, $2")
+	shapes := addressShapes().FindAllString(text, maxFacts)
+	if match := anyStreet().FindStringSubmatch(text); shapes == nil && match != nil && isStreet(match[1]) {
+		shapes = match[1:]
+	}
+	for _, address := range shapes {
 		// A label after the town passes for a word of its name.
 		labels := findLabels(address)
-		if n := len(labels); n > 0 && !strings.ContainsFunc(address[labels[n-1][0].start:], isDigit) {
+		if n := len(labels); n > 0 && !strings.ContainsAny(address[labels[n-1][0].start:], "0123456789)") {
 			address = address[:labels[n-1][0].start]
 		}
 		// Without a house number it may be a sentence with "place" or "via", and a year.
-		if len(numbersIn(address)) > 1 {
+		if len(numbersIn(address)) > 1 || isUnspaced(firstRune(address)) {
 			found = append(found, address)
 		}
 	}
 	return found
+}
+
+// isStreet rules out what else has a word, a number and a longer number: a register's entry, a date.
+func isStreet(address string) bool {
+	groups := findLabels(address[:strings.IndexFunc(address, isDigit)])
+	return len(groups) == 0 && !year().MatchString(address)
 }
 
 // isAddress judges text that a label or an element calls an address, of any country.
@@ -153,9 +185,23 @@ func writeAddress(value markup.Value) string {
 	}, "\n"))
 }
 
-// addressKey is an address's numbers, which stay the same however its words are shortened and ordered.
-func addressKey(address string) string {
-	return strings.Join(slices.Sorted(slices.Values(numbersIn(normalize(address)))), " ")
+// isSameAddress goes by the numbers, which stay however the words are shortened and ordered. One may lack a postcode or a floor.
+func isSameAddress(a, b string) bool {
+	fewer, more := numbersIn(normalize(a)), numbersIn(normalize(b))
+	if len(fewer) > len(more) {
+		fewer, more = more, fewer
+	}
+	if len(fewer) == 1 && len(more) > 1 {
+		return false
+	}
+	for _, number := range fewer {
+		i := slices.Index(more, number)
+		if i < 0 {
+			return false
+		}
+		more = slices.Delete(more, i, i+1)
+	}
+	return true
 }
 
 func numbersIn(text string) []string {

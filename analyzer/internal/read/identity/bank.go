@@ -31,7 +31,7 @@ func (b *bankBlock) assign(fields []field, l line, startsRow bool) {
 		*b = bankBlock{lines: reach, isTitled: l.isHeading() || f.has(bankTitle)}
 	case f.labels[0].list == bank:
 		b.lines = reach
-	case f.has(operator):
+	case f.has(operator) || f.has(publisher):
 		*b = bankBlock{}
 	case f.has(bankCode):
 		// What stands between the bank's name and its code is the bank's.

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/nyaruka/phonenumbers"
-
-	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 )
 
 var (
@@ -59,13 +57,14 @@ func (d *document) readClues(locations []location) clues {
 			c.taxed = append(c.taxed, country)
 		}
 	}
-	for _, phone := range d.phones("") {
+	international, _ := d.phones("")
+	for _, phone := range international {
 		if number, err := phonenumbers.Parse(phone.Value, phonenumbers.UNKNOWN_REGION); err == nil {
 			c.dialled = append(c.dialled, phonenumbers.GetRegionCodeForCountryCode(int(number.GetCountryCode())))
 		}
 	}
 	for _, l := range d.lines {
-		if country := countryOfPlace(l.text); country != "" && l.region == page.Main && !slices.Contains(c.named, country) {
+		if country := countryOfPlace(l.text); country != "" && !l.inFrame && !slices.Contains(c.named, country) {
 			c.named = append(c.named, country)
 		}
 	}

@@ -2,6 +2,7 @@ package identity
 
 import (
 	"net/netip"
+	"net/url"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -20,12 +21,16 @@ type document struct {
 	// home is the country that the page alone suggests, or "".
 	home      string
 	isBritish bool
-	lines     []line
-	fields    []field
-	anchors   []anchor
-	owners    []*markup.Item
-	addresses []Fact
-	clues     clues
+	// readsBody adds the short passages of a home page to those that speak of the site.
+	readsBody  bool
+	layout     *layout
+	addressees []addressee
+	lines      []line
+	fields     []field
+	anchors    []anchor
+	owners     []*markup.Item
+	addresses  []Fact
+	clues      clues
 	// withStrangers holds the whole text of the lines from which something was dropped.
 	withStrangers []string
 }
@@ -37,19 +42,14 @@ type anchor struct {
 	setting
 }
 
-// A setting is where an element stands.
-type setting struct {
-	// inFrame is the site's header, footer or menu, and inArticle an article, quotation or long paragraph.
-	inFrame, inArticle bool
-	// withStranger is a block that speaks of another party.
-	withStranger bool
-}
+func newDocument(source Source) *document { return readDocument(source, false) }
 
-func newDocument(source Source) *document {
-	d := &document{Source: source, address: source.URL.String(), site: weburl.Site(source.URL)}
+func readDocument(source Source, readsBody bool) *document {
+	d := &document{Source: source, address: source.URL.String(), site: weburl.Site(source.URL), readsBody: readsBody}
 	if t, _ := topic.Of(page.Link{URL: d.URL}); d.Topic == "" && (t == topic.Contact || t == topic.Notice) {
 		d.Topic = t
 	}
+	d.layout = d.readLayout()
 	blocks := d.readLines()
 	d.fields = readFields(d.lines)
 	d.owners = d.findOwners()
@@ -64,43 +64,32 @@ func newDocument(source Source) *document {
 	return d
 }
 
+// readElements collects the anchors. What a block's text tells holds for all that is in it.
 func (d *document) readElements(parent *html.Node, outer setting, blocks map[*html.Node]setting) {
 	for n := range parent.ChildNodes() {
 		if n.Type != html.ElementNode || page.IsInert(n) {
 			continue
 		}
-		s := outer
-		switch {
-		case n.DataAtom == atom.Html && d.language == "":
+		if n.DataAtom == atom.Html && d.language == "" {
 			d.language = page.Attr(n, "lang")
-		case n.DataAtom == atom.Article || n.DataAtom == atom.Blockquote:
-			s = setting{inArticle: true}
-		case !s.inArticle && isFrame(n):
-			s.inFrame = true
 		}
+		told := outer
 		// Text that stands directly in the body says nothing of the blocks around it.
 		if block, found := blocks[n]; found && n.DataAtom != atom.Body {
-			s.withStranger = block.withStranger
-			s.inArticle = s.inArticle || block.inArticle && !s.inFrame
+			told = block
 		}
 		if href := strings.TrimSpace(page.Attr(n, "href")); n.DataAtom == atom.A && href != "" || page.HasAttr(n, "data-cfemail") {
+			s := d.settingOf(n)
+			s.withStranger, s.inArticle = told.withStranger, s.inArticle || told.inArticle && !s.inFrame
 			d.anchors = append(d.anchors, anchor{n, href, s})
 		}
-		d.readElements(n, s, blocks)
+		d.readElements(n, told, blocks)
 	}
 }
 
-func isFrame(n *html.Node) bool {
-	switch n.DataAtom {
-	case atom.Header, atom.Footer, atom.Nav:
-		return true
-	case atom.Html, atom.Body, atom.Main:
-		return false
-	}
-	role := page.Attr(n, "role")
-	return role == "contentinfo" || role == "banner" || strings.Contains(strings.ToLower(page.Attr(n, "id")), "footer") ||
-		strings.HasPrefix(page.Attr(n, "class"), "footer")
-}
+func (d *document) origin() *url.URL { return &url.URL{Scheme: d.URL.Scheme, Host: d.URL.Host} }
+
+func (d *document) isOwnDomain(domain string) bool { return strings.HasSuffix("."+domain, "."+d.site) }
 
 // speaksForSite reports whether a link to write or call is the site's own.
 func (d *document) speaksForSite(a anchor) bool {

@@ -4,7 +4,6 @@ import (
 	"encoding/hex"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -18,8 +17,8 @@ var (
 	emailShape = pattern(`[\p{Latin}\d][\p{Latin}\d._%+'-]*@(?:[\p{Latin}\p{Cyrillic}\d-]+\.)+(?:[a-zA-Z]{2,}|\p{Cyrillic}{2,})`)
 	spelledAt  = spelling("at")
 	spelledDot = spelling("dot")
-	// placeholders are the mailboxes and domains in a form's hints and a theme's samples.
-	placeholders = strings.Fields("you your yourname youremail name noreply no-reply domain.com yourdomain.com yoursite.com yourcompany.com")
+	// gluedLabel is a label in capitals that only a dot parts from the address.
+	gluedLabel = pattern(`^(?:E-?(?i:mail)|MAIL|Mail)\.[a-z]`)
 )
 
 func spelling(name string) func() *regexp.Regexp {
@@ -33,7 +32,10 @@ func (d *document) emails() []Fact {
 	var own, others []Fact
 	add := func(text, evidence string, isTrusted bool) {
 		for _, address := range findEmails(text) {
-			if _, domain, _ := strings.Cut(address, "@"); strings.HasSuffix("."+domain, "."+d.site) {
+			if d.isPlaceholderEmail(address) {
+				continue
+			}
+			if _, domain, _ := strings.Cut(address, "@"); d.isOwnDomain(domain) {
 				own = append(own, d.fact(address, evidence))
 			} else if isTrusted {
 				others = append(others, d.fact(address, evidence))
@@ -100,12 +102,15 @@ func findEmails(text string) (addresses []string) {
 	}
 	text = spelledDot().ReplaceAllString(text, ".")
 	for _, at := range emailShape().FindAllStringIndex(text, maxFacts) {
-		address := strings.ToLower(text[at[0]:at[1]])
-		mailbox, domain, _ := strings.Cut(address, "@")
+		address := text[at[0]:at[1]]
+		if gluedLabel().MatchString(address) {
+			_, address, _ = strings.Cut(address, ".")
+		}
+		address = strings.ToLower(address)
+		_, domain, _ := strings.Cut(address, "@")
 		// @name@host is an account in the fediverse, and //name@host part of a URL.
 		isOther := strings.ContainsRune("@/", lastRune(text[:at[0]]))
-		if !isOther && len(address) <= longest && hasTopLevelDomain(domain) &&
-			!slices.Contains(placeholders, mailbox) && !slices.Contains(placeholders, domain) {
+		if !isOther && len(address) <= longest && hasTopLevelDomain(domain) {
 			addresses = append(addresses, address)
 		}
 	}

@@ -11,8 +11,9 @@ type field struct {
 	// value reaches to the next label. For a label that stands alone it is the start of the next line.
 	value, evidence string
 	// isRow reports that the label is set off as in a table, and is no word in a sentence.
-	isRow  bool
-	holder holder
+	isRow      bool
+	isInNotice bool
+	holder     holder
 }
 
 const longestValue = 300 // bytes
@@ -26,13 +27,13 @@ func readFields(lines []line) (fields []field) {
 	for i, l := range lines {
 		block.lines--
 		namesCompany := l.has(formBefore) && !isAboutBank(lines, i)
-		changesRegion := i > 0 && lines[i-1].region != l.region
-		if l.isHeading() || namesCompany || changesRegion {
+		changesPart := i > 0 && lines[i-1].inFrame != l.inFrame
+		if l.isHeading() || namesCompany || changesPart {
 			block = bankBlock{}
 		}
 		groups := l.labelGroups()
 		for j, group := range groups {
-			f := field{}
+			f := field{isInNotice: l.isInNotice}
 			for _, m := range group {
 				f.labels = append(f.labels, m.meaning)
 			}

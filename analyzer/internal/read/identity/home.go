@@ -2,11 +2,39 @@ package identity
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 )
 
-// HomeNumbers returns the company numbers in a home page's main text, which [Extract] leaves alone.
+func (found *Identity) hasGaps() bool {
+	return len(found.Addresses) == 0 || len(found.Phones) == 0 || len(found.Emails) == 0
+}
+
+// fillFromHome takes what is still missing from the body of a home page, where a small business often has it.
+// Several addresses or numbers there are a list of others.
+func (found *Identity) fillFromHome(d *document, site clues) {
+	const mostPhones = 2 // a landline and a mobile
+	addresses := merge(nil, d, d.addresses, isSameAddress)
+	if len(addresses) > 1 {
+		return
+	}
+	if len(found.Addresses) == 0 {
+		found.Addresses = addresses
+	}
+	d.clues.fill(site)
+	phones, _ := d.phones(d.country(d.clues))
+	phones = merge(nil, d, phones, strings.EqualFold)
+	if len(found.Phones) == 0 && len(phones) <= mostPhones {
+		found.Phones = phones
+	}
+	emails := merge(nil, d, d.emails(), strings.EqualFold)
+	if len(found.Emails) == 0 && len(emails) == 1 {
+		found.Emails = emails
+	}
+}
+
+// HomeNumbers returns the company numbers in a home page's body, which [Extract] leaves alone.
 // A site of one page prints its own there. Two of a kind are a list of other companies, and yield none.
 func HomeNumbers(home Source) (numbers []Identifier) {
 	home.Topic = topic.About

@@ -49,6 +49,7 @@ type Identifier struct {
 type Identity struct {
 	Names, Addresses, Emails, Phones, Profiles []Fact
 	Identifiers                                []Identifier
+	WrongLinks                                 []WrongLink
 }
 
 const (
@@ -82,10 +83,10 @@ func Extract(sources []Source) Identity {
 	var site clues
 	doubtful := make([][]Identifier, len(documents))
 	for i, d := range documents {
-		found.Names = merge(found.Names, d, d.names(), nameKey)
-		found.Addresses = merge(found.Addresses, d, d.addresses, addressKey)
-		found.Emails = merge(found.Emails, d, d.emails(), strings.ToLower)
-		found.Profiles = merge(found.Profiles, d, d.profiles(), strings.ToLower)
+		found.Names = merge(found.Names, d, d.names(), isSameName)
+		found.Addresses = merge(found.Addresses, d, d.addresses, isSameAddress)
+		found.Emails = merge(found.Emails, d, d.emails(), strings.EqualFold)
+		found.Profiles = merge(found.Profiles, d, d.profiles(), strings.EqualFold)
 		var own []Identifier
 		own, doubtful[i] = d.identifiers()
 		found.Identifiers = mergeIdentifiers(found.Identifiers, d, own)
@@ -97,7 +98,18 @@ func Extract(sources []Source) Identity {
 			found.Identifiers = mergeIdentifiers(found.Identifiers, d, doubtful[i])
 		}
 		d.clues.fill(site)
-		found.Phones = merge(found.Phones, d, d.phones(d.country(d.clues)), strings.ToLower)
+		phones, wrong := d.phones(d.country(d.clues))
+		found.Phones = merge(found.Phones, d, phones, strings.EqualFold)
+		found.WrongLinks = mergeWrongLinks(found.WrongLinks, wrong)
+	}
+	for i, d := range documents {
+		if d.Topic == "" && d.isHome() && found.hasGaps() {
+			documents[i] = readDocument(d.Source, true)
+			found.fillFromHome(documents[i], site)
+		}
+	}
+	if len(found.Names) == 0 {
+		found.Names = tradeName(documents, found.Emails)
 	}
 	return found
 }
@@ -114,7 +126,7 @@ func rank(t topic.Topic) int {
 // Such a page introduces the site's operator first, so it may fill a gap with its first fact.
 func (d *document) isLastResort() bool { return rank(d.Topic) >= rank(topic.Terms) }
 
-func merge(known []Fact, d *document, facts []Fact, key func(string) string) []Fact {
+func merge(known []Fact, d *document, facts []Fact, isSame func(a, b string) bool) []Fact {
 	limit := maxFacts
 	if d.isLastResort() {
 		limit = 1
@@ -123,8 +135,17 @@ func merge(known []Fact, d *document, facts []Fact, key func(string) string) []F
 		if len(known) >= limit {
 			break
 		}
-		if !slices.ContainsFunc(known, func(other Fact) bool { return key(other.Value) == key(fact.Value) }) {
+		if !slices.ContainsFunc(known, func(other Fact) bool { return isSame(other.Value, fact.Value) }) {
 			known = append(known, fact)
+		}
+	}
+	return known
+}
+
+func mergeWrongLinks(known, links []WrongLink) []WrongLink {
+	for _, link := range links {
+		if len(known) < maxFacts && !slices.Contains(known, link) {
+			known = append(known, link)
 		}
 	}
 	return known

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,15 +10,17 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 )
 
 // A line is what a passage says of the site's operator. It is empty if the passage is about another party.
 type line struct {
 	// text is normalised, and has a line break where an element begins or ends between two words.
-	text   string
-	marks  []mark
-	region page.Region
-	block  *html.Node
+	text  string
+	marks []mark
+	// inFrame is the site's header, footer or menu, and isInNotice the rest of a legal notice.
+	inFrame, isInNotice bool
+	block               *html.Node
 }
 
 const (
@@ -34,18 +37,22 @@ func (d *document) readLines() map[*html.Node]setting {
 	blocks := map[*html.Node]setting{}
 	foreign := 0 // lines that are still about another party
 	passages := turnTables(d.Passages)
-	for i, passage := range passages {
-		if passage.Region != page.Navigation && (passage.Region != page.Main || d.Topic == "") {
+	var previous setting
+	for _, passage := range passages {
+		if !d.speaksOfSite(passage) {
 			if len(passage.Text) >= shortestProse && passage.Block != nil && passage.Block.DataAtom == atom.P {
 				blocks[passage.Block] = setting{inArticle: true}
 			}
 			continue
 		}
-		l := line{text: brokenText(passage), region: passage.Region, block: passage.Block}
+		s := d.settingOf(passage.Block)
+		l := line{text: brokenText(passage), block: passage.Block, inFrame: s.inFrame}
+		l.isInNotice = s.section == topic.Notice || d.Topic == topic.Notice && !s.inFrame
 		l.marks = findMarks(l.text)
-		if l.isHeading() || l.region != page.Main || i > 0 && passages[i-1].Region != l.region {
+		if l.isHeading() || s.inFrame || s != previous {
 			foreign = 0
 		}
+		previous = s
 		own, endsForeign := d.ownText(l, foreign > 0)
 		switch {
 		case !endsForeign:
@@ -76,7 +83,7 @@ func (d *document) ownText(l line, foreign bool) (own string, endsForeign bool) 
 		case m.list == stranger && !foreign && !d.resemblesSite(l.text[m.start:m.end]):
 			text.WriteString(l.text[from:m.start] + "|")
 			foreign = true
-		case m.list == operator && foreign && l.opensPart(m):
+		case m.list.namesOperator() && foreign && l.opensPart(m):
 			from, foreign = m.start, false
 		}
 	}
@@ -102,17 +109,51 @@ func (l line) has(wanted list) bool {
 
 // brokenText keeps apart what only the markup does: the lines of an address, the cells of a row, links that touch.
 func brokenText(passage page.Passage) string {
-	var text strings.Builder
-	from := 0
-	for i, edge := range passage.Edges {
-		before, after := lastRune(passage.Text[:edge]), firstRune(passage.Text[edge:])
-		startsWord := before == ' ' || isAlphanumeric(before) && unicode.IsUpper(after)
-		if edge > from && (startsWord || linkParts(passage.Nodes[i-1], passage.Nodes[i], before, after)) {
-			text.WriteString(strings.TrimSuffix(passage.Text[from:edge], " ") + "\n")
-			from = edge
-		}
+	if len(passage.Edges) == 0 {
+		return normalize(passage.Text)
 	}
-	return normalize(text.String() + passage.Text[from:])
+	var text []byte
+	text = append(text, passage.Text[:passage.Edges[0]]...)
+	left := -1 // the last piece that was kept
+	for i := range passage.Edges {
+		piece := passage.Piece(i)
+		if isDecoy(passage.Nodes[i]) {
+			continue
+		}
+		if left >= 0 && len(text) > 0 && startsPart(passage, left, i) {
+			text = append(bytes.TrimSuffix(text, []byte(" ")), '\n')
+		}
+		text, left = append(text, piece...), i
+	}
+	return normalize(string(text))
+}
+
+// decoyStyle hides text in a way that e-mail harvesters do not know: a table's column shows no content.
+var decoyStyle = pattern(`display:\s*table-column`)
+
+func isDecoy(text *html.Node) bool {
+	return text.Parent != nil && decoyStyle().MatchString(page.Attr(text.Parent, "style"))
+}
+
+// startsPart reports whether the edge between two pieces of a passage is one between words.
+func startsPart(passage page.Passage, left, right int) bool {
+	first, second := passage.Piece(left), passage.Piece(right)
+	before, after := lastRune(first), firstRune(second)
+	if before == ' ' || isAlphanumeric(before) && unicode.IsUpper(after) || linkParts(passage.Nodes[left], passage.Nodes[right], before, after) {
+		return true
+	}
+	// Two elements side by side hold a word each, unless they spell one out letter by letter.
+	const fewestLetters = 3
+	areWords := unicode.IsLetter(before) && unicode.IsLetter(after) && min(page.Measure(first), page.Measure(second)) >= fewestLetters
+	a, b := passage.Nodes[left].Parent, passage.Nodes[right].Parent
+	areSiblings := a != b && a != nil && b != nil && a.Parent == b.Parent
+	return areWords && (areSiblings || isLabel(first))
+}
+
+// isLabel reports whether text is one label and nothing else.
+func isLabel(text string) bool {
+	groups := findLabels(head(text, longestLeadIn))
+	return len(groups) == 1 && isBlank(text[:groups[0][0].start]+text[groups[0][len(groups[0])-1].end:])
 }
 
 // linkParts reports whether two text nodes are in different links, or a link's end stands between two words.

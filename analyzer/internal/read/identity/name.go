@@ -24,12 +24,12 @@ var (
 
 func (d *document) names() (facts []Fact) {
 	for _, f := range d.fields {
-		if f.holder != ofCompany || !f.has(nameLabel) && !f.has(operator) {
+		if f.holder != ofCompany || !f.has(nameLabel) && !f.has(operator) && !f.has(publisher) {
 			continue
 		}
-		name := companyAt(f.value)
-		if name == "" && f.has(nameLabel) && f.isRow && d.Topic == topic.Notice {
-			name, _, _ = strings.Cut(f.value, "\n")
+		name := companyAt(f.value, f.isRow)
+		if name == "" {
+			name = d.labelledName(f)
 		}
 		facts = append(facts, d.fact(name, f.evidence))
 	}
@@ -39,10 +39,26 @@ func (d *document) names() (facts []Fact) {
 			facts = append(facts, d.markupFact(owner, property, owner.Text(property)))
 		}
 	}
-	return slices.DeleteFunc(facts, func(f Fact) bool {
-		return !strings.ContainsFunc(f.Value, unicode.IsLetter) || utf8.RuneCountInString(f.Value) > longestName ||
-			strings.Contains(f.Value, "://")
-	})
+	return slices.DeleteFunc(facts, func(f Fact) bool { return !isFitName(f.Value) })
+}
+
+func isFitName(name string) bool {
+	isPlain := utf8.RuneCountInString(name) <= longestName && !strings.Contains(name, "://")
+	return isPlain && strings.ContainsFunc(name, unicode.IsLetter) && !isPlaceholder(name)
+}
+
+// labelledName returns a name without a legal form. Outside a legal notice a label may be that of a form's field.
+func (d *document) labelledName(f field) string {
+	first := firstPart(f.value)
+	switch {
+	case f.has(nameLabel) && f.isRow && (f.isInNotice || d.Topic == topic.About && strings.ContainsFunc(first, isUnspaced)):
+		return first
+	case f.has(publisher) && f.isInNotice:
+		if name := d.plainName(f.value); name != "" && unicode.IsUpper(firstRune(name)) && isName(name) {
+			return name
+		}
+	}
+	return ""
 }
 
 // unlabelledNames finds the first company of a legal notice, those in a copyright line, and those that head company details.
@@ -52,16 +68,20 @@ func (d *document) unlabelledNames() (facts []Fact) {
 			continue
 		}
 		var starts []int
-		if l.region == page.Navigation {
+		if l.inFrame {
 			for _, notice := range copyright().FindAllStringIndex(l.text, maxFacts) {
 				starts = append(starts, notice[1])
 			}
 		}
-		if d.Topic == topic.Notice && l.region == page.Main && len(facts) == 0 || d.headsDetails(i) {
+		if l.isInNotice && len(facts) == 0 || d.headsDetails(i) {
 			starts = append(starts, 0, strings.IndexByte(l.text, '\n')+1)
+			// "Details under section 5: Name Ltd"
+			if colon := strings.IndexByte(head(l.text, longestLeadIn), ':'); colon >= 0 && l.isInNotice && hasDigit(l.text[:colon]) {
+				starts = append(starts, colon+1)
+			}
 		}
 		for _, start := range starts {
-			if name := companyAt(l.text[start:]); name != "" {
+			if name := companyAt(l.text[start:], l.inFrame); name != "" {
 				facts = append(facts, d.fact(name, l.text))
 			}
 		}
@@ -76,7 +96,7 @@ func (d *document) headsDetails(i int) bool {
 		if l.has(bank) {
 			break
 		}
-		if l.has(vat) || l.has(ogrn) || l.has(inn) {
+		if slices.ContainsFunc([]list{vat, ogrn, inn, unp, ico, kvk, britishNumber, germanRegister, frenchRegister}, l.has) {
 			return strings.ContainsFunc(l.text, isDigit)
 		}
 		text.WriteString(head(l.text, longestValue) + "\n")
@@ -84,9 +104,9 @@ func (d *document) headsDetails(i int) bool {
 	return len(findAddresses(text.String())) > 0
 }
 
-// companyAt returns the name with a legal form that text starts with, or "".
-func companyAt(text string) string {
-	text = head(text, longestValue)
+// companyAt returns the name with a legal form that text starts with, or "". isSetOff tells that text is no running text.
+func companyAt(text string, isSetOff bool) string {
+	text = strings.TrimLeft(head(text, longestValue), " ")
 	marks := findMarks(text)
 	i := slices.IndexFunc(marks, func(m mark) bool { return m.list.isForm() })
 	if i < 0 {
@@ -97,7 +117,7 @@ func companyAt(text string) string {
 	switch {
 	case isDigit(firstRune(after)): // the postcode SE1 holds no legal form
 	case before == "" && form.list != formAfter:
-		if name := nameAt(after); !isBlank(name) {
+		if name := nameAt(after, isSetOff); !isBlank(name) {
 			return page.Collapse(written + name)
 		}
 	case before != "" && form.list != formBefore && isName(before) && !strings.HasPrefix(after, "-"):
@@ -121,12 +141,13 @@ func isName(text string) bool {
 		strings.Contains(text, " - ") || !isAlphanumeric(firstRune(text)) {
 		return false
 	}
-	if slices.ContainsFunc(findMarks(text), func(m mark) bool { return m.list == nameLabel || m.list == operator }) {
+	if slices.ContainsFunc(findMarks(text), func(m mark) bool { return m.list == nameLabel || m.list.namesOperator() }) {
 		return false
 	}
 	for i, word := range words {
 		endsSentence := len(word) > 5 && strings.HasSuffix(word, ".")
-		if endsSentence || i > 0 && unicode.IsLower(firstRune(word)) && !isListed("particle", word) {
+		isParticle := isListed("particle", word) || i > 0 && isListed("particle", words[i-1]+" "+word)
+		if endsSentence || isListed("greeting", word) || i > 0 && unicode.IsLower(firstRune(word)) && !isParticle {
 			return false
 		}
 	}
@@ -134,11 +155,19 @@ func isName(text string) bool {
 }
 
 // nameAt returns the name that follows a legal form: a quotation, capitalised words, or a run of Japanese.
-func nameAt(text string) string {
+func nameAt(text string, isSetOff bool) string {
 	if name := quoted().FindString(text); name != "" {
 		return name
 	}
-	if end := strings.IndexAny(text, "\n|,.;:(、。はがをの"); end >= 0 {
+	if rest, isBroken := strings.CutPrefix(text, "\n"); isBroken && isUnspaced(firstRune(rest)) && !isLabel(firstPart(rest)) {
+		text = rest
+	}
+	// In a sentence these letters are particles, and elsewhere a part of the name.
+	ends := "\n|,.;:(、。"
+	if !isSetOff || strings.ContainsAny(firstPart(text), "、。") {
+		ends += "はがをの"
+	}
+	if end := strings.IndexAny(text, ends); end >= 0 {
 		text = text[:end]
 	}
 	end := 0
@@ -155,7 +184,14 @@ func nameAt(text string) string {
 	return text[:end]
 }
 
+func firstPart(text string) string {
+	part, _, _ := strings.Cut(text, "\n")
+	return part
+}
+
 func findLabels(text string) [][]mark { return line{text: text, marks: findMarks(text)}.labelGroups() }
+
+func isSameName(a, b string) bool { return nameKey(a) == nameKey(b) }
 
 // nameKey is equal for a name with and without its legal form.
 func nameKey(name string) string {

@@ -18,6 +18,7 @@ const (
 var (
 	leadingNumber       = pattern(`^\(?(?:\+ ?\(?)?` + dialled)
 	internationalNumber = pattern(`\+ ?\(?` + dialled)
+	bareNumber          = pattern(`(?m)(?:^|[|·•] )[^\pL\d\n]{0,3}?(\(?0\d{1,4}\)?(?:[ ./-]{1,3}\d{2,8}){1,4})(?:$| [|·•])`)
 	listedNumbers       = pattern(`^` + whole + `(?:[,;] ?| / )(` + whole + `)`)
 	date                = pattern(`^(?:\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d[./-]\d\d?[./-]\d\d?)(?: |$)`)
 	// quantity matches what follows an amount.
@@ -26,7 +27,7 @@ var (
 )
 
 // phones reads numbers in national form as those of the country, and none if that is "".
-func (d *document) phones(country string) (facts []Fact) {
+func (d *document) phones(country string) (facts []Fact, wrong []WrongLink) {
 	faxes := map[string]bool{}
 	stated := d.stated("faxNumber")
 	for _, f := range stated[:min(len(stated), mostCandidates)] {
@@ -46,11 +47,8 @@ func (d *document) phones(country string) (facts []Fact) {
 	}
 	// A number that is called a phone stays one, even if it takes faxes too.
 	labelled := len(candidates)
-	for _, a := range d.anchors {
-		if number, found := a.target("tel:"); found && d.speaksForSite(a) {
-			candidates = append(candidates, d.fact(normalize(strings.TrimLeft(number, "/ ")), a.href))
-		}
-	}
+	linked, wrong := d.linkedPhones(country)
+	candidates = append(candidates, linked...)
 	for _, l := range d.lines {
 		if !strings.Contains(l.text, "+") {
 			continue
@@ -61,13 +59,45 @@ func (d *document) phones(country string) (facts []Fact) {
 			}
 		}
 	}
+	if len(candidates) == 0 {
+		candidates = d.bareNumbers()
+	}
 	for i, c := range candidates[:min(len(candidates), mostCandidates)] {
 		c.Value = readPhone(c.Value, country)
 		if c.Value != "" && (i < labelled || !faxes[c.Value]) {
 			facts = append(facts, c)
 		}
 	}
-	return facts
+	return facts, wrong
+}
+
+// bareNumbers returns the first number that stands by itself beside an address or an e-mail, where an icon is its label.
+func (d *document) bareNumbers() []Fact {
+	for i, l := range d.lines {
+		at := bareNumber().FindStringSubmatchIndex(l.text)
+		if at == nil {
+			continue
+		}
+		before, after := l.text[:at[2]], l.text[at[3]:]
+		if i > 0 {
+			before = d.lines[i-1].text + "\n" + before
+		}
+		if i+1 < len(d.lines) {
+			after += "\n" + d.lines[i+1].text
+		}
+		isInContacts := strings.Contains(before+after, "@") || townCode().MatchString(before)
+		if isInContacts && !endsInLabel(before) {
+			return []Fact{d.fact(l.text[at[2]:], l.text)}
+		}
+	}
+	return nil
+}
+
+// endsInLabel reports whether the last part of text announces a value.
+func endsInLabel(text string) bool {
+	text = strings.TrimSpace(text)
+	last := text[strings.LastIndexByte(text, '\n')+1:]
+	return strings.HasSuffix(last, ":") || !hasDigit(last) && !strings.Contains(last, "@") && len(findLabels(last)) > 0
 }
 
 // nextNumber returns text from its second number on, if it starts with a list of whole numbers.
@@ -110,7 +140,7 @@ func readPhone(text, country string) string {
 		}
 	}
 	number, err := phonenumbers.Parse(written, cmp.Or(country, phonenumbers.UNKNOWN_REGION))
-	if err != nil || !phonenumbers.IsValidNumber(number) {
+	if err != nil || !phonenumbers.IsValidNumber(number) || isPlaceholderPhone(phonenumbers.GetNationalSignificantNumber(number)) {
 		return ""
 	}
 	return phonenumbers.Format(number, phonenumbers.E164)

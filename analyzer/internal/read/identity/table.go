@@ -45,8 +45,8 @@ func readColumns(first, second page.Passage) (columns []page.Passage) {
 	var kinds []list
 	for _, label := range labels {
 		label = normalize(label)
-		if groups := findLabels(label); len(groups) == 1 && isBlank(label[:groups[0][0].start]+label[groups[0][len(groups[0])-1].end:]) {
-			kinds = append(kinds, groups[0][0].list)
+		if isLabel(label) {
+			kinds = append(kinds, findLabels(head(label, longestLeadIn))[0][0].list)
 		}
 	}
 	if len(labels) != len(values) || len(slices.Compact(kinds)) < 2 {

@@ -63,6 +63,8 @@ func lastRune(text string) rune {
 	return r
 }
 
+func hasDigit(text string) bool { return strings.ContainsFunc(text, isDigit) }
+
 func isDigit(r rune) bool        { return r >= '0' && r <= '9' }
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || isDigit(r) }
 

@@ -35,11 +35,13 @@ const (
 	addressLabel    list = "address"
 	nameLabel       list = "name"
 	otherLabel      list = "other"
+	rights          list = "rights"
 	filler          list = "filler"
 	phoneFiller     list = "phone-filler"
 	aside           list = "aside"
 	invoiceNumber   list = "jp_invoice_number"
 	operator        list = "operator"
+	publisher       list = "publisher"
 	stranger        list = "stranger"
 	bank            list = "bank"
 	bankTitle       list = "bank-title"
@@ -50,6 +52,8 @@ const (
 )
 
 func (l list) isForm() bool { return l == formAfter || l == formBefore || l == formEither }
+
+func (l list) namesOperator() bool { return l == operator || l == publisher }
 
 func (l list) isFiller() bool { return l == filler || l == phoneFiller || l == aside }
 
