@@ -25,7 +25,9 @@ const (
 
 var (
 	// postcode is a cheap test for whether a line may end an address.
-	postcode = pattern(`\d{5}|\d{3}-\d{4}|\d[A-Z]{2}\b|\b\d{4} ?\p{Lu}|[市区町村].*\d|г\. ?\p{Lu}`)
+	postcode = pattern(`\d{5}|\d{3}-\d{4}|\d[A-Z]{2}\b|\b\d{4} \p{Lu}`)
+	// street is the same for addresses that do without a postcode.
+	street = pattern(`[市区町村].*\d|(?:ул|пер|наб|пл|просп)\.|улица|проспект|пр-т|шоссе|проезд`)
 	// interjection is a host or a hint between the house number and the postcode.
 	interjection = pattern(`(\d\pL?)[\s,]+(?:c/o [\pL .&-]{1,40}?|\([^()]{1,40}\))[\s,]+(\d{4})`)
 	// year tells a date or a copyright line from a postcode of four digits.
@@ -50,10 +52,10 @@ var (
 				`(?:,? (?:n\.?°? ?)?` + house + `(?:, [\pL\d. ]{1,12})?)?` + box + gap + town,
 			`(?:(?:` + anyOf("street-adjective") + `) )?(?:\p{Lu}\p{Ll}+er )?(?:` + word + `(?:` + anyOf("street-ending") +
 				`)|` + word + `[ -](?i:` + anyOf("street-ending") + `)) ?` + house + gap + town,
-			`(?:(?:Unit|Suite) \w+,?\s)?\b\d{1,5}[A-Za-z]?(?:-\d+)?,? (?:[\p{Lu}\d][\pL\d.'’]* ){1,3}(?:` + anyOf("street-after") +
+			`(?:(?:Units?|Suite) \w+,?\s)?\b\d{1,5}[A-Za-z]?(?:-\d+)?,? (?:[\p{Lu}\d][\pL\d.'’]* ){1,3}(?:` + anyOf("street-after") +
 				`)\b[\pL\d\s,.#'’-]{1,60}?(?:` + britishPostcode + `|` + americanPostcode + `)`,
 			// A British house may have a name and no number.
-			`(?:(?:Unit|Suite) \w+,?\s)?(?:` + word + ` ){1,3}(?:` + anyOf("street-after") + `|` + anyOf("building") +
+			`(?:(?:Units?|Suite) \w+,?\s)?(?:` + word + ` ){1,3}(?:` + anyOf("street-after") + `|` + anyOf("building") +
 				`)(?:,?\s[\p{Lu}\d][\pL\d'’-]*|,?\s(?:on|upon)){1,12},?\s` + britishPostcode,
 			`(?:\b\d{6},? ` + russian + `{3,80}?|г\. ?\p{Lu}` + russian + `{2,40}?)(?:` + anyOf("street-inside") + `)` + russian +
 				`{0,40}?[ .]\d+\p{Cyrillic}?(?:/\d+)?(?:,? \p{Ll}{1,9}\.? ?(?:No ?)?\d+)*`,
@@ -101,7 +103,7 @@ func (d *document) readAddresses() (facts []Fact, locations []location) {
 		}
 	}
 	for i, l := range d.lines {
-		if len(facts) > 4*maxFacts || isAboutBank(d.lines, i) || !strings.ContainsFunc(l.text, isDigit) || !postcode().MatchString(l.text) {
+		if len(facts) > 4*maxFacts || isAboutBank(d.lines, i) || !mayEndAddress(l.text) {
 			continue
 		}
 		// The street and the town may each be a paragraph.
@@ -127,9 +129,13 @@ func (d *document) readAddresses() (facts []Fact, locations []location) {
 	return facts, locations
 }
 
+func mayEndAddress(text string) bool {
+	return hasDigit(text) && (postcode().MatchString(text) || street().MatchString(text))
+}
+
 // findAddresses returns what has the shape of a street, a house number and a postcode.
 func findAddresses(text string) (found []string) {
-	if !postcode().MatchString(text) {
+	if !mayEndAddress(text) {
 		return nil
 	}
 	text = interjection().ReplaceAllString(text, "$1, $2")
@@ -144,7 +150,7 @@ func findAddresses(text string) (found []string) {
 			address = address[:labels[n-1][0].start]
 		}
 		// Without a house number it may be a sentence with "place" or "via", and a year.
-		if len(numbersIn(address)) > 1 || isUnspaced(firstRune(address)) {
+		if len(numbersIn(address)) > 1 || street().MatchString(address) {
 			found = append(found, address)
 		}
 	}

@@ -42,10 +42,12 @@ type clues struct {
 	taxed, dialled []string
 	// named has the countries of places that stand outside any address.
 	named []string
+	// spoken is the country that the language of the labels suggests. Editors write lang="en" on pages in any language.
+	spoken string
 }
 
 func (d *document) readClues(locations []location) clues {
-	c := clues{locations: locations}
+	c := clues{locations: locations, spoken: d.countryOfLabels()}
 	for _, f := range d.stated("vatID") {
 		c.taxed = append(c.taxed, countryOfVAT(f.Value))
 	}
@@ -71,11 +73,32 @@ func (d *document) readClues(locations []location) clues {
 	return c
 }
 
+// countryOfLabels returns the country of the language that most labels are in, or "".
+func (d *document) countryOfLabels() string {
+	const fewest = 3
+	counts, total := map[string]int{}, 0
+	for _, l := range d.lines {
+		for _, m := range l.marks {
+			if !m.list.isFiller() && !m.list.isForm() {
+				counts[m.language]++
+				total++
+			}
+		}
+	}
+	for language, count := range counts {
+		if count >= fewest && count*2 > total {
+			return vocabulary().countries[language]
+		}
+	}
+	return ""
+}
+
 // fill takes from another page of the site each kind of clue that c lacks.
 func (c *clues) fill(other clues) {
 	if len(c.locations) == 0 {
 		c.locations = other.locations
 	}
+	c.spoken = cmp.Or(c.spoken, other.spoken)
 	if len(c.taxed) == 0 {
 		c.taxed = other.taxed
 	}
@@ -109,7 +132,7 @@ func (d *document) country(c clues) string {
 
 	// A language is spoken in many countries, and a theme sets its region, so any hint of another country outweighs it.
 	language, region, _ := strings.Cut(strings.ReplaceAll(d.language, "_", "-"), "-")
-	guess := cmp.Or(strings.ToUpper(region), vocabulary().countries[strings.ToLower(language)])
+	guess := cmp.Or(strings.ToUpper(region), vocabulary().countries[strings.ToLower(language)], c.spoken)
 	hints := c.dialled
 	if len(hints) == 0 && len(c.locations) == 0 {
 		hints = c.named

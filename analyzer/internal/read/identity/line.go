@@ -139,15 +139,19 @@ func isDecoy(text *html.Node) bool {
 func startsPart(passage page.Passage, left, right int) bool {
 	first, second := passage.Piece(left), passage.Piece(right)
 	before, after := lastRune(first), firstRune(second)
-	if before == ' ' || isAlphanumeric(before) && unicode.IsUpper(after) || linkParts(passage.Nodes[left], passage.Nodes[right], before, after) {
+	startsWord := before == ' ' || isAlphanumeric(before) && unicode.IsUpper(after)
+	if startsWord || linkParts(passage.Nodes[left], passage.Nodes[right], before, after) {
 		return true
 	}
 	// Two elements side by side hold a word each, unless they spell one out letter by letter.
 	const fewestLetters = 3
 	areWords := unicode.IsLetter(before) && unicode.IsLetter(after) && min(page.Measure(first), page.Measure(second)) >= fewestLetters
-	a, b := passage.Nodes[left].Parent, passage.Nodes[right].Parent
-	areSiblings := a != b && a != nil && b != nil && a.Parent == b.Parent
-	return areWords && (areSiblings || isLabel(first))
+	a, b := passage.Nodes[left], passage.Nodes[right]
+	return areWords && (isLabel(first) || !holds(a.Parent, b) && !holds(b.Parent, a))
+}
+
+func holds(outer, inner *html.Node) bool {
+	return page.Closest(inner, func(n *html.Node) bool { return n == outer }) != nil
 }
 
 // isLabel reports whether text is one label and nothing else.

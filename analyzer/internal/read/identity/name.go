@@ -27,7 +27,7 @@ func (d *document) names() (facts []Fact) {
 		if f.holder != ofCompany || !f.has(nameLabel) && !f.has(operator) && !f.has(publisher) {
 			continue
 		}
-		name := companyAt(f.value, f.isRow)
+		name := companyAt(f.value, f.isRow || f.has(nameLabel))
 		if name == "" {
 			name = d.labelledName(f)
 		}
@@ -53,7 +53,7 @@ func (d *document) labelledName(f field) string {
 	switch {
 	case f.has(nameLabel) && f.isRow && (f.isInNotice || d.Topic == topic.About && strings.ContainsFunc(first, isUnspaced)):
 		return first
-	case f.has(publisher) && f.isInNotice:
+	case f.has(publisher) && (f.isInNotice || f.isRow && d.isLastResort()):
 		if name := d.plainName(f.value); name != "" && unicode.IsUpper(firstRune(name)) && isName(name) {
 			return name
 		}
@@ -81,7 +81,7 @@ func (d *document) unlabelledNames() (facts []Fact) {
 			}
 		}
 		for _, start := range starts {
-			if name := companyAt(l.text[start:], l.inFrame); name != "" {
+			if name := companyAt(l.text[start:], !l.isHeading()); name != "" {
 				facts = append(facts, d.fact(name, l.text))
 			}
 		}
@@ -104,7 +104,7 @@ func (d *document) headsDetails(i int) bool {
 	return len(findAddresses(text.String())) > 0
 }
 
-// companyAt returns the name with a legal form that text starts with, or "". isSetOff tells that text is no running text.
+// companyAt returns the name with a legal form that text starts with, or "". isSetOff tells that a name may fill the first line.
 func companyAt(text string, isSetOff bool) string {
 	text = strings.TrimLeft(head(text, longestValue), " ")
 	marks := findMarks(text)
@@ -131,7 +131,7 @@ func companyAt(text string, isSetOff bool) string {
 
 // endsInAbbreviation tells "S.r.l" and "Inc", which own the dot after them, from "GmbH" at the end of a sentence.
 func endsInAbbreviation(form string) bool {
-	return strings.Contains(form, ".") && !strings.Contains(form, "&") || form == "Inc" || form == "Corp"
+	return strings.Contains(form, ".") && !strings.Contains(form, "&") || strings.EqualFold(form, "Inc") || strings.EqualFold(form, "Corp")
 }
 
 // isName reports whether all of text could be a name, and none of it a sentence around one.

@@ -33,26 +33,22 @@ func (d *document) readTitles() (titles []string) {
 // tradeName finds a name without a legal form: above the address of a legal notice, or else in a copyright line.
 // Nothing marks such a name as one, so outside a notice a title, the domain or an e-mail address must bear it out.
 func tradeName(documents []*document, emails []Fact) []Fact {
-	var signs []string
+	var titles []string
+	var inNotice, holders, aboveAddress []Fact
 	for _, d := range documents {
-		signs = append(signs, d.readTitles()...)
-	}
-	for _, email := range emails {
-		signs = append(signs, fold(email.Value))
-	}
-	var inNotice, elsewhere []Fact
-	for _, d := range documents {
-		for _, heading := range d.addressees {
-			if heading.isInNotice {
-				inNotice = append(inNotice, heading.Fact)
+		titles = append(titles, d.readTitles()...)
+		holders = append(holders, d.copyrightHolders()...)
+		for _, a := range d.addressees {
+			if a.isInNotice {
+				inNotice = append(inNotice, a.Fact)
+			} else {
+				aboveAddress = append(aboveAddress, a.Fact)
 			}
 		}
-		elsewhere = append(elsewhere, d.copyrightHolders()...)
 	}
-	for _, d := range documents {
-		for _, heading := range d.addressees {
-			elsewhere = append(elsewhere, heading.Fact)
-		}
+	signs := slices.Clone(titles)
+	for _, email := range emails {
+		signs = append(signs, fold(email.Value))
 	}
 	isBorneOut := func(f Fact) bool {
 		const shortest = 3
@@ -60,16 +56,52 @@ func tradeName(documents []*document, emails []Fact) []Fact {
 		isRepeated := slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(sign, name) })
 		return len(name) >= shortest && (isRepeated || documents[0].isPublic() && documents[0].resemblesSite(name))
 	}
-	for _, candidates := range [][]Fact{
-		slices.DeleteFunc(slices.Clone(inNotice), func(f Fact) bool { return !isBorneOut(f) }),
-		slices.DeleteFunc(inNotice, func(f Fact) bool { return !isName(f.Value) || !unicode.IsUpper(firstRune(f.Value)) }),
-		slices.DeleteFunc(elsewhere, func(f Fact) bool { return !isBorneOut(f) }),
-	} {
-		if len(candidates) > 0 {
-			return candidates[:1]
+	isCapitalised := func(f Fact) bool { return isName(f.Value) && unicode.IsUpper(firstRune(f.Value)) }
+	// A title in Japanese or Russian cannot bear out the name's Latin spelling.
+	isSpeltInLatin := func(f Fact) bool {
+		return isCapitalised(f) && !isInOtherScript(f.Value) && slices.ContainsFunc(titles, isInOtherScript)
+	}
+	for _, rule := range []struct {
+		candidates []Fact
+		accepts    func(Fact) bool
+	}{{inNotice, isBorneOut}, {holders, isBorneOut}, {inNotice, isCapitalised}, {aboveAddress, isBorneOut}, {holders, isSpeltInLatin}} {
+		if i := slices.IndexFunc(rule.candidates, rule.accepts); i >= 0 {
+			return []Fact{rule.candidates[i]}
+		}
+	}
+	for _, d := range documents {
+		if name := d.nameInTitle(emails); name != nil {
+			return name
 		}
 	}
 	return nil
+}
+
+var titleBreak = pattern(` ?[|·•:] ?| - `)
+
+// nameInTitle returns the part of a home page's title that is mostly the domain of an e-mail address.
+func (d *document) nameInTitle(emails []Fact) []Fact {
+	const shortest = 4
+	if d.Root == nil || !d.isHome() {
+		return nil
+	}
+	title := normalize(page.Find(d.Root, "title:not(svg title)").First().Text())
+	for _, part := range titleBreak().Split(page.Collapse(head(title, longestValue)), -1) {
+		isDomain := func(email Fact) bool {
+			_, domain, _ := strings.Cut(email.Value, "@")
+			label, _, _ := strings.Cut(domain, ".")
+			label, name := fold(label), fold(part)
+			return len(label) >= shortest && strings.Contains(name, label) && len(name) <= 3*len(label)
+		}
+		if d.plainName(part) == part && part != "" && isName(part) && slices.ContainsFunc(emails, isDomain) {
+			return []Fact{d.fact(part, "title: "+title)}
+		}
+	}
+	return nil
+}
+
+func isInOtherScript(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) })
 }
 
 func (d *document) copyrightHolders() (facts []Fact) {
@@ -108,12 +140,18 @@ func (d *document) readAddressees(i int, street string) (found []addressee) {
 	parts = parts[max(0, len(parts)-mostParts):]
 	for j, part := range parts {
 		// What follows an unknown label, such as "Director:", is not the business.
-		isLabelled := strings.Contains(part, ":") || j > 0 && strings.HasSuffix(parts[j-1], ":") && !hasDigit(parts[j-1])
+		isLabelled := strings.Contains(part, ":") || j > 0 && announcesOther(parts[j-1])
 		if name := d.plainName(part); name != "" && !isLabelled && len(part) <= longestLeadIn {
 			found = append(found, addressee{d.fact(name, part+" "+street), d.lines[i].isInNotice})
 		}
 	}
 	return found
+}
+
+// announcesOther tells a label such as "Director:" from "Contact:" and from a lead-in that cites a law.
+func announcesOther(part string) bool {
+	namesOperator := slices.ContainsFunc(findMarks(part), func(m mark) bool { return m.list.namesOperator() })
+	return strings.HasSuffix(part, ":") && !hasDigit(part) && !namesOperator
 }
 
 // plainName returns the words that text starts with, unless they are a label, a page's title or a sample.
