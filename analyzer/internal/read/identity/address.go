@@ -144,6 +144,7 @@ func findAddresses(text string) (found []string) {
 		shapes = match[1:]
 	}
 	for _, address := range shapes {
+		address = withoutCompany(address)
 		// A label after the town passes for a word of its name.
 		labels := findLabels(address)
 		if n := len(labels); n > 0 && !strings.ContainsAny(address[labels[n-1][0].start:], "0123456789)") {
@@ -155,6 +156,16 @@ func findAddresses(text string) (found []string) {
 		}
 	}
 	return found
+}
+
+// withoutCompany drops the end of a company's name, which passes for the first words of a building's.
+func withoutCompany(address string) string {
+	for _, m := range findMarks(address) {
+		if m.list == formAfter && m.language == "en" && !strings.ContainsAny(address[:m.start], ",\n0123456789") {
+			return strings.TrimLeft(address[m.end:], " ,.\n")
+		}
+	}
+	return address
 }
 
 // isStreet rules out what else has a word, a number and a longer number: a register's entry, a date.

@@ -80,7 +80,7 @@ func (d *document) ownText(l line, foreign bool) (own string, endsForeign bool) 
 	from := 0
 	for _, m := range l.marks {
 		switch {
-		case m.list == stranger && !foreign && !d.resemblesSite(l.text[m.start:m.end]):
+		case m.list == stranger && !foreign && !d.isOwnBrand(l, m):
 			text.WriteString(l.text[from:m.start] + "|")
 			foreign = true
 		case m.list.namesOperator() && foreign && l.opensPart(m):
@@ -91,6 +91,11 @@ func (d *document) ownText(l line, foreign bool) (own string, endsForeign bool) 
 		text.WriteString(l.text[from:])
 	}
 	return text.String(), foreign
+}
+
+// isOwnBrand reports whether the other party that m names, such as a well-known host, is the site itself.
+func (d *document) isOwnBrand(l line, m mark) bool {
+	return m.language == "any" && d.resemblesSite(l.text[m.start:m.end])
 }
 
 // opensPart reports whether m starts the line, a part of it or a sentence.

@@ -44,6 +44,8 @@ func TestPartsOfAHomePage(t *testing.T) {
 		{"de", `<h1>Obst</h1><div style="display:none"><h2>Partner</h2>` + other + `</div>`, ""},
 		{"de", `<h1>Obst</h1><div>` + details + `</div>`, "address Birnenweg 7, 04109 Leipzig; phone +493415550123"},
 		{"de", `<h1>Höfe</h1><div>` + details + `</div><div class="card-footer">` + other + `</div>`, ""},
+		{"en", `<div class="page with_header"><p>Published by: Medlar Ltd</div>`, ""},
+		{"en", `<footer>Site by Pixel, +44 113 496 0124</footer>`, ""},
 		{"de", `<h1>Blog</h1><article>` + other + `</article>`, ""},
 		{"de", `<div class="sticky-footer"><h1>Höfe</h1>` + details + other + `</div>`, ""},
 	})
@@ -93,6 +95,7 @@ func TestMoreShapesOfAddress(t *testing.T) {
 		{"de", `<p>HRB 1234<br>10115 Berlin`, ""},
 		{"en", `<p>Updated March 12, 2024 Quince`, ""},
 		{"en", `<p>Orchard House,<br>Pear Road, Leeds,<br>LS1 9ZZ`, "address Orchard House, Pear Road, Leeds, LS1 9ZZ"},
+		{"en", `<p>Quince Limited Orchard House, Pear Road, Leeds LS1 9ZZ`, "address Orchard House, Pear Road, Leeds LS1 9ZZ"},
 		{"it", `<p>Via dei Peri 14, 56032 Bientina (PI)`, "address Via dei Peri 14, 56032 Bientina (PI)"},
 		{"ru", `<p>Адрес: г. Казань, ул. Грушевая, д. 15, помещение № 2. Все реквизиты ниже`, "address г. Казань, ул. Грушевая, д. 15, помещение No 2"},
 		{"ja", `<p>〒060-0000 北海道札幌市中央区北1条西2丁目`, "address 〒060-0000 北海道札幌市中央区北1条西2丁目"},

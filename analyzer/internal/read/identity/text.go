@@ -20,7 +20,7 @@ func normalize(text string) string {
 	var previous rune
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\u00ad' || r >= '\u200b' && r <= '\u200f' || r >= '\u202a' && r <= '\u202e':
+		case r == '\u00ad' || r == '\ufe0f' || r >= '\u200b' && r <= '\u200f' || r >= '\u202a' && r <= '\u202e':
 			return -1
 		case r >= '‐' && r <= '―' || r == '−' || r == 'ー' && isDigit(previous):
 			r = '-'

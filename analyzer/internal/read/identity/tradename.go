@@ -12,7 +12,7 @@ import (
 )
 
 // nameEnd matches what ends a name in a line that goes on.
-var nameEnd = pattern(`\n|[|·•,;:(©®™]| [-/] |\.(?: |$)| (?:19|20)\d\d\b`)
+var nameEnd = pattern(`\n|[|·•,;:(©®™]| [-/] |\.(?:\s|$)| (?:19|20)\d\d\b`)
 
 // readTitles returns, folded, what a page calls itself.
 func (d *document) readTitles() (titles []string) {
@@ -54,7 +54,12 @@ func tradeName(documents []*document, emails []Fact) []Fact {
 		const shortest = 3
 		name := fold(f.Value)
 		isRepeated := slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(sign, name) })
-		return len(name) >= shortest && (isRepeated || documents[0].isPublic() && documents[0].resemblesSite(name))
+		return len(name) >= shortest && (isRepeated || documents[0].isPublic() && documents[0].resemblesSite(name) && isName(f.Value))
+	}
+	// Any word may stand above an address, and in the middle of a title too.
+	signsTitle := func(f Fact) bool {
+		name := fold(f.Value)
+		return slices.ContainsFunc(titles, func(title string) bool { return strings.HasPrefix(title, name) || strings.HasSuffix(title, name) })
 	}
 	isCapitalised := func(f Fact) bool { return isName(f.Value) && unicode.IsUpper(firstRune(f.Value)) }
 	// A title in Japanese or Russian cannot bear out the name's Latin spelling.
@@ -64,7 +69,7 @@ func tradeName(documents []*document, emails []Fact) []Fact {
 	for _, rule := range []struct {
 		candidates []Fact
 		accepts    func(Fact) bool
-	}{{inNotice, isBorneOut}, {holders, isBorneOut}, {inNotice, isCapitalised}, {aboveAddress, isBorneOut}, {holders, isSpeltInLatin}} {
+	}{{inNotice, isBorneOut}, {holders, isBorneOut}, {inNotice, isCapitalised}, {aboveAddress, signsTitle}, {holders, isSpeltInLatin}} {
 		if i := slices.IndexFunc(rule.candidates, rule.accepts); i >= 0 {
 			return []Fact{rule.candidates[i]}
 		}
