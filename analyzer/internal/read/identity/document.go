@@ -19,18 +19,17 @@ type document struct {
 	Source
 	address, site, language string
 	// home is the country that the page alone suggests, or "".
-	home      string
-	isBritish bool
-	// readsBody adds the short passages of a home page to those that speak of the site.
-	readsBody  bool
-	layout     *layout
-	addressees []addressee
-	lines      []line
-	fields     []field
-	anchors    []anchor
-	owners     []*markup.Item
-	addresses  []Fact
-	clues      clues
+	home              string
+	isBritish         bool
+	isHome, readsBody bool
+	layout            *layout
+	addressees        []addressee
+	lines             []line
+	fields            []field
+	anchors           []anchor
+	owners            []*markup.Item
+	addresses         []Fact
+	clues             clues
 	// withStrangers holds the whole text of the lines from which something was dropped.
 	withStrangers []string
 }
@@ -42,14 +41,25 @@ type anchor struct {
 	setting
 }
 
-func newDocument(source Source) *document { return readDocument(source, false) }
-
-func readDocument(source Source, readsBody bool) *document {
-	d := &document{Source: source, address: source.URL.String(), site: weburl.Site(source.URL), readsBody: readsBody}
+func newDocument(source Source) *document {
+	d := &document{Source: source, address: source.URL.String(), site: weburl.Site(source.URL)}
 	if t, _ := topic.Of(page.Link{URL: d.URL}); d.Topic == "" && (t == topic.Contact || t == topic.Notice) {
 		d.Topic = t
 	}
+	d.isHome = homePath().MatchString(d.URL.Path)
 	d.layout = d.readLayout()
+	d.read()
+	return d
+}
+
+// withBody reads a home page again, with the short passages that stand outside its frame and its contact section.
+func (d *document) withBody() *document {
+	whole := &document{Source: d.Source, address: d.address, site: d.site, isHome: d.isHome, layout: d.layout, readsBody: true}
+	whole.read()
+	return whole
+}
+
+func (d *document) read() {
 	blocks := d.readLines()
 	d.fields = readFields(d.lines)
 	d.owners = d.findOwners()
@@ -61,7 +71,6 @@ func readDocument(source Source, readsBody bool) *document {
 	d.clues = d.readClues(locations)
 	d.home = d.country(d.clues)
 	d.isBritish = d.speaksFromBritain()
-	return d
 }
 
 // readElements collects the anchors. What a block's text tells holds for all that is in it.

@@ -8,7 +8,7 @@ import (
 )
 
 func (found *Identity) hasGaps() bool {
-	return len(found.Addresses) == 0 || len(found.Phones) == 0 || len(found.Emails) == 0
+	return len(found.Names) == 0 || len(found.Addresses) == 0 || len(found.Phones) == 0 || len(found.Emails) == 0
 }
 
 // fillFromHome takes what is still missing from the body of a home page, where a small business often has it.
@@ -21,6 +21,12 @@ func (found *Identity) fillFromHome(d *document, site clues) {
 	}
 	if len(found.Addresses) == 0 {
 		found.Addresses = addresses
+	}
+	// The label of a company's profile names the company. "Published by" may stand under any of its goods.
+	fields := slices.DeleteFunc(slices.Clone(d.fields), func(f field) bool { return !f.has(nameLabel) })
+	names := merge(nil, d, d.labelledNames(fields), isSameName)
+	if len(found.Names) == 0 && len(names) == 1 {
+		found.Names = names
 	}
 	d.clues.fill(site)
 	phones, _ := d.phones(d.country(d.clues))

@@ -103,8 +103,8 @@ func Extract(sources []Source) Identity {
 		found.WrongLinks = mergeWrongLinks(found.WrongLinks, wrong)
 	}
 	for i, d := range documents {
-		if d.Topic == "" && d.isHome() && found.hasGaps() {
-			documents[i] = readDocument(d.Source, true)
+		if d.Topic == "" && d.isHome && found.hasGaps() {
+			documents[i] = d.withBody()
 			found.fillFromHome(documents[i], site)
 		}
 	}

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,18 +23,8 @@ var (
 	quoted = pattern(`^\s*(?:\p{Lu}+ )?(?:«[^«»\n]+(?:«[^«»\n]+)?»|["“„][^"“”\n]+["”“])`)
 )
 
-func (d *document) names() (facts []Fact) {
-	for _, f := range d.fields {
-		if f.holder != ofCompany || !f.has(nameLabel) && !f.has(operator) && !f.has(publisher) {
-			continue
-		}
-		name := companyAt(f.value, f.isRow || f.has(nameLabel))
-		if name == "" {
-			name = d.labelledName(f)
-		}
-		facts = append(facts, d.fact(name, f.evidence))
-	}
-	facts = append(facts, d.unlabelledNames()...)
+func (d *document) names() []Fact {
+	facts := append(d.labelledNames(d.fields), d.unlabelledNames()...)
 	for _, property := range []string{"legalName", "name"} {
 		for _, owner := range d.owners {
 			facts = append(facts, d.markupFact(owner, property, owner.Text(property)))
@@ -42,13 +33,25 @@ func (d *document) names() (facts []Fact) {
 	return slices.DeleteFunc(facts, func(f Fact) bool { return !isFitName(f.Value) })
 }
 
+func (d *document) labelledNames(fields []field) (facts []Fact) {
+	for _, f := range fields {
+		if f.holder != ofCompany || !f.has(nameLabel) && !f.has(operator) && !f.has(publisher) {
+			continue
+		}
+		if name := cmp.Or(companyAt(f.value, f.isRow || f.has(nameLabel)), d.nameWithoutForm(f)); isFitName(name) {
+			facts = append(facts, d.fact(name, f.evidence))
+		}
+	}
+	return facts
+}
+
 func isFitName(name string) bool {
 	isPlain := utf8.RuneCountInString(name) <= longestName && !strings.Contains(name, "://")
 	return isPlain && strings.ContainsFunc(name, unicode.IsLetter) && !isPlaceholder(name)
 }
 
-// labelledName returns a name without a legal form. Outside a legal notice a label may be that of a form's field.
-func (d *document) labelledName(f field) string {
+// nameWithoutForm reads a name that only its label marks. Outside a legal notice a label may be that of a form's field.
+func (d *document) nameWithoutForm(f field) string {
 	first := firstPart(f.value)
 	switch {
 	case f.has(nameLabel) && f.isRow && (f.isInNotice || d.Topic == topic.About && strings.ContainsFunc(first, isUnspaced)):

@@ -51,7 +51,7 @@ func (d *document) readLayout() *layout {
 		if i >= len(d.Passages)-reach && len(passage.Text) <= longestValue && copyright().MatchString(passage.Text) {
 			l.feet[passage.Block], l.feet[passage.Block.Parent] = true, true
 		}
-		if heading, _ := passage.Heading(); heading != nil && d.isHome() {
+		if heading, _ := passage.Heading(); heading != nil && d.isHome {
 			l.addSection(heading, d.sectionTopic(passage.Text))
 		}
 	}
@@ -95,8 +95,6 @@ func (d *document) sectionTopic(name string) topic.Topic {
 
 var homePath = pattern(`^/?(?:[a-z]{2}(?:[-_][a-zA-Z]{2})?(?:/|$))?(?:index\.\w+)?$`)
 
-func (d *document) isHome() bool { return homePath().MatchString(d.URL.Path) }
-
 func (d *document) settingOf(n *html.Node) setting {
 	if n == nil || n.Type != html.ElementNode {
 		return setting{}
@@ -114,7 +112,7 @@ func (d *document) settingOf(n *html.Node) setting {
 	case !s.inArticle && l.isFrame(n):
 		s.inFrame = true
 	}
-	if d.isHome() && !s.inArticle && !l.wrappers[n] && s.section != topic.Notice {
+	if d.isHome && !s.inArticle && !l.wrappers[n] && s.section != topic.Notice {
 		s.section = cmp.Or(l.sections[n], d.sectionTopic(page.Attr(n, "id")), s.section)
 	}
 	l.settings[n] = s
@@ -129,10 +127,19 @@ func (l *layout) isFrame(n *html.Node) bool {
 	if l.wrappers[n] {
 		return false
 	}
+	return l.feet[n] || isNamedFrame(n)
+}
+
+func isNamedFrame(n *html.Node) bool {
+	// Splitting every element's names into words is slow, and few of them can match.
+	names := strings.ToLower(page.Attr(n, "id") + " " + page.Attr(n, "class"))
+	if !slices.ContainsFunc(vocabulary().plain["frame"], func(word string) bool { return strings.Contains(names, word) }) {
+		return false
+	}
 	words := page.NameWords(n)
 	isPart := slices.ContainsFunc(words, func(word string) bool { return isListed("part", word) })
-	isNamed := slices.ContainsFunc(words, func(word string) bool { return isListed("frame", word) || strings.Contains(word, "footer") })
-	return l.feet[n] || isNamed && !isPart
+	isFrame := strings.Contains(names, "footer") || slices.ContainsFunc(words, func(word string) bool { return isListed("frame", word) })
+	return isFrame && !isPart
 }
 
 // speaksOfSite reports whether a passage is in a place where a site says who it is.

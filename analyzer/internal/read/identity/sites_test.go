@@ -46,6 +46,8 @@ func TestPartsOfAHomePage(t *testing.T) {
 		{"de", `<h1>Höfe</h1><div>` + details + `</div><div class="card-footer">` + other + `</div>`, ""},
 		{"en", `<div class="page with_header"><p>Published by: Medlar Ltd</div>`, ""},
 		{"en", `<footer>Site by Pixel, +44 113 496 0124</footer>`, ""},
+		{"ja", `<h1>果物</h1><dl><dt>会社名<dd>株式会社かりん</dl>`, "name 株式会社かりん"},
+		{"ja", `<h1>求人</h1><dl><dt>会社名<dd>株式会社かりん<dt>会社名<dd>株式会社びわ</dl>`, ""},
 		{"de", `<h1>Blog</h1><article>` + other + `</article>`, ""},
 		{"de", `<div class="sticky-footer"><h1>Höfe</h1>` + details + other + `</div>`, ""},
 	})

@@ -87,7 +87,7 @@ var titleBreak = pattern(` ?[|·•:] ?| - `)
 // nameInTitle returns the part of a home page's title that is mostly the domain of an e-mail address.
 func (d *document) nameInTitle(emails []Fact) []Fact {
 	const shortest = 4
-	if d.Root == nil || !d.isHome() {
+	if d.Root == nil || !d.isHome {
 		return nil
 	}
 	title := normalize(page.Find(d.Root, "title:not(svg title)").First().Text())
