@@ -33,7 +33,7 @@ var (
 	// year tells a date or a copyright line from a postcode of four digits.
 	year = pattern(`\s(?:19|20)\d\d \p{Lu}\p{Ll}[^\d]*$`)
 	// locality is what else makes a labelled row an address.
-	locality = pattern(`\pL,? ?\d+\pL?,|\d\pL?,? \pL.*,|,.*\pL[.,]? ?\d|[市区町村].*\d`)
+	locality = pattern(`\pL,? \d+\pL? - \p{Lu}|\pL,? ?\d+\pL?,|\d\pL?,? \pL.*,|,.*\pL[.,]? ?\d|[市区町村].*\d`)
 
 	// anyStreet needs no word for a street: it is a name and a house number, set off before a postcode and its town.
 	anyStreet = pattern(`(?m)(?:^|[,|·•:] )((?:\p{Lu}[\pL.'’-]+(?: [\pL.'’-]+){0,3} ` + house + `|\d{1,3},? \pL[\pL .'’-]{4,40})` +
@@ -42,21 +42,22 @@ var (
 	addressShapes = sync.OnceValue(func() *regexp.Regexp {
 		const (
 			// name is that of a street, which may be a date.
-			name     = `(?:(?: [\pL]|\p{Lu})[\pL .'’-]{1,40}| du \d\d? \p{Lu}\p{Ll}+(?: \d{4})?| \d\d? (?:de )?\p{Lu}\p{Ll}+,? \d{1,3})`
-			box      = `(?:` + gap + `(?:BP|CS) ?\d+)?`
-			japanese = `[\p{Han}\p{Hiragana}\p{Katakana}ー ]`
-			russian  = `[\p{Cyrillic}\d\s,.-]`
+			name       = `(?:(?: [\pL]|\p{Lu})[\pL .'’-]{1,40}| du \d\d? \p{Lu}\p{Ll}+(?: \d{4})?| \d\d? (?:de )?\p{Lu}\p{Ll}+,? \d{1,3})`
+			box        = `(?:` + gap + `(?:BP|CS) ?\d+)?`
+			japanese   = `[\p{Han}\p{Hiragana}\p{Katakana}ー ]`
+			britishGap = `(?:,| [·|•])?\s`
+			russian    = `[\p{Cyrillic}\d\s,.-]`
 		)
 		return regexp.MustCompile(strings.Join([]string{
 			`(?:\b\d{1,4}(?: ?(?i:bis|ter))?,? )?\b(?i:` + anyOf("street-before") + `)` + name +
 				`(?:,? (?:n\.?°? ?)?` + house + `(?:, [\pL\d. ]{1,12})?)?` + box + gap + town,
 			`(?:(?:` + anyOf("street-adjective") + `) )?(?:\p{Lu}\p{Ll}+er )?(?:` + word + `(?:` + anyOf("street-ending") +
-				`)|` + word + `[ -](?i:` + anyOf("street-ending") + `)) ?` + house + gap + town,
+				`)|(?:(?m:^)\p{Lu}\p{Ll}+ )?` + word + `[ -](?i:` + anyOf("street-ending") + `)) ?` + house + gap + town,
 			`(?:(?:Units?|Suite) \w+,?\s)?\b\d{1,5}[A-Za-z]?(?:-\d+)?,? (?:[\p{Lu}\d][\pL\d.'’]* ){1,3}(?:` + anyOf("street-after") +
-				`)\b[\pL\d\s,.#'’-]{1,60}?(?:` + britishPostcode + `|` + americanPostcode + `)`,
+				`)\b[\pL\d\s,.#'’·•-]{1,60}?(?:` + britishPostcode + `|` + americanPostcode + `)`,
 			// A British house may have a name and no number.
 			`(?:(?:Units?|Suite) \w+,?\s)?(?:` + word + ` ){1,3}(?:` + anyOf("street-after") + `|` + anyOf("building") +
-				`)(?:,?\s[\p{Lu}\d][\pL\d'’-]*|,?\s(?:on|upon)){1,12},?\s` + britishPostcode,
+				`)(?:` + britishGap + `(?:[\p{Lu}\d][\pL\d'’-]*|on|upon)){1,12}` + britishGap + britishPostcode,
 			`(?:\b\d{6},? ` + russian + `{3,80}?|г\. ?\p{Lu}` + russian + `{2,40}?)(?:` + anyOf("street-inside") + `)` + russian +
 				`{0,40}?[ .]\d+\p{Cyrillic}?(?:/\d+)?(?:,? \p{Ll}{1,9}\.? ?(?:No ?)?\d+)*`,
 			`(?:(?:〒\s?)?\b\d{3}-\d{4}\s*|東京都|北海道|京都府|大阪府|(?:神奈川|和歌山|鹿児島|\p{Han}{2})県)` + japanese + `{1,12}[市区町村郡]` +

@@ -57,17 +57,35 @@ func (d *document) nameWithoutForm(f field) string {
 	case f.has(nameLabel) && f.isRow && (f.isInNotice || d.Topic == topic.About && strings.ContainsFunc(first, isUnspaced)):
 		return first
 	case f.has(publisher) && (f.isInNotice || f.isRow && d.isLastResort()):
-		if name := d.plainName(f.value); name != "" && unicode.IsUpper(firstRune(name)) && isName(name) {
+		if name := d.plainName(afterInnerLabel(f.value)); name != "" && unicode.IsUpper(firstRune(name)) && isName(name) {
 			return name
 		}
 	}
 	return ""
 }
 
+// afterInnerLabel returns what follows "Name:" at the start of a value, and "" if another label stands there.
+func afterInnerLabel(value string) string {
+	label, rest, found := strings.Cut(value, ":")
+	label = strings.TrimSpace(label)
+	switch {
+	case !found || strings.ContainsAny(label, "\n,"):
+		return value
+	case isListed("name-label", strings.ToLower(label)):
+		return rest
+	}
+	return ""
+}
+
 // unlabelledNames finds the first company of a legal notice, those in a copyright line, and those that head company details.
 func (d *document) unlabelledNames() (facts []Fact) {
+	// A company that a notice names only below its own phone number is its bank or its insurer.
+	lastOwn := slices.IndexFunc(d.lines, func(l line) bool { return l.isInNotice && l.has(phoneLabel) && hasDigit(l.text) })
+	if lastOwn < 0 {
+		lastOwn = len(d.lines)
+	}
 	for i, l := range d.lines {
-		if isAboutBank(d.lines, i) || !slices.ContainsFunc(l.marks, func(m mark) bool { return m.list.isForm() }) {
+		if isAboutBank(d.lines, i) || l.has(bankTitle) || !slices.ContainsFunc(l.marks, func(m mark) bool { return m.list.isForm() }) {
 			continue
 		}
 		var starts []int
@@ -76,7 +94,7 @@ func (d *document) unlabelledNames() (facts []Fact) {
 				starts = append(starts, notice[1])
 			}
 		}
-		if l.isInNotice && len(facts) == 0 || d.headsDetails(i) {
+		if l.isInNotice && i <= lastOwn && len(facts) == 0 || d.headsDetails(i) {
 			starts = append(starts, 0, strings.IndexByte(l.text, '\n')+1)
 			// "Details under section 5: Name Ltd"
 			if colon := strings.IndexByte(head(l.text, longestLeadIn), ':'); colon >= 0 && l.isInNotice && hasDigit(l.text[:colon]) {
