@@ -106,7 +106,8 @@ func TestMoreShapesOfAddress(t *testing.T) {
 		{"it", `<p>Sede: Via dei Peri, 16 — Lana (BZ)`, "address Via dei Peri, 16 - Lana (BZ)"},
 		{"en", `<p>Unit A1 Pear House, 23 Greenside<p>Leeds · LS1 9ZZ`, "address Unit A1 Pear House, 23 Greenside, Leeds, LS1 9ZZ"},
 		{"it", `<p>Via dei Peri 14, 56032 Bientina (PI)`, "address Via dei Peri 14, 56032 Bientina (PI)"},
-		{"ru", `<p>Адрес: г. Казань, ул. Грушевая, д. 15, помещение № 2. Все реквизиты ниже`, "address г. Казань, ул. Грушевая, д. 15, помещение No 2"},
+		{"ru", `<p>Адрес: г. Казань, ул. Грушевая, д. 15, помещение № 2. Все реквизиты ниже`,
+			"address г. Казань, ул. Грушевая, д. 15, помещение No 2"},
 		{"ja", `<p>〒060-0000 北海道札幌市中央区北1条西2丁目`, "address 〒060-0000 北海道札幌市中央区北1条西2丁目"},
 		{"ja", `<p>〒100-0001 東京都千代田区千代田9-9-9 かりんビル2F<p>東京都千代田区千代田9-9-9`, "address 〒100-0001 東京都千代田区千代田9-9-9 かりんビル2F"},
 	})
@@ -117,7 +118,8 @@ func TestPlaceholdersAndCredits(t *testing.T) {
 		{"ja", `<dl><dt>会社名<dd>株式会社〇〇<dt>所在地<dd>〒000-0000 ○○県○○市1-1<dt>メール<dd>info@shop.example.jp</dl>`, ""},
 		{"de", `<p>Musterfirma GmbH<br>Musterstraße 1<br>12345 Musterstadt`, ""},
 		{"fr", `<p>Raison sociale : [à remplir]<p>Tél. 01 23 45 67 89, info@xxxx.com`, ""},
-		{"fr", `<p>Tél. 04 65 71 00 10<h2>Créateur du site</h2><p>Nèfle<p>8 rue des Pins<p>30000 Nîmes<p>Tél. 04 65 71 00 20`, "phone +33465710010"},
+		{"fr", `<p>Tél. 04 65 71 00 10<h2>Créateur du site</h2><p>Nèfle<p>8 rue des Pins<p>30000 Nîmes<p>Tél. 04 65 71 00 20`,
+			"phone +33465710010"},
 	})
 }
 

@@ -59,7 +59,9 @@ func tradeName(documents []*document, emails []Fact) []Fact {
 	// Any word may stand above an address, and in the middle of a title too.
 	signsTitle := func(f Fact) bool {
 		name := fold(f.Value)
-		return slices.ContainsFunc(titles, func(title string) bool { return strings.HasPrefix(title, name) || strings.HasSuffix(title, name) })
+		return slices.ContainsFunc(titles, func(title string) bool {
+			return strings.HasPrefix(title, name) || strings.HasSuffix(title, name)
+		})
 	}
 	isCapitalised := func(f Fact) bool { return isName(f.Value) && unicode.IsUpper(firstRune(f.Value)) }
 	// A title in Japanese or Russian cannot bear out the name's Latin spelling.
