@@ -25,13 +25,13 @@ type bankBlock struct {
 // assign sets the holder of the last field, which starts a row or continues one.
 func (b *bankBlock) assign(fields []field, l line, startsRow bool) {
 	f := &fields[len(fields)-1]
-	isNumber := f.has(inn) || f.has(kpp) || f.has(ogrn)
+	isNumber := f.has(inn) || f.has(kpp) || f.has(ogrn) || f.has(unp)
 	switch {
 	case f.has(bankTitle) || f.labels[0].list == bank && b.lines <= 0:
 		*b = bankBlock{lines: reach, isTitled: l.isHeading() || f.has(bankTitle)}
 	case f.labels[0].list == bank:
 		b.lines = reach
-	case f.has(operator):
+	case f.has(operator) || f.has(publisher):
 		*b = bankBlock{}
 	case f.has(bankCode):
 		// What stands between the bank's name and its code is the bank's.

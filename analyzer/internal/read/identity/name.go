@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,46 +23,86 @@ var (
 	quoted = pattern(`^\s*(?:\p{Lu}+ )?(?:«[^«»\n]+(?:«[^«»\n]+)?»|["“„][^"“”\n]+["”“])`)
 )
 
-func (d *document) names() (facts []Fact) {
-	for _, f := range d.fields {
-		if f.holder != ofCompany || !f.has(nameLabel) && !f.has(operator) {
-			continue
-		}
-		name := companyAt(f.value)
-		if name == "" && f.has(nameLabel) && f.isRow && d.Topic == topic.Notice {
-			name, _, _ = strings.Cut(f.value, "\n")
-		}
-		facts = append(facts, d.fact(name, f.evidence))
-	}
-	facts = append(facts, d.unlabelledNames()...)
+func (d *document) names() []Fact {
+	facts := append(d.labelledNames(d.fields), d.unlabelledNames()...)
 	for _, property := range []string{"legalName", "name"} {
 		for _, owner := range d.owners {
 			facts = append(facts, d.markupFact(owner, property, owner.Text(property)))
 		}
 	}
-	return slices.DeleteFunc(facts, func(f Fact) bool {
-		return !strings.ContainsFunc(f.Value, unicode.IsLetter) || utf8.RuneCountInString(f.Value) > longestName ||
-			strings.Contains(f.Value, "://")
-	})
+	return slices.DeleteFunc(facts, func(f Fact) bool { return !isFitName(f.Value) })
+}
+
+func (d *document) labelledNames(fields []field) (facts []Fact) {
+	for _, f := range fields {
+		if f.holder != ofCompany || !f.has(nameLabel) && !f.has(operator) && !f.has(publisher) {
+			continue
+		}
+		if name := cmp.Or(companyAt(f.value, f.isRow || f.has(nameLabel)), d.nameWithoutForm(f)); isFitName(name) {
+			facts = append(facts, d.fact(name, f.evidence))
+		}
+	}
+	return facts
+}
+
+func isFitName(name string) bool {
+	isPlain := utf8.RuneCountInString(name) <= longestName && !strings.Contains(name, "://")
+	return isPlain && strings.ContainsFunc(name, unicode.IsLetter) && !isPlaceholder(name)
+}
+
+// nameWithoutForm reads a name that only its label marks. Outside a legal notice a label may be that of a form's field.
+func (d *document) nameWithoutForm(f field) string {
+	first := firstPart(f.value)
+	switch {
+	case f.has(nameLabel) && f.isRow && (f.isInNotice || d.Topic == topic.About && strings.ContainsFunc(first, isUnspaced)):
+		return first
+	case f.has(publisher) && (f.isInNotice || f.isRow && d.isLastResort()):
+		if name := d.plainName(afterInnerLabel(f.value)); name != "" && unicode.IsUpper(firstRune(name)) && isName(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// afterInnerLabel returns what follows "Name:" at the start of a value, and "" if another label stands there.
+func afterInnerLabel(value string) string {
+	label, rest, found := strings.Cut(value, ":")
+	label = strings.TrimSpace(label)
+	switch {
+	case !found || strings.ContainsAny(label, "\n,"):
+		return value
+	case isListed("name-label", strings.ToLower(label)):
+		return rest
+	}
+	return ""
 }
 
 // unlabelledNames finds the first company of a legal notice, those in a copyright line, and those that head company details.
 func (d *document) unlabelledNames() (facts []Fact) {
+	// A company that a notice names only below its own phone number is its bank or its insurer.
+	lastOwn := slices.IndexFunc(d.lines, func(l line) bool { return l.isInNotice && l.has(phoneLabel) && hasDigit(l.text) })
+	if lastOwn < 0 {
+		lastOwn = len(d.lines)
+	}
 	for i, l := range d.lines {
-		if isAboutBank(d.lines, i) || !slices.ContainsFunc(l.marks, func(m mark) bool { return m.list.isForm() }) {
+		if isAboutBank(d.lines, i) || l.has(bankTitle) || !slices.ContainsFunc(l.marks, func(m mark) bool { return m.list.isForm() }) {
 			continue
 		}
 		var starts []int
-		if l.region == page.Navigation {
+		if l.inFrame {
 			for _, notice := range copyright().FindAllStringIndex(l.text, maxFacts) {
 				starts = append(starts, notice[1])
 			}
 		}
-		if d.Topic == topic.Notice && l.region == page.Main && len(facts) == 0 || d.headsDetails(i) {
+		if l.isInNotice && i <= lastOwn && len(facts) == 0 || d.headsDetails(i) {
 			starts = append(starts, 0, strings.IndexByte(l.text, '\n')+1)
+			// "Details under section 5: Name Ltd"
+			if colon := strings.IndexByte(head(l.text, longestLeadIn), ':'); colon >= 0 && l.isInNotice && hasDigit(l.text[:colon]) {
+				starts = append(starts, colon+1)
+			}
 		}
 		for _, start := range starts {
-			if name := companyAt(l.text[start:]); name != "" {
+			if name := companyAt(l.text[start:], !l.isHeading()); name != "" {
 				facts = append(facts, d.fact(name, l.text))
 			}
 		}
@@ -76,7 +117,7 @@ func (d *document) headsDetails(i int) bool {
 		if l.has(bank) {
 			break
 		}
-		if l.has(vat) || l.has(ogrn) || l.has(inn) {
+		if slices.ContainsFunc([]list{vat, ogrn, inn, unp, ico, kvk, britishNumber, germanRegister, frenchRegister}, l.has) {
 			return strings.ContainsFunc(l.text, isDigit)
 		}
 		text.WriteString(head(l.text, longestValue) + "\n")
@@ -84,9 +125,9 @@ func (d *document) headsDetails(i int) bool {
 	return len(findAddresses(text.String())) > 0
 }
 
-// companyAt returns the name with a legal form that text starts with, or "".
-func companyAt(text string) string {
-	text = head(text, longestValue)
+// companyAt returns the name with a legal form that text starts with, or "". isSetOff tells that a name may fill the first line.
+func companyAt(text string, isSetOff bool) string {
+	text = strings.TrimLeft(head(text, longestValue), " ")
 	marks := findMarks(text)
 	i := slices.IndexFunc(marks, func(m mark) bool { return m.list.isForm() })
 	if i < 0 {
@@ -97,7 +138,7 @@ func companyAt(text string) string {
 	switch {
 	case isDigit(firstRune(after)): // the postcode SE1 holds no legal form
 	case before == "" && form.list != formAfter:
-		if name := nameAt(after); !isBlank(name) {
+		if name := nameAt(after, isSetOff); !isBlank(name) {
 			return page.Collapse(written + name)
 		}
 	case before != "" && form.list != formBefore && isName(before) && !strings.HasPrefix(after, "-"):
@@ -111,7 +152,7 @@ func companyAt(text string) string {
 
 // endsInAbbreviation tells "S.r.l" and "Inc", which own the dot after them, from "GmbH" at the end of a sentence.
 func endsInAbbreviation(form string) bool {
-	return strings.Contains(form, ".") && !strings.Contains(form, "&") || form == "Inc" || form == "Corp"
+	return strings.Contains(form, ".") && !strings.Contains(form, "&") || strings.EqualFold(form, "Inc") || strings.EqualFold(form, "Corp")
 }
 
 // isName reports whether all of text could be a name, and none of it a sentence around one.
@@ -121,12 +162,13 @@ func isName(text string) bool {
 		strings.Contains(text, " - ") || !isAlphanumeric(firstRune(text)) {
 		return false
 	}
-	if slices.ContainsFunc(findMarks(text), func(m mark) bool { return m.list == nameLabel || m.list == operator }) {
+	if slices.ContainsFunc(findMarks(text), func(m mark) bool { return m.list == nameLabel || m.list.namesOperator() }) {
 		return false
 	}
 	for i, word := range words {
 		endsSentence := len(word) > 5 && strings.HasSuffix(word, ".")
-		if endsSentence || i > 0 && unicode.IsLower(firstRune(word)) && !isListed("particle", word) {
+		isParticle := isListed("particle", word) || i > 0 && isListed("particle", words[i-1]+" "+word)
+		if endsSentence || isListed("greeting", word) || i > 0 && unicode.IsLower(firstRune(word)) && !isParticle {
 			return false
 		}
 	}
@@ -134,11 +176,19 @@ func isName(text string) bool {
 }
 
 // nameAt returns the name that follows a legal form: a quotation, capitalised words, or a run of Japanese.
-func nameAt(text string) string {
+func nameAt(text string, isSetOff bool) string {
 	if name := quoted().FindString(text); name != "" {
 		return name
 	}
-	if end := strings.IndexAny(text, "\n|,.;:(、。はがをの"); end >= 0 {
+	if rest, isBroken := strings.CutPrefix(text, "\n"); isBroken && isUnspaced(firstRune(rest)) && !isLabel(firstPart(rest)) {
+		text = rest
+	}
+	// In a sentence these letters are particles, and elsewhere a part of the name.
+	ends := "\n|,.;:(、。"
+	if !isSetOff || strings.ContainsAny(firstPart(text), "、。") {
+		ends += "はがをの"
+	}
+	if end := strings.IndexAny(text, ends); end >= 0 {
 		text = text[:end]
 	}
 	end := 0
@@ -155,7 +205,14 @@ func nameAt(text string) string {
 	return text[:end]
 }
 
+func firstPart(text string) string {
+	part, _, _ := strings.Cut(text, "\n")
+	return part
+}
+
 func findLabels(text string) [][]mark { return line{text: text, marks: findMarks(text)}.labelGroups() }
+
+func isSameName(a, b string) bool { return nameKey(a) == nameKey(b) }
 
 // nameKey is equal for a name with and without its legal form.
 func nameKey(name string) string {

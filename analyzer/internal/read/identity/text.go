@@ -20,7 +20,7 @@ func normalize(text string) string {
 	var previous rune
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\u00ad' || r >= '\u200b' && r <= '\u200f' || r >= '\u202a' && r <= '\u202e':
+		case r == '\u00ad' || r == '\ufe0f' || r >= '\u200b' && r <= '\u200f' || r >= '\u202a' && r <= '\u202e':
 			return -1
 		case r >= '‐' && r <= '―' || r == '−' || r == 'ー' && isDigit(previous):
 			r = '-'
@@ -62,6 +62,8 @@ func lastRune(text string) rune {
 	r, _ := utf8.DecodeLastRuneInString(text)
 	return r
 }
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, isDigit) }
 
 func isDigit(r rune) bool        { return r >= '0' && r <= '9' }
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || isDigit(r) }

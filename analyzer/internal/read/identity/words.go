@@ -20,16 +20,28 @@ const (
 	kpp             list = "kpp"
 	ogrn            list = "ogrn"
 	corporateNumber list = "jp_corporate_number"
+	britishNumber   list = "gb_company_number"
+	germanRegister  list = "handelsregister"
+	frenchRegister  list = "fr_register"
+	siren           list = "siren"
+	siret           list = "siret"
+	kvk             list = "kvk"
+	rea             list = "rea"
+	swissUID        list = "ch_uid"
+	ico             list = "ico"
+	unp             list = "unp"
 	phoneLabel      list = "phone"
 	faxLabel        list = "fax"
 	addressLabel    list = "address"
 	nameLabel       list = "name"
 	otherLabel      list = "other"
+	rights          list = "rights"
 	filler          list = "filler"
 	phoneFiller     list = "phone-filler"
 	aside           list = "aside"
 	invoiceNumber   list = "jp_invoice_number"
 	operator        list = "operator"
+	publisher       list = "publisher"
 	stranger        list = "stranger"
 	bank            list = "bank"
 	bankTitle       list = "bank-title"
@@ -40,6 +52,8 @@ const (
 )
 
 func (l list) isForm() bool { return l == formAfter || l == formBefore || l == formEither }
+
+func (l list) namesOperator() bool { return l == operator || l == publisher }
 
 func (l list) isFiller() bool { return l == filler || l == phoneFiller || l == aside }
 
