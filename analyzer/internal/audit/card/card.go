@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/identity"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
@@ -105,10 +107,14 @@ func (f *Found) visitSite(ctx context.Context, t *tour.Tour) error {
 	return f.readDetails(ctx, t, home.Document)
 }
 
-// readDetails reads a second page only if the first has no company number.
+// readDetails reads a second page only if the first has no tax number.
 func (f *Found) readDetails(ctx context.Context, t *tour.Tour, home *page.Document) error {
 	link, about, isLinked := topic.Best(home.Links, home.URL, topic.Notice, topic.Contact, topic.About)
-	if !isLinked || len(identityAtHome(home).Identifiers) > 0 {
+	// A footer often gives the number in a commercial register, and leaves the tax number to the imprint.
+	isTaxNumber := func(id identity.Identifier) bool {
+		return slices.Contains([]string{"vat", "inn", "kpp", "ogrn", "jp_corporate_number"}, id.Kind)
+	}
+	if !isLinked || slices.ContainsFunc(identityAtHome(home).Identifiers, isTaxNumber) {
 		return nil
 	}
 	u := weburl.WithoutFragment(link.URL)
