@@ -59,20 +59,21 @@ func (b *block) isLike(other *block) bool {
 // threshold is the likelihood from which block i is main text. It is low, since a missed loss is worse than a counted teaser.
 // It is lower still for what an owner would most want to know of, and on a page that is smaller than those which the model has seen.
 func (l *layout) threshold(i int) float32 {
-	const usual, forKeyFacts, forButtons, smallPage = 0.28, 0.01, 0.99, 20
+	const smallPage = 20
 	b := &l.blocks[i]
 	isOwnText := b.linked < 0.5 && b.labels < 0.5
 	isSpecification := b.element.is(atom.Tr, atom.Dt, atom.Dd)
-	isOnCard := b.linked > 0.5 && (b.element.linkHeaded > 0 || cmp.Or(b.element.larger, b.element).linkHeaded == 1) && len(l.blocks) <= smallPage
-	isKeyFact := b.hasPrice || isOnCard || isOwnText && (isSpecification || b.running() > 0 && (b.leaf.isInPanel || b.element.isInReview))
-	isSignUp := func(e *element) bool { return e.is(atom.Form) && e.size < l.root.size/2 && e.asksForWords() }
-	if isKeyFact || isOwnText && len(l.blocks) <= smallPage && !b.element.within(isSignUp) {
-		return forKeyFacts
+	isKeyFact := b.hasPrice || isOwnText && (isSpecification || b.running() > 0 && (b.leaf.isInPanel || b.element.isInReview))
+	isOnCard := b.linked > 0.5 && (b.element.linkHeaded > 0 || cmp.Or(b.element.larger, b.element).linkHeaded == 1)
+	switch {
+	case isKeyFact || len(l.blocks) <= smallPage && (isOwnText || isOnCard):
+		return 0.01
+	case b.running() > 0:
+		return 0.2
+	case b.labels > 0.8 && b.size <= shortLabel && b.element.heading == nil:
+		return 0.99 // a button
 	}
-	if b.labels > 0.8 && b.size <= shortLabel && b.element.heading == nil {
-		return forButtons
-	}
-	return usual
+	return 0.28
 }
 
 // A wordFinder looks up the words of elements' names, each element's once.
