@@ -137,20 +137,6 @@ func (e *element) isTextField() bool {
 		e.is(atom.Input) && slices.Contains([]string{"", "text", "email", "search", "password"}, strings.ToLower(e.attr("type")))
 }
 
-// asksForWords recognises a form for a search, a message or an account, as opposed to one for an order.
-func (e *element) asksForWords() (found bool) {
-	e.walk(func(field *element) bool {
-		if field.isTextField() {
-			kind, name := strings.ToLower(field.attr("type")), strings.ToLower(field.attr("name"))
-			isTyped := field.is(atom.Textarea) || kind != "" && kind != "text"
-			isNamed := name == "q" || name == "s" || strings.Contains(name, "search") || strings.Contains(name, "mail")
-			found = found || isTyped || isNamed
-		}
-		return field.fields > 0
-	})
-	return found || e.fields >= 3
-}
-
 // isTileLayer recognises a map: pictures laid side by side at fixed places. A small map may need only one, of the usual size.
 func (e *element) isTileLayer() bool {
 	tiles := 0

@@ -115,7 +115,7 @@ func newLayout(s *survey, blocks []block) *layout {
 	heading := -1
 	for i := range blocks {
 		b := &blocks[i]
-		b.element.outline.include(b.outline(i))
+		b.element.include(b.outline(i))
 		l.sizeBefore, l.runningBefore = append(l.sizeBefore, l.sizeBefore[i]+b.size), append(l.runningBefore, l.runningBefore[i]+b.running())
 		l.copies[b.text]++
 		if l.copies[b.text] == 1 {
@@ -153,7 +153,7 @@ func (o *outline) include(other outline) {
 func sumUp(e *element) {
 	for _, child := range e.children {
 		sumUp(child)
-		e.outline.include(child.outline)
+		e.include(child.outline)
 	}
 }
 

@@ -15,8 +15,9 @@ func anyOf(alternatives ...string) func() *regexp.Regexp {
 var (
 	wallAddress   = anyOf(`cookie-?wall|consent|privacy-?(?:gate|wall)|zustimmung|myprivacy\.|/cookies?-?(?:gate|check|accept)`)
 	aboutConsent  = anyOf(`cookie-?(?:wall|polic|setting|notice|richtlinie)|/cookies?/?$|consent|privacy|datenschutz`)
-	aboutAccounts = anyOf(`(?:^|[/-])(?:log[-_]?[io]n|sign[-_]?(?:in|up)|accounts?|register|password|anmeld\pL+|connexion|accedi|mypage|auth)(?:[/.]|$)`)
-	errorPage     = anyOf(`/(?:404|_?not-found)(?:\.html|/|/index\.html)?$`)
+	aboutAccounts = anyOf(`(?:^|[/-])(?:log[-_]?[io]n|sign[-_]?(?:in|up)|accounts?|register|password|` +
+		`anmeld\pL+|connexion|accedi|mypage|auth)(?:[/.]|$)`)
+	errorPage = anyOf(`/(?:404|_?not-found)(?:\.html|/|/index\.html)?$`)
 )
 
 // Wording in English, German, Dutch, French, Spanish, Italian, Portuguese, Russian and Japanese.
