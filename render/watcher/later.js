@@ -45,23 +45,25 @@ function noteAct() {
   return true;
 }
 
-let hasEnded = false;
-for (const type of ['transitionend', 'animationend']) listen(window, type, () => { hasEnded = true; }, true);
+// On the real clock, the event at an animation's end may come some frames after it.
+let hasStirred = false, spareFrames = 0;
+for (const type of ['transitionrun', 'transitionend', 'animationstart', 'animationend']) listen(window, type, () => { hasStirred = true; }, true);
 
 /** Takes animations to their end, which on the real clock virtual time would not. It reports whether there were any. */
 function finishAnimations() {
   const MAX_SKIPS = 120;
   if (skippedTime > HORIZON || skips >= MAX_SKIPS) return false;
-  // One that has just ended may start the next only in the coming frame.
-  let longest = hasEnded ? 0 : -1;
-  hasEnded = false;
+  // One that has ended by itself is no longer listed, and may start the next only in a coming frame.
+  let longest = hasStirred ? 0 : -1;
+  hasStirred = false;
   roots.forEach((root) => root.getAnimations().forEach((animation) => {
     const left = animation.effect?.getComputedTiming().endTime - animation.currentTime;
     if (animation.playState !== 'running' || animation.playbackRate === 0 || !(left <= HORIZON)) return;
     longest = Math.max(longest, left, 0);
     animation.finish();
   }));
-  if (longest < 0) return false;
+  if (longest < 0) return spareFrames-- > 0;
+  spareFrames = 4;
   skippedTime += longest;
   skips++;
   return true;
