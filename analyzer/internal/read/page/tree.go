@@ -50,16 +50,16 @@ type progress struct {
 // counts sum up a subtree. Text is measured in letters and digits.
 type counts struct {
 	text, shown int
-	// prose, linked and labels split the shown text: plain, in links, and on controls.
-	prose, linked, labels int
+	// prose is the shown text that is neither in a link nor on a control, and linked that in links.
+	prose, linked int
 	// entries is the text, shown or not, of links that are as short as a menu's.
 	entries int
 	// floating is the prose of the descendants that float.
 	floating int
 
-	links, buttons, toggles, fields  int
-	headings, linkedHeadings, titles int
-	mains, prices, media, rows       int
+	links, buttons, toggles, fields int
+	headings, titles                int
+	mains, prices, media            int
 }
 
 func (c *counts) add(other counts) {
@@ -67,7 +67,6 @@ func (c *counts) add(other counts) {
 	c.shown += other.shown
 	c.prose += other.prose
 	c.linked += other.linked
-	c.labels += other.labels
 	c.entries += other.entries
 	c.floating += other.floating
 	c.links += other.links
@@ -75,12 +74,10 @@ func (c *counts) add(other counts) {
 	c.toggles += other.toggles
 	c.fields += other.fields
 	c.headings += other.headings
-	c.linkedHeadings += other.linkedHeadings
 	c.titles += other.titles
 	c.mains += other.mains
 	c.prices += other.prices
 	c.media += other.media
-	c.rows += other.rows
 }
 
 // A builder makes the tree of elements.
@@ -207,9 +204,7 @@ func (e *element) addText(text *html.Node, in surroundings, shown bool) {
 	switch {
 	case in.link:
 		e.linked += length
-	case in.control:
-		e.labels += length
-	default:
+	case !in.control:
 		e.prose += length
 	}
 	if mentionsMoney(text.Data) {
@@ -237,14 +232,13 @@ func (e *element) countItself(in surroundings) {
 	case e.is(atom.Video, atom.Audio, atom.Canvas) || e.isTileLayer():
 		e.media++
 	case e.is(atom.Tr):
-		e.rows++
+		// A row is no landmark and no heading, whatever its role.
 	case e.role == "main" && e.text > 0 && !in.frame:
 		e.mains++
 	case e.role == "heading" && e.shown > 0:
 		e.headings++
-		if e.linked == e.shown && !e.linksWithinPage() {
-			e.linkedHeadings++
-		} else if e.is(atom.H1) && !in.frame {
+		// A heading that links to another page is that page's title.
+		if e.is(atom.H1) && !in.frame && (e.linked != e.shown || e.linksWithinPage()) {
 			e.titles++
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
-	"fmt"
-	"net/http"
 	"strings"
 	"time"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 )
 
 // A reply is what an API answered to one request.
@@ -74,7 +74,7 @@ func withoutThinking(text string) string {
 }
 
 func (r reply) failure() error {
-	status := strings.TrimSpace(fmt.Sprint(r.status, " ", http.StatusText(r.status)))
+	status := phrase.Status(r.status)
 	return withReason(r.host+" answered "+status, r.complaint())
 }
 
