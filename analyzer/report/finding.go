@@ -19,6 +19,8 @@ type Finding struct {
 	Consequence string   `json:"consequence"`
 	Evidence    []string `json:"evidence"`
 	Fix         string   `json:"fix"`
+	// Source is the line to change, if a source map tells it.
+	Source Source `json:"source,omitzero"`
 	// Pages is how many pages of a crawl have it.
 	Pages int `json:"pages,omitzero"`
 }

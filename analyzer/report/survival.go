@@ -1,6 +1,7 @@
 package report
 
 import (
+	"strconv"
 	"strings"
 )
 
@@ -25,6 +26,9 @@ type Passage struct {
 	ServedText string `json:"served_text,omitempty"`
 	// Cause is set for a scripted or changed passage.
 	Cause *Cause `json:"cause,omitempty"`
+	// Heading is the nearest heading above a lost passage, and Selector picks its element in the rendered page.
+	Heading  string `json:"heading,omitempty"`
+	Selector string `json:"selector,omitempty"`
 	// Needs is set if only a visitor gets the passage, and says what they do for it.
 	Needs Need `json:"needs,omitempty"`
 	// UncrawledChars is how much of it a crawler that renders does not get.
@@ -78,6 +82,23 @@ type Cause struct {
 	// Method and URL are empty if the kind is unknown.
 	Method string `json:"method"`
 	URL    string `json:"url"`
+	// Source is the line that made the request or holds the text, if a source map tells it.
+	Source Source `json:"source,omitzero"`
+}
+
+// A Source is a line of the site's code as it was written. The zero value is an unknown one.
+type Source struct {
+	// File is relative to the project, as far as the source map says.
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// String returns file:line, or "".
+func (s Source) String() string {
+	if s.File == "" {
+		return ""
+	}
+	return s.File + ":" + strconv.Itoa(s.Line)
 }
 
 func (c Cause) withoutQuery() Cause {

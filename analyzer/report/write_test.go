@@ -15,7 +15,7 @@ const hostile = "# Jam \x1b[2J\u009b\u202e</td><img src=x onerror=go()> ![a](b) 
 
 func hostileReport() *Page {
 	fields := &Fields{Title: hostile, H1: hostile, Outline: []Heading{{1, hostile}}}
-	cause := Cause{FromAPI, hostile, hostile}
+	cause := Cause{FromAPI, hostile, hostile, Source{hostile, 7}}
 	return &Page{
 		SchemaVersion: SchemaVersion, Kind: "page", URL: hostile, FinalURL: hostile, From: hostile, Version: hostile, Outcome: Analyzed,
 		Render:   Render{Status: Partial, Reason: hostile, ScriptErrors: []string{hostile}, NotLoaded: []NotLoaded{{URL: hostile, Reason: hostile}}},
