@@ -9,6 +9,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/assemble"
 	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
@@ -43,14 +44,19 @@ func (a *Analyzer) Analyze(ctx context.Context, address string, options Options)
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	facts := read.Page(gathered.Page)
-	concluding, cancel := tour.WithGrace(limited)
-	defer cancel()
-	verdicts := judge.Page(concluding, facts)
-	result := assemble.Page(verdicts)
+	result := assemble.Page(judgePage(limited, job, gathered))
 
 	result.Version, result.AnalyzedAt, result.DurationMS = Version(), stamp(began), time.Since(began).Milliseconds()
 	return result, nil
+}
+
+// judgePage asks for source maps in between, since only the comparison shows which of them are needed.
+func judgePage(ctx context.Context, job gather.Job, gathered gather.Result) *judge.Result {
+	compared := compare.Sides(read.Page(gathered.Page))
+	compared.Locate(job.SourceMaps.Of(ctx, compared.ScriptsToMap()))
+	concluding, cancel := tour.WithGrace(ctx)
+	defer cancel()
+	return judge.Page(concluding, compared)
 }
 
 func (a *Analyzer) jobFor(u *url.URL, visit *fetch.Visit, options Options) gather.Job {
@@ -58,7 +64,8 @@ func (a *Analyzer) jobFor(u *url.URL, visit *fetch.Visit, options Options) gathe
 		URL: u, From: options.From, NoRender: options.NoRender, Screenshot: options.Screenshot,
 		Expect: options.Expect, Bot: a.Bot(), At: time.Now(),
 		Visit: visit, Request: outcome.PageRequest(u), Transport: visit, OpenTab: a.openTab, WithRelated: true,
-		Progress: func(doing string) { options.announce(Step{Doing: doing}) },
+		SourceMaps: gather.NewSourceMaps(visit),
+		Progress:   func(doing string) { options.announce(Step{Doing: doing}) },
 	}
 	if !options.NoRender {
 		job.Device = string(cmp.Or(options.Device, render.Mobile))

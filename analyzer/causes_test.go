@@ -84,5 +84,5 @@ func TestRequestsForOneItemEachAreOneCause(t *testing.T) {
 }
 
 func describe(p *report.Page, c report.Cause) string {
-	return phrase.Source(string(c.Kind), c.Method, phrase.Short(c.URL, p.FinalURL))
+	return phrase.Source(string(c.Kind), c.Method, phrase.Short(c.URL, p.FinalURL), c.Source.String())
 }

@@ -11,8 +11,6 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/crawl"
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
 	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
-	"github.com/unscripted-project/unscripted/analyzer/internal/judge"
-	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
@@ -63,7 +61,7 @@ func (a *Analyzer) Crawl(ctx context.Context, address string, options CrawlOptio
 	conduct := tour.Conduct{MaxPages: maxPages, Pause: cmp.Or(options.Delay, DefaultDelay), SlowsDown: true}
 	conduct.Limit = time.Duration(min(maxPages, 1_000_000)+20) * (min(conduct.Pause, time.Hour) + DefaultTimeout)
 	return audit(ctx, a, address, options.Options, conduct, func(ctx context.Context, t *tour.Tour) (*report.Crawl, error) {
-		assets := crawl.NewAssets(t.Visit)
+		assets, sourceMaps := crawl.NewAssets(t.Visit), gather.NewSourceMaps(t.Visit)
 		defer assets.Close()
 		plan, err := options.plan(t.Start)
 		if err != nil {
@@ -71,7 +69,7 @@ func (a *Analyzer) Crawl(ctx context.Context, address string, options CrawlOptio
 		}
 		plan.Analyze = func(ctx context.Context, u *url.URL, request fetch.Request) (crawl.Analysis, error) {
 			job := a.jobFor(u, t.Visit, Options{Device: options.Device, NoRender: options.NoRender, From: options.From})
-			job.Request, job.Transport, job.WithRelated = request, assets, false
+			job.Request, job.Transport, job.SourceMaps, job.WithRelated = request, assets, sourceMaps, false
 			return analyzeInCrawl(ctx, job, options.BothDevices)
 		}
 		found, err := crawl.Gather(ctx, t, plan)
@@ -127,9 +125,7 @@ func analyzeInCrawl(ctx context.Context, job gather.Job, bothDevices bool) (craw
 	if err != nil {
 		return crawl.Analysis{}, err
 	}
-	concluding, cancel := tour.WithGrace(limited)
-	defer cancel()
-	analysis := crawl.Analysis{Result: gathered, Verdicts: judge.Page(concluding, read.Page(gathered.Page))}
+	analysis := crawl.Analysis{Result: gathered, Verdicts: judgePage(limited, job, gathered)}
 	if bothDevices && gathered.Shown != nil {
 		limited, cancel := context.WithTimeout(ctx, DefaultTimeout)
 		defer cancel()

@@ -9,6 +9,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/assemble"
 	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/fixtures"
@@ -59,7 +60,7 @@ func BenchmarkJudge(b *testing.B) {
 			for b.Loop() {
 				gathered.Served, _ = page.ReadServed(b.Context(), gathered.Response.Body, "text/html", u)
 				gathered.Shown = page.Read(gathered.Snapshot.Root, u, page.Rendered(gathered.Snapshot, u))
-				assemble.Page(judge.Page(b.Context(), read.Page(gathered.Page)))
+				assemble.Page(judge.Page(b.Context(), compare.Sides(read.Page(gathered.Page))))
 			}
 		})
 	}

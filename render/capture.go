@@ -88,6 +88,7 @@ func (c *capture) tree(document *domsnapshot.DocumentSnapshot) snapshot.Tree {
 		}
 	}
 	c.size += len(nodes)
+	c.markShadows(columns, nodes)
 	c.unscroll(document, nodes)
 	if frames := columns.ContentDocumentIndex; frames != nil {
 		for i, index := range frames.Index {
@@ -95,6 +96,18 @@ func (c *capture) tree(document *domsnapshot.DocumentSnapshot) snapshot.Tree {
 		}
 	}
 	return snapshot.Tree{URL: c.text(document.DocumentURL), Root: &nodes[0]}
+}
+
+func (c *capture) markShadows(columns *domsnapshot.NodeTreeSnapshot, nodes []html.Node) {
+	if columns.ShadowRootType == nil {
+		return
+	}
+	for _, index := range columns.ShadowRootType.Index {
+		if box, ok := c.into.Boxes[&nodes[index]]; ok {
+			box.IsInShadow = true
+			c.into.Boxes[&nodes[index]] = box
+		}
+	}
 }
 
 // unscroll moves the boxes in each pane back by as much as it is scrolled, so that a text has one place in all views.

@@ -46,6 +46,8 @@ type Page struct {
 	CheckRedirect func(to *url.URL) error
 	// Screenshot asks for a picture. It is taken after the page has been read, so it changes nothing else.
 	Screenshot bool
+	// Callers asks which code made each request for data.
+	Callers bool
 }
 
 // A Visitor is what a page learns about its reader.

@@ -97,5 +97,5 @@ func (r *request) refusal() snapshot.Failure {
 }
 
 func (r *request) exchange(failed snapshot.Failure) snapshot.Exchange {
-	return snapshot.Exchange{Kind: r.kind, Method: r.method, URL: r.url, Failure: failed}
+	return snapshot.Exchange{Kind: r.kind, Method: r.method, URL: r.url, Sent: r.body, Failure: failed}
 }

@@ -91,9 +91,9 @@ func (b *browser) show(ctx context.Context, p Page, requests *traffic, patience 
 		// Only a press went wrong. The browser may be of no more use, but what it showed before stands.
 		b.bloated.Store(true)
 		v.seen.unreadPanels++
-		p.Screenshot = false
+		p.Screenshot, p.Callers = false, false
 	}
-	return v.read(ctx, p.Screenshot)
+	return v.read(ctx, p)
 }
 
 func (v *visit) navigate(ctx context.Context, url string) error {
@@ -140,7 +140,7 @@ func (v *visit) keepVisited(ctx context.Context) (err error) {
 	return err
 }
 
-func (v *visit) read(ctx context.Context, withScreenshot bool) (*snapshot.Snapshot, error) {
+func (v *visit) read(ctx context.Context, p Page) (*snapshot.Snapshot, error) {
 	if v.seen.visited == nil {
 		if err := v.keepVisited(ctx); err != nil {
 			return nil, err
@@ -164,7 +164,10 @@ func (v *visit) read(ctx context.Context, withScreenshot bool) (*snapshot.Snapsh
 	for _, url := range census.Sockets {
 		result.Exchanges = append(result.Exchanges, snapshot.Exchange{Kind: snapshot.Data, Method: "GET", URL: url, Failure: snapshot.IsStream})
 	}
-	if withScreenshot {
+	if p.Callers {
+		v.browser.addCallers(ctx, result.Exchanges)
+	}
+	if p.Screenshot {
 		result.Screenshot, _ = v.screenshot(ctx) // the snapshot stands without its picture
 	}
 	return result, nil

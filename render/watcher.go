@@ -20,7 +20,7 @@ var watcherFiles embed.FS
 
 var watcherSource = sync.OnceValue(func() string {
 	var source []byte
-	for name := range strings.FieldsSeq("builtins activity later conduct scrolling senses panels methods") {
+	for name := range strings.FieldsSeq("builtins activity later conduct callers scrolling senses panels methods") {
 		text, _ := watcherFiles.ReadFile("watcher/" + name + ".js")
 		source = append(source, text...)
 	}

@@ -185,11 +185,11 @@ func (p *Page) errorTable() write.Table {
 }
 
 func (p *Page) sheet() write.Table {
-	t := write.Table{Head: []string{"text", "region", "status", "served_text", "cause", "cause_url", "needs"}}
+	t := write.Table{Head: []string{"text", "region", "status", "served_text", "cause", "cause_url", "needs", "heading", "selector", "source"}}
 	for _, passage := range p.Passages {
 		cause := cmp.Or(passage.Cause, &Cause{})
 		t.Add(passage.Text, string(passage.Region), string(passage.Status), passage.ServedText,
-			string(cause.Kind), cause.URL, string(passage.Needs))
+			string(cause.Kind), cause.URL, string(passage.Needs), passage.Heading, passage.Selector, cause.Source.String())
 	}
 	return t
 }

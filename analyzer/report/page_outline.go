@@ -63,7 +63,7 @@ func (p *Page) sideBySide() write.Comparison {
 	}
 	rowOf := func(passage Passage) write.ComparedRow {
 		return write.ComparedRow{
-			Status: string(passage.Status), Text: passage.Text, ServedText: passage.ServedText, From: p.causeOf(passage),
+			Status: string(passage.Status), Text: passage.Text, ServedText: passage.ServedText, From: p.causeOf(passage), Place: passage.place(),
 			IsUncrawled: passage.UncrawledChars > 0, IsPartlyCrawled: 2*passage.UncrawledChars < utf8.RuneCountInString(passage.Text),
 		}
 	}

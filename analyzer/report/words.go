@@ -130,7 +130,7 @@ func (p *Page) losses() (losses []write.Loss) {
 		}
 		order = append(order, weighed{len(losses), weight})
 		text, served := fromFirstDifference(passage.Text, passage.ServedText)
-		losses = append(losses, write.Loss{Text: text, Served: served, From: p.causeOf(passage)})
+		losses = append(losses, write.Loss{Text: text, Served: served, From: p.causeOf(passage), Place: passage.place()})
 	}
 	slices.SortStableFunc(order, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
 	for rank, loss := range order {
@@ -142,7 +142,7 @@ func (p *Page) losses() (losses []write.Loss) {
 func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
 func (p *Page) describe(c Cause) string {
-	return phrase.Source(string(c.Kind), c.Method, p.short(c.URL))
+	return phrase.Source(string(c.Kind), c.Method, p.short(c.URL), c.Source.String())
 }
 
 func (p *Page) causeOf(passage Passage) string {
@@ -150,6 +150,18 @@ func (p *Page) causeOf(passage Passage) string {
 		return ""
 	}
 	return p.describe(passage.Cause.withoutQuery()) + needWords[passage.Needs]
+}
+
+// place says where on the page a lost passage is, or returns "".
+func (p Passage) place() string {
+	var parts []string
+	if p.Heading != "" {
+		parts = append(parts, "under "+phrase.Quote(p.Heading))
+	}
+	if p.Selector != "" {
+		parts = append(parts, "in "+p.Selector)
+	}
+	return strings.Join(parts, ", ")
 }
 
 var needWords = map[Need]string{NeedsInput: ", after input", NeedsScroll: ", after scrolling", NeedsClick: ", after a click"}

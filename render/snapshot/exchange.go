@@ -21,6 +21,10 @@ type Exchange struct {
 	Kind   Kind
 	Method string
 	URL    string
+	// Sent is the request's body.
+	Sent []byte
+	// Callers are the places in scripts that led to a request for data, the innermost first. They are set only on demand.
+	Callers []Caller
 	// Status is 0 when there was no response.
 	Status int
 	Header http.Header
@@ -29,6 +33,12 @@ type Exchange struct {
 	Failure Failure
 	// Detail is what the caller's Transport or CheckRedirect said, if one of them is the cause.
 	Detail string
+}
+
+// A Caller is a place in a script. Both numbers count from 1, the column in UTF-16 units.
+type Caller struct {
+	URL          string
+	Line, Column int
 }
 
 // A Failure is why the page did not get a response.

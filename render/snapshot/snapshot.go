@@ -62,6 +62,8 @@ type Box struct {
 	Node int64
 	// IsStruck reports a line through the text, which holds for the descendants too.
 	IsStruck bool
+	// IsInShadow reports that the node belongs to a shadow tree, where no selector reaches.
+	IsInShadow bool
 
 	Display, Visibility, Position, Cursor, ContentVisibility string
 }

@@ -1,7 +1,7 @@
 // What Go may ask.
 let polls = 0;
 Object.defineProperty(window, '__unscripted', { value: Object.freeze({
-  scroll, lookBack, outlook, senses, stay, noteAct, touchAndWheel, press, isLastPanelFilled, panelCount,
+  scroll, lookBack, outlook, senses, stay, noteAct, touchAndWheel, press, isLastPanelFilled, panelCount, callers,
   poll() {
     const state = { fresh: !polls++, loading: document.readyState !== 'complete', changed: changed(), edits, ...animation(), transition: transitions > 0, work: { events: workEvents, unanswered: silent.size } };
     eachFrame((frame) => {

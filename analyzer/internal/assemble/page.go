@@ -81,6 +81,7 @@ func passagesOf(p *compare.Page) (passages []report.Passage) {
 		passage := report.Passage{
 			Text: compared.Text, Region: report.Region(compared.Region.String()), Status: report.PassageStatus(compared.Status.String()),
 			MissingChars: compared.Missing, ServedText: compared.Original, UncrawledChars: compared.Uncrawled,
+			Heading: compared.Under, Selector: compared.Selector,
 		}
 		if compared.Cause.Kind != "" {
 			passage.Cause, passage.Needs = new(compared.Cause), compared.Needs

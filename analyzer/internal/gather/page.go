@@ -27,8 +27,9 @@ type Job struct {
 	Visit   *fetch.Visit
 	Request fetch.Request
 	// Transport answers the browser's requests.
-	Transport http.RoundTripper
-	OpenTab   func(device string) (Tab, error)
+	Transport  http.RoundTripper
+	OpenTab    func(device string) (Tab, error)
+	SourceMaps *SourceMaps
 	// WithRelated also reads the contact, about and legal pages.
 	WithRelated bool
 	// Progress, if set, is told of each step.

@@ -54,6 +54,7 @@ func (job Job) render(ctx context.Context, tab Tab, resp *evidence.Response) (*s
 	return tab.Render(ctx, render.Page{
 		URL: resp.URL.String(), Header: headerForBrowser(resp), Body: resp.Body,
 		Transport: job.Transport, CheckRedirect: outcome.RefuseSignIn(job.URL), Screenshot: job.Screenshot,
+		Callers: job.Visit.Owns(resp.URL),
 	})
 }
 

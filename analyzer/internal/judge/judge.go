@@ -24,8 +24,8 @@ type Result struct {
 }
 
 // Page judges a page, whatever its outcome. What is still unchecked when ctx ends is unknown.
-func Page(ctx context.Context, facts *read.Facts) *Result {
-	r := &Result{Page: compare.Sides(facts), Crawlers: engine.CrawlersOf(facts.Page), Expected: expectations(facts)}
+func Page(ctx context.Context, compared *compare.Page) *Result {
+	r := &Result{Page: compared, Crawlers: engine.CrawlersOf(compared.Page), Expected: expectations(compared.Facts)}
 	r.Engines = engine.Assess(ctx, r.Page)
 	r.Findings, r.Unchecked = check.Run(r.Page, r.Engines)
 	return r

@@ -11,6 +11,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/check"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
@@ -33,7 +34,7 @@ func judged(t *testing.T, name string, v variant) *judge.Result {
 	if err != nil || gathered.RenderFailure != "" {
 		t.Fatalf("%v %s", err, gathered.RenderFailure)
 	}
-	result := judge.Page(t.Context(), read.Page(gathered.Page))
+	result := judge.Page(t.Context(), compare.Sides(read.Page(gathered.Page)))
 	for _, note := range slices.Concat(result.Unread, result.Unchecked) {
 		if strings.Contains(note, "a fault of this program") {
 			t.Error(note)

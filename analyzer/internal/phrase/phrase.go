@@ -53,16 +53,20 @@ func Printable(text string) string {
 	}, text)
 }
 
-// Source names what brought a text, by the kind of its cause, so that it can follow the word "from".
-func Source(kind, method, address string) string {
-	switch kind {
-	case "api":
+// Source names what brought a text, by the kind of its cause, so that it can follow the word "from". The line of source may be "".
+func Source(kind, method, address, line string) string {
+	switch {
+	case kind == "api" && line != "":
+		return method + " " + address + ", requested at " + Excerpt(line)
+	case kind == "api":
 		return method + " " + address
-	case "script":
+	case kind == "script" && line != "":
+		return "the code at " + Excerpt(line)
+	case kind == "script":
 		return "the script " + address
-	case "frame":
+	case kind == "frame":
 		return "the document " + address
-	case "embedded":
+	case kind == "embedded":
 		return "data or a script inside the HTML"
 	}
 	return "scripts that compute it"

@@ -22,12 +22,12 @@ func (o Outline) Markdown(w io.Writer) error {
 	}
 	m.table(engines)
 	m.findings(o.Findings)
-	lost := Table{Title: "Not in the served HTML", Head: []string{"Passage", "Served instead", "From"}}
+	lost := Table{Title: "Not in the served HTML", Head: []string{"Passage", "Served instead", "From", "Where"}}
 	if len(o.Losses) > MaxRows {
 		lost.Note = fmt.Sprintf("The longest %d of %d; the JSON report has them all.", MaxRows, len(o.Losses))
 	}
 	for _, loss := range o.gravestLosses(MaxRows) {
-		lost.Add(phrase.Excerpt(loss.Text), phrase.Excerpt(loss.Served), loss.From)
+		lost.Add(phrase.Excerpt(loss.Text), phrase.Excerpt(loss.Served), loss.From, loss.Place)
 	}
 	m.table(lost)
 	for _, t := range o.tables(MaxRows) {

@@ -94,9 +94,9 @@ type Finding struct {
 	RepeatsLosses bool
 }
 
-// A Loss is an excerpt of text that is not served, with what is served in its place and where it comes from.
+// A Loss is an excerpt of text that is not served, with what is served in its place, where it comes from and where it stands.
 type Loss struct {
-	Text, Served, From string
+	Text, Served, From, Place string
 	// Rank counts from 0, for the one that matters most.
 	Rank int
 }
@@ -125,9 +125,9 @@ type Comparison struct {
 // A ComparedRow is a passage, or else stands for Alike passages that all read.
 type ComparedRow struct {
 	// Status is served, changed, scripted or removed.
-	Status                 string
-	Text, ServedText, From string
-	Alike                  int
+	Status                        string
+	Text, ServedText, From, Place string
+	Alike                         int
 	// IsUncrawled reports that a crawler which renders lacks some of it, and IsPartlyCrawled that it has most.
 	IsUncrawled, IsPartlyCrawled bool
 }

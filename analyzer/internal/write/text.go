@@ -83,10 +83,13 @@ func (t *terminal) losses(o Outline) {
 	for _, loss := range o.gravestLosses(shown) {
 		if loss.Served == "" {
 			t.paragraph(red.Render("  + "), plain, phrase.Excerpt(loss.Text))
-			continue
+		} else {
+			t.paragraph(yellow.Render("  ~ "), plain, phrase.Excerpt(loss.Text))
+			t.paragraph("    ", faint, "served as: "+phrase.Excerpt(loss.Served))
 		}
-		t.paragraph(yellow.Render("  ~ "), plain, phrase.Excerpt(loss.Text))
-		t.paragraph("    ", faint, "served as: "+phrase.Excerpt(loss.Served))
+		if loss.Place != "" {
+			t.paragraph("    ", faint, loss.Place)
+		}
 	}
 	if more := len(o.Losses) - shown; more > 0 {
 		t.paragraph("    ", faint, fmt.Sprintf("and %d more, which --format html shows", more))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
@@ -27,7 +28,7 @@ func crawlInMemory(t *testing.T, maxPages int, site http.Handler) (result report
 		visit, server := tourtest.Start(t, "example.com", tour.Conduct{MaxPages: maxPages, Pause: 2 * time.Second}, site)
 		found, err := Gather(t.Context(), visit, Plan{Analyze: func(ctx context.Context, u *url.URL, request fetch.Request) (Analysis, error) {
 			gathered, err := gather.Page(ctx, gather.Job{URL: u, NoRender: true, Visit: visit.Visit, Request: request})
-			verdicts := judge.Page(ctx, read.Page(gathered.Page))
+			verdicts := judge.Page(ctx, compare.Sides(read.Page(gathered.Page)))
 			verdicts.Findings = nil // the tests are of the crawl's own
 			return Analysis{Result: gathered, Verdicts: verdicts}, err
 		}})

@@ -21,6 +21,8 @@ type carrier struct {
 	text     func() string
 	size     int
 	isLinked bool
+	// exchange is nil for the served HTML.
+	exchange *snapshot.Exchange
 }
 
 var kinds = map[snapshot.Kind]report.CauseKind{
@@ -33,13 +35,13 @@ func carriers(raw *page.Document, shown *snapshot.Snapshot) []carrier {
 		Kind: report.FromEmbedded, Method: http.MethodGet, URL: raw.URL.String(), text: func() string { return embedded(raw.Root) },
 	}}
 	linked := sync.OnceValue(func() map[string]bool { return linkedPages(raw, shown) })
-	for _, exchange := range shown.Exchanges {
+	for i, exchange := range shown.Exchanges {
 		kind := kinds[exchange.Kind]
 		if kind == "" || exchange.Status >= http.StatusMultipleChoices || len(exchange.Body) == 0 || IsPrefetch(exchange, shown.URL) {
 			continue
 		}
 		all = append(all, carrier{
-			Kind: kind, Method: exchange.Method, URL: exchange.URL,
+			Kind: kind, Method: exchange.Method, URL: exchange.URL, exchange: &shown.Exchanges[i],
 			text: func() string { return decode(exchange, shown.Encoding) },
 			size: len(exchange.Body), isLinked: kind == report.FromAPI && linked()[exchange.URL],
 		})

@@ -19,6 +19,11 @@ type Passage struct {
 	// Uncrawled is how much of it a rendering crawler does not get. Needs says what a visitor does to get that.
 	Uncrawled int
 	Needs     report.Need
+	// Under is the heading above a lost passage, and Selector picks its element.
+	Under, Selector string
+
+	// carrier is nil unless the cause is a response.
+	carrier *snapshot.Exchange
 }
 
 // IsLost reports whether the passage is main content that a crawler without JavaScript does not get in full.
@@ -32,7 +37,7 @@ func Trace(matches []survival.Match, raw *page.Document, shown *snapshot.Snapsho
 		passages[i].Match = m
 		if m.Status == survival.Scripted || m.Status == survival.Changed {
 			passages[i].Cause.Kind = report.FromUnknown
-			s.add(m, &passages[i].Cause)
+			s.add(&passages[i])
 		}
 	}
 	if len(s.passages) == 0 {
@@ -46,7 +51,7 @@ func Trace(matches []survival.Match, raw *page.Document, shown *snapshot.Snapsho
 
 // A sought passage is one that is being looked for.
 type sought struct {
-	cause *report.Cause
+	passage *Passage
 	// weights holds the size of each word, or 0 for one that is served.
 	weights []int
 	total   int
@@ -89,7 +94,7 @@ type search struct {
 	sieve [1 << 18]bool
 }
 
-func (s *search) add(m survival.Match, cause *report.Cause) {
+func (s *search) add(m *Passage) {
 	var all []word
 	for i := range m.Edges {
 		all = slices.AppendSeq(all, words(m.Piece(i)))
@@ -98,7 +103,7 @@ func (s *search) add(m survival.Match, cause *report.Cause) {
 	for w := range words(m.Original) {
 		served[w.hash]++
 	}
-	p := &sought{cause: cause, weights: make([]int, len(all)), seenIn: make([]int, len(all))}
+	p := &sought{passage: m, weights: make([]int, len(all)), seenIn: make([]int, len(all))}
 	for i, w := range all {
 		served[w.hash]--
 		if served[w.hash] < 0 {
@@ -136,7 +141,7 @@ func (s *search) scan(c carrier, number int) {
 	}
 	for _, p := range touched {
 		if claim := (claim{p.found, foundInAll, c.size, c.isLinked}); 2*p.found >= p.total && claim.beats(p.best) {
-			p.best, *p.cause = claim, c.Cause
+			p.best, p.passage.Cause, p.passage.carrier = claim, c.Cause, c.exchange
 		}
 		p.found = 0
 	}

@@ -12,9 +12,10 @@ import (
 )
 
 // Group returns what a cause has in common with the requests for other items, pages or builds: its
-// URL without a query, and for data and frames with a * for each number or hash in the path.
+// URL without a query or a source, and for data and frames with a * for each number or hash in the path.
 func Group(c report.Cause) report.Cause {
 	c.URL, _, _ = strings.Cut(c.URL, "?")
+	c.Source = report.Source{}
 	if c.Kind != report.FromAPI && c.Kind != report.FromFrame {
 		return c
 	}
@@ -40,9 +41,9 @@ func dropDigit(r rune) rune {
 	return r
 }
 
-// Losses sums up the lost text by the group of its cause, the largest first.
+// Losses sums up the lost text by the group of its cause, the largest first. Each has the source of its largest passage.
 func Losses(passages []Passage, mainChars int) (losses []report.Loss) {
-	index := map[report.Cause]int{}
+	index, largest := map[report.Cause]int{}, map[report.Cause]int{}
 	for _, passage := range passages {
 		if !passage.IsLost() {
 			continue
@@ -54,8 +55,11 @@ func Losses(passages []Passage, mainChars int) (losses []report.Loss) {
 			losses = append(losses, report.Loss{Cause: own})
 		}
 		loss := &losses[index[group]]
-		if loss.Cause != own {
-			loss.Cause = group
+		if loss.URL != own.URL {
+			loss.URL = group.URL
+		}
+		if own.Source.File != "" && passage.Missing > largest[group] {
+			loss.Source, largest[group] = own.Source, passage.Missing
 		}
 		loss.Passages++
 		loss.Share += 100 * float64(passage.Missing) / float64(mainChars)

@@ -44,7 +44,7 @@ var scriptedText = Check{
 				Subject: f.subjectOf(group), Share: loss.Share, Severity: severityOf(loss, i == 0, *f.Survival.Score),
 				Title:       fmt.Sprintf("%d%% of the text comes from %s", compare.Share(length, f.Survival.MainChars), f.Describe(loss.Cause)),
 				Consequence: "Crawlers that run no JavaScript, such as those of ChatGPT and Perplexity, do not get this text.",
-				Evidence:    evidence, Fix: fix,
+				Evidence:    evidence, Fix: fix, Source: loss.Source,
 			})
 		}
 		return findings
@@ -87,7 +87,7 @@ var scriptedHeadline = Check{
 		return withEvidence([]string{f.withCause(headline)}, Finding{
 			Severity: report.Warning, Title: "The headline needs JavaScript",
 			Consequence: "A crawler without JavaScript misses the line that says what the page is about.",
-			Fix:         "Write the H1 into the served HTML.",
+			Fix:         "Write the H1 into the served HTML.", Source: headline.Cause.Source,
 		})
 	},
 }
@@ -116,6 +116,7 @@ var scriptedPrice = Check{
 			Severity: report.Warning, Title: "The price " + prices[0].Price + " needs JavaScript",
 			Consequence: "A crawler without JavaScript cannot tell a buyer what this costs.",
 			Fix:         "Write the current price into the served HTML, and let scripts only update it." + f.platformFix(),
+			Source:      prices[0].Passage.Cause.Source,
 		}
 		if len(prices) > 1 {
 			finding.Title = fmt.Sprintf("%d prices need JavaScript", len(prices))

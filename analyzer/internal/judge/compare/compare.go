@@ -74,6 +74,7 @@ func (p *Page) compare() {
 	p.Survival = survivalOf(matches, p.Raw.Document)
 	p.Passages = cause.Trace(matches, p.Raw.Document, p.Snapshot)
 	p.markUncrawled()
+	p.placeLosses()
 	p.Dropped, p.IsReplaced = p.weighRemoved()
 	p.Losses = cause.Losses(p.Passages, p.Survival.MainChars)
 	p.LostPrices = lostPrices(p.Passages, p.Raw.Document)
@@ -142,5 +143,5 @@ func (p *Page) LostHeadline() (_ cause.Passage, isLost bool) {
 
 // Describe names a cause so that it can follow the word "from".
 func (p *Page) Describe(c report.Cause) string {
-	return phrase.Source(string(c.Kind), c.Method, p.Short(c.URL))
+	return phrase.Source(string(c.Kind), c.Method, p.Short(c.URL), c.Source.String())
 }

@@ -29,6 +29,8 @@ type Passage struct {
 	NeedsPress bool
 
 	heading *html.Node
+	// reachable is Block, or else the frame or shadow host in which that lies.
+	reachable *html.Node
 	// struck holds the nodes that have a line through them.
 	struck []*html.Node
 }
@@ -170,6 +172,7 @@ func (w *writer) endBlock() {
 			w.passages = append(w.passages, Passage{
 				Text: text, Region: Region(region), Nodes: d.nodes, Edges: d.edges, Block: d.block.node,
 				Place: d.block.box.Node, Around: cmp.Or(d.block.parent, d.block).box.Node, heading: d.block.heading, struck: d.struck,
+				reachable: cmp.Or(d.block.host, d.block.node),
 			})
 		}
 		*d = draft{text: d.text[:0]}

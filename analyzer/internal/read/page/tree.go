@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"strings"
@@ -20,6 +21,8 @@ type element struct {
 	names string
 	// heading is the node itself or the nearest one around it that is a heading, or nil.
 	heading *html.Node
+	// host is the outermost frame or shadow host around it, or nil.
+	host *html.Node
 	// box is the zero value where there is no layout.
 	box snapshot.Box
 	// foreign marks a frame that shows another site.
@@ -91,7 +94,7 @@ type builder struct {
 // surroundings are what a node inherits.
 type surroundings struct {
 	link, control, frame, struck bool
-	heading                      *html.Node
+	heading, host                *html.Node
 	// blind means that the layout cannot tell what is shown here, so the markup must.
 	blind, concealed bool
 }
@@ -107,9 +110,10 @@ func (b *builder) build(n *html.Node, parent *element, in surroundings) *element
 	}
 	in = e.surround(in)
 	e.heading, e.isStruck, e.isLinked, e.isLabel = in.heading, in.struck, in.link, in.control
+	e.host = in.host
 	content := n
 	if frame, ok := b.frame(n); ok {
-		content, in.frame = frame.Root, true
+		content, in.frame, in.host = frame.Root, true, cmp.Or(in.host, n)
 		e.foreign = strings.HasPrefix(frame.URL, "http") && !weburl.OnSite(b.site, frame.URL)
 	} else if n.DataAtom == atom.Iframe {
 		return e // its own text is markup for browsers that have no frames
@@ -159,6 +163,9 @@ func (e *element) surround(in surroundings) surroundings {
 	in.link = in.link || e.isLink()
 	in.control = in.control || e.isControl()
 	in.struck = in.struck || e.box.IsStruck || e.is(atom.Del, atom.S, atom.Strike)
+	if e.box.IsInShadow {
+		in.host = cmp.Or(in.host, e.node.Parent)
+	}
 	if e.role == "heading" {
 		in.heading = e.node
 	}

@@ -99,6 +99,12 @@ func (c *Client) Visit(ctx context.Context, access Access) *Visit {
 // Folder returns what the visit reads in place of the network, or nil.
 func (v *Visit) Folder() *Folder { return v.access.Folder }
 
+// Owns reports whether u is the user's: on the owned origin, or on another host of its domain.
+func (v *Visit) Owns(u *url.URL) bool {
+	owned := v.access.Owned
+	return sameSite(owned, u) && (weburl.Origin(owned) == weburl.Origin(u) || !weburl.IsLocal(u))
+}
+
 // Close ends the visit and its connections.
 func (v *Visit) Close() {
 	v.cancel()
