@@ -12,6 +12,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/har"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -24,13 +25,20 @@ import (
 // Whatever the site does ends in a report. An error means a bad URL or option, a browser or
 // proxy that does not work, an error of the Gate, or the end of ctx.
 func (a *Analyzer) Analyze(ctx context.Context, address string, options Options) (*report.Page, error) {
-	u, access, err := options.open(address)
+	t, err := options.open(address)
 	if err != nil {
 		return nil, err
 	}
-	visit := a.client.Visit(ctx, access)
+	recorder := &har.Recorder{Secret: t.access.Header}
+	if options.Record != nil {
+		t.access.Record = recorder.Around
+	}
+	visit := a.client.Visit(ctx, t.access)
 	defer visit.Close()
-	job := a.jobFor(u, visit, options)
+	job := a.jobFor(t.url, visit, options)
+	if t.recording != nil {
+		job.Recorded = &t.recording.Recorded
+	}
 	leave, err := a.awaitTurn(ctx, &job, options.timeout())
 	if err != nil {
 		return nil, err
@@ -47,7 +55,11 @@ func (a *Analyzer) Analyze(ctx context.Context, address string, options Options)
 	result := assemble.Page(judgePage(limited, job, gathered))
 
 	result.Version, result.AnalyzedAt, result.DurationMS = Version(), stamp(began), time.Since(began).Milliseconds()
-	return result, nil
+	result.NotChecked = append(t.standIn(), result.NotChecked...)
+	if options.Record != nil {
+		err = recorder.Write(options.Record, t.url, Version())
+	}
+	return result, err
 }
 
 // judgePage asks for source maps in between, since only the comparison shows which of them are needed.

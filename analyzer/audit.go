@@ -8,6 +8,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/rank"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/har"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
@@ -25,21 +26,24 @@ func audit[R auditReport](
 	ctx context.Context, a *Analyzer, address string, options Options, conduct tour.Conduct,
 	work func(context.Context, *tour.Tour) (R, error),
 ) (none R, _ error) {
-	u, access, err := options.open(address)
+	if har.IsRecording(options.From) {
+		return none, errors.New("a recording holds one page, so it can be analyzed but not audited")
+	}
+	site, err := options.open(address)
 	if err != nil {
 		return none, err
 	}
 	began := time.Now()
 	limited, cancel := context.WithTimeoutCause(ctx, cmp.Or(options.Timeout, conduct.Limit), tour.ErrOutOfTime)
 	defer cancel()
-	t := tour.New(limited, a.client, a.gate, u, access, conduct)
+	t := tour.New(limited, a.client, a.gate, site.url, site.access, conduct)
 	defer t.Close()
 	t.Progress = func(doing string, done, total int) { options.announce(Step{doing, done, total}) }
 	result, err := work(limited, t)
 
 	head := result.Head()
 	head.SchemaVersion, head.Version, head.Bot = report.SchemaVersion, Version(), a.Bot()
-	head.URL, head.From = u.String(), options.From
+	head.URL, head.From, head.NotChecked = site.url.String(), options.From, append(site.standIn(), head.NotChecked...)
 	head.AnalyzedAt, head.DurationMS = stamp(began), time.Since(began).Milliseconds()
 	rank.Findings(head.Findings)
 	switch {

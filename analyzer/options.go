@@ -4,25 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
-	"net/url"
 	"slices"
 	"time"
 
-	"golang.org/x/net/http/httpguts"
-
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
-	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
-	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/render"
 )
 
 // DefaultTimeout bounds an analysis whose Options name no other time.
 const DefaultTimeout = 30 * time.Second
-
-// folderURL is what Options.From is served as when no URL is given.
-const folderURL = "http://localhost/"
 
 // Options adjust one analysis or audit. The zero value works.
 type Options struct {
@@ -43,8 +36,13 @@ type Options struct {
 	Owner bool
 	// Header is sent to the URL's origin and nowhere else. It needs Owner.
 	Header http.Header
-	// From is a build folder or a saved page that is served as the URL. Nothing is sent to the network.
+	// From is a build folder or a saved page that is served as the URL, or a recording (.har) of one page.
+	// Nothing is sent to the network, and the URL may be empty.
 	From string
+	// PreviewOf is the address at which the URL is judged to stand. It needs Owner.
+	PreviewOf string
+	// Record, if set, gets every exchange of a page's analysis as a HAR file, without Header's values or cookies.
+	Record io.Writer
 
 	// FileRead, if set, is told of each file of From that is served. It may be called from several goroutines.
 	FileRead func(fs.FileInfo)
@@ -62,12 +60,6 @@ type Step struct {
 	Done, Total int
 }
 
-// reservedHeaders are those that say who the bot is, or that frame the request.
-var reservedHeaders = []string{
-	"User-Agent", "Signature", "Signature-Input", "Signature-Agent",
-	"Host", "Accept-Encoding", "Connection", "Content-Length", "Transfer-Encoding",
-}
-
 // Check finds the mistakes that need no URL to be seen. An analysis does so too.
 func (o Options) Check() error {
 	switch {
@@ -81,57 +73,12 @@ func (o Options) Check() error {
 		return errors.New("a text to expect must have a letter or a digit")
 	case len(o.Header) > 0 && !o.Owner:
 		return errors.New("--header is for a site of your own, and needs --owner")
+	case o.PreviewOf != "" && o.From != "":
+		return errors.New("--from takes the production address as the command's argument, and needs no --preview-of")
+	case o.PreviewOf != "" && !o.Owner:
+		return errors.New("--preview-of is for a site of your own, and needs --owner")
 	}
 	return nil
-}
-
-// open reads the URL, and returns what the options grant there.
-func (o Options) open(address string) (*url.URL, fetch.Access, error) {
-	if address == "" && o.From != "" {
-		address = folderURL
-	}
-	u, err := weburl.Parse(address)
-	if err != nil {
-		return nil, fetch.Access{}, err
-	}
-	access, err := o.access(u)
-	return u, access, err
-}
-
-func (o Options) access(u *url.URL) (fetch.Access, error) {
-	var access fetch.Access
-	if err := o.Check(); err != nil {
-		return access, err
-	}
-	access.Header = http.Header{}
-	for name, values := range o.Header {
-		// Neither is quoted in these errors, since a slip can put the secret in the name.
-		if !httpguts.ValidHeaderFieldName(name) || slices.ContainsFunc(values, func(v string) bool {
-			return !httpguts.ValidHeaderFieldValue(v)
-		}) {
-			return access, errors.New("a --header has a character that HTTP does not allow")
-		}
-		name = http.CanonicalHeaderKey(name)
-		if slices.Contains(reservedHeaders, name) {
-			return access, fmt.Errorf("--header cannot set %s", name)
-		}
-		access.Header[name] = values
-	}
-	if o.Owner || o.From != "" {
-		access.Owned = u
-	}
-	if o.actsForOwner {
-		access.ActsFor = u
-	}
-	if o.From == "" {
-		return access, nil
-	}
-	folder, err := fetch.OpenFolder(o.From, u)
-	if err != nil {
-		return access, fmt.Errorf("--from: %w", err)
-	}
-	folder.Opened, access.Folder = o.FileRead, folder
-	return access, nil
 }
 
 func (o Options) announce(step Step) {

@@ -53,11 +53,11 @@ func ParseRobots(data []byte) *Robots { return &Robots{file: robots.Parse(data)}
 
 // FetchRobots reads the robots.txt of a URL's origin. Of the options, Owner and Header apply.
 func (a *Analyzer) FetchRobots(ctx context.Context, address string, options Options) (*Robots, error) {
-	u, access, err := options.open(address)
+	site, err := options.open(address)
 	if err != nil {
 		return nil, err
 	}
-	visit := a.client.Visit(ctx, access)
+	u, visit := site.url, a.client.Visit(ctx, site.access)
 	defer visit.Close()
 	file, err := visit.Robots(ctx, u)
 	if ctx.Err() != nil {
@@ -127,7 +127,7 @@ func (r *Robots) Check(agent, target string) (RobotsVerdict, error) {
 
 func (r *Robots) locate(target string) (*url.URL, error) {
 	if strings.HasPrefix(target, "/") {
-		return weburl.Parse(strings.TrimSuffix(folderURL, "/") + target)
+		return weburl.Parse("http://localhost" + target)
 	}
 	u, err := weburl.Parse(target)
 	if err == nil && !strings.Contains(target, "://") && (u.Path == "/" || !strings.Contains(u.Host, ".")) {

@@ -20,9 +20,11 @@ type Page struct {
 	FinalURL  string     `json:"final_url"`
 	Redirects []Redirect `json:"redirects"`
 	// From is the file or folder that stood in for the site.
-	From       string  `json:"from,omitempty"`
-	HTTPStatus int     `json:"http_status,omitzero"`
-	Outcome    Outcome `json:"outcome"`
+	From string `json:"from,omitempty"`
+	// Recorded is set if that file is a recording.
+	Recorded   *Recorded `json:"recorded,omitempty"`
+	HTTPStatus int       `json:"http_status,omitzero"`
+	Outcome    Outcome   `json:"outcome"`
 	// Reason explains any outcome but Analyzed.
 	Reason string `json:"reason,omitempty"`
 
@@ -56,6 +58,13 @@ type Page struct {
 
 	Passages   []Passage   `json:"passages"`
 	Screenshot *Screenshot `json:"screenshot,omitempty"`
+}
+
+// Recorded says how a recording was made.
+type Recorded struct {
+	At time.Time `json:"at,omitzero"`
+	// ByBrowser reports that a browser fetched the page, and not this bot.
+	ByBrowser bool `json:"by_browser"`
 }
 
 // An Outcome says whether the page could be analyzed, and if not, why.

@@ -74,7 +74,9 @@ func (p *Page) scoreTone() write.Tone {
 
 // provenance says how the report came about.
 func (p *Page) provenance() (sentences []string) {
-	if p.From != "" {
+	if p.Recorded != nil && !p.Recorded.At.IsZero() {
+		sentences = append(sentences, "Read from "+p.From+", which was recorded on "+day(p.Recorded.At)+".")
+	} else if p.From != "" {
 		sentences = append(sentences, "Read from "+p.From+", so the real server's headers and robots.txt may differ.")
 	}
 	if p.Render.Clock != "" {

@@ -34,6 +34,10 @@ type ownerFlags struct {
 	Header []string `sep:"none" placeholder:"'NAME: VALUE'" help:"With --owner, send a header to the URL's origin alone. Repeatable."`
 }
 
+type previewFlag struct {
+	PreviewOf string `placeholder:"URL" help:"With --owner, judge this preview as if it stood at URL, without the noindex header and robots.txt of previews."`
+}
+
 func (o ownerFlags) options() (analyzer.Options, error) {
 	header, err := parseHeaders(o.Header)
 	return analyzer.Options{Owner: o.Owner, Header: header}, err

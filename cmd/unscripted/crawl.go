@@ -25,6 +25,7 @@ type crawlCommand struct {
 	Browser  browserFlags `embed:"" group:"Render"`
 	Gate     scoreGate    `embed:"" group:"Gates, for every page (exit code 1)"`
 	Findings findingGate  `embed:"" group:"Gates, for every page (exit code 1)"`
+	Preview  previewFlag  `embed:"" group:"Network"`
 	Audit    auditFlags   `embed:""`
 }
 
@@ -61,7 +62,7 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 	}
 	result, err := runAudit(ctx, &c.Audit, out, addBrowser, func(a *analyzer.Analyzer, shared analyzer.Options) (*report.Crawl, error) {
 		options.Options = shared
-		options.From, options.NoRender = c.From, c.NoRender
+		options.From, options.NoRender, options.PreviewOf = c.From, c.NoRender, c.Preview.PreviewOf
 		if !options.BothDevices {
 			options.Device = render.Device(c.Device)
 		}

@@ -69,3 +69,10 @@ func readURLList(name string, options urllist.Options, out console) (urllist.Lis
 	}
 	return list, nil
 }
+
+// isSameFile also compares names of files that do not exist yet.
+func isSameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return filepath.Clean(a) == filepath.Clean(b) || firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}

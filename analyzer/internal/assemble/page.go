@@ -17,7 +17,7 @@ import (
 func Page(r *judge.Result) *report.Page {
 	p := &report.Page{
 		SchemaVersion: report.SchemaVersion, Kind: "page", Bot: r.Bot,
-		URL: r.URL.String(), FinalURL: r.Response.URL.String(), From: r.From,
+		URL: r.URL.String(), FinalURL: r.Response.URL.String(), From: r.From, Recorded: r.Recorded,
 		HTTPStatus: r.Response.Status, Outcome: r.Outcome, Reason: r.Reason,
 		Render: r.Render, Survival: r.Survival, Expected: r.Expected, Causes: r.Losses,
 		Robots: robotsOf(r.Facts.Page), Crawlers: r.Crawlers, Identity: Identity(r.Identity),

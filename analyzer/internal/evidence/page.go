@@ -21,8 +21,9 @@ const MaxPageBytes = 15_000_000
 // A Question is what the user asked about a page.
 type Question struct {
 	URL *url.URL
-	// From is the folder that stands in for the site, or "".
+	// From is the folder or the recording that stands in for the site, or "". Recorded is set for the latter.
 	From                 string
+	Recorded             *report.Recorded
 	Device               string
 	NoRender, Screenshot bool
 	Expect               []string
@@ -31,6 +32,9 @@ type Question struct {
 	// Bot is who asks.
 	Bot report.Bot
 }
+
+// IsOnDisk reports whether a folder stands in for the site, whose answers then say nothing of its server.
+func (q Question) IsOnDisk() bool { return q.From != "" && q.Recorded == nil }
 
 // A Page is all that an analysis learns from outside.
 type Page struct {

@@ -37,6 +37,8 @@ type Robots struct {
 	*robots.File
 	// Status is 0 if there was no answer.
 	Status int
+	// IsUnseen reports a recording without the file, so that its rules are not known.
+	IsUnseen bool
 	// Other is the response if it held no rules but an error or a web page, which may be a challenge.
 	Other *Response
 }

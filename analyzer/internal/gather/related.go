@@ -88,7 +88,7 @@ func (job Job) readRelated(ctx context.Context, u *url.URL, r *evidence.Related)
 	r.Document = p.Served
 	isGone := resp.Status == http.StatusNotFound || resp.Status == http.StatusGone
 	switch {
-	case isGone && job.From != "":
+	case isGone && job.IsOnDisk():
 		r.Reason = "it is not on disk"
 	case isGone:
 		r.Status, r.Reason = report.RelatedBroken, p.Reason

@@ -51,6 +51,9 @@ func (f *Facts) Fullest() *Side { return cmp.Or(f.Rendered, f.Raw) }
 // Page reads what was gathered.
 func Page(gathered *evidence.Page) *Facts {
 	f := &Facts{Page: gathered}
+	if f.Recorded != nil && f.Recorded.ByBrowser {
+		f.Unread = append(f.Unread, "a browser fetched this page, so whether the site serves crawlers the same was not checked")
+	}
 	if f.Served == nil {
 		return f
 	}

@@ -71,5 +71,8 @@ func (f Found) leftOut() (notes []string) {
 	name(f.HostFiles, "files that look like a host's error page or a proof of ownership were not read")
 	count(f.Refused, "further addresses that the bot may not request, which are not listed")
 	name(f.Private, "links that look like a sign-in, account, cart or search page were not followed")
+	if len(f.Beyond) > 0 {
+		notes = append(notes, "links to parts of the site outside this build were not followed: "+strings.Join(phrase.Some(f.Beyond), ", "))
+	}
 	return append(notes, tour.UnreadSitemaps(f.Sitemaps)...)
 }

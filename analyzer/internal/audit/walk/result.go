@@ -37,6 +37,8 @@ type LeftOut struct {
 	Unread, Skipped, Overflow, Refused int
 	// Private holds the paths of links that look like a sign-in, account, cart or search page.
 	Private []string
+	// Beyond holds the other hosts and paths of the site that a folder or a preview links to.
+	Beyond []string
 	// HostFiles are a folder's error pages and the like.
 	HostFiles []string
 }
@@ -45,7 +47,7 @@ func (w *walker[T]) result(isFull bool) Result[T] {
 	r := Result[T]{
 		Start: w.Start, Pages: w.pages, Sitemaps: w.sitemaps, IsFull: isFull, MaxPages: w.MaxPages,
 		Unread: w.frontier.waiting() + w.files.unread(w.frontier), Skipped: w.frontier.skipped, Overflow: w.frontier.overflow,
-		Refused:   max(0, w.refused-w.MaxPages),
+		Refused: max(0, w.refused-w.MaxPages), Beyond: slices.Sorted(maps.Keys(w.beyond)),
 		HostFiles: slices.DeleteFunc(w.files.ofHost, func(name string) bool { return w.files.read[name] }),
 	}
 	for _, key := range slices.Sorted(maps.Keys(w.frontier.nodes)) {

@@ -63,11 +63,13 @@ type walker[T any] struct {
 	refused int
 	// private holds, by key, the links that are never followed.
 	private map[string]*url.URL
+	// beyond holds the parts of the site that a folder or a preview does not stand in for.
+	beyond map[string]bool
 }
 
 // Run returns what it has read, also with an error.
 func Run[T any](ctx context.Context, t *tour.Tour, plan Plan[T]) (Result[T], error) {
-	w := &walker[T]{Tour: t, plan: plan, frontier: newFrontier(t.Start), private: map[string]*url.URL{}}
+	w := &walker[T]{Tour: t, plan: plan, frontier: newFrontier(t.Start), private: map[string]*url.URL{}, beyond: map[string]bool{}}
 	err := w.begin(ctx)
 	for err == nil {
 		// Links come first, so that a file is read at the address by which the site knows it.
@@ -110,11 +112,24 @@ func (w *walker[T]) begin(ctx context.Context) (err error) {
 	return err
 }
 
+// isWithin reports whether u is to be read, and notes a part of the site that cannot be.
+func (w *walker[T]) isWithin(u *url.URL) bool {
+	const mostNoted = 100
+	if w.OnSite(u) && !w.Covers(u) && len(w.beyond) < mostNoted {
+		part := weburl.Origin(u)
+		if part == weburl.Origin(w.Start) {
+			part = u.EscapedPath()
+		}
+		w.beyond[part] = true
+	}
+	return w.OnSite(u) && w.Covers(u)
+}
+
 func (w *walker[T]) addListed(u *url.URL) bool {
 	if len(w.frontier.nodes) >= MaxAddresses/2 {
 		return false
 	}
-	if topic.IsFile(u) || !w.OnSite(u) {
+	if topic.IsFile(u) || !w.isWithin(u) {
 		return true
 	}
 	if n := w.frontier.add(u, nil); n != nil {
@@ -190,7 +205,7 @@ func (w *walker[T]) requestFor(n *Node) fetch.Request {
 	staysOnSite := w.plan.Only == nil && len(w.pages) > 0
 	request.CheckRedirect = func(to *url.URL) error {
 		known := w.frontier.nodes[address.Key(to)]
-		if known != nil && known.taken || staysOnSite && !w.OnSite(to) {
+		if known != nil && known.taken || staysOnSite && !w.isWithin(to) {
 			return errElsewhere
 		}
 		return refuseSignIn(to)
@@ -217,7 +232,7 @@ func (w *walker[T]) follow(links []page.Link, from *Node) (nodes []*Node) {
 	const mostPrivate = 1000
 	seen := map[*Node]bool{}
 	for _, link := range links {
-		if !w.OnSite(link.URL) || topic.IsFile(link.URL) {
+		if topic.IsFile(link.URL) || !w.isWithin(link.URL) {
 			continue
 		}
 		if key := address.Key(link.URL); w.frontier.nodes[key] == nil && topic.IsPrivate(link) {

@@ -50,7 +50,7 @@ var charsetUndeclared = Check{
 			Fix:         `Put <meta charset="utf-8"> (or the encoding in use) first in <head>, or add the charset to the Content-Type header.`,
 		}
 		evidence := "The first 1,024 bytes name no charset, nor does the header Content-Type: " + contentType
-		if f.From != "" {
+		if f.IsOnDisk() {
 			evidence = "The first 1,024 bytes name no charset. A server's header may, but a file has none."
 		} else if slices.ContainsFunc(f.Response.Body, func(b byte) bool { return b >= utf8.RuneSelf }) {
 			finding.Severity = report.Warning

@@ -73,7 +73,7 @@ var requestFailed = Check{
 				e.Kind == snapshot.Data && e.Status >= http.StatusInternalServerError
 			switch {
 			case !failed || !weburl.OnSite(f.Response.URL, e.URL):
-			case f.From != "":
+			case f.IsOnDisk():
 				evidence = append(evidence, f.Short(e.URL)+" is not on disk")
 			default:
 				evidence = append(evidence, fmt.Sprintf("%s %s answered %s", e.Method, f.Short(e.URL), phrase.Status(e.Status)))
@@ -84,7 +84,7 @@ var requestFailed = Check{
 			Consequence: "Whatever they should bring is missing, also for a crawler that runs JavaScript.",
 			Fix:         "Repair or remove these requests. If they work in a browser, a firewall is turning bots away from them.",
 		}
-		if f.From != "" {
+		if f.IsOnDisk() {
 			finding.Title, finding.Fix = "Scripts of the page are not on disk", "Add them to the build, or remove their tags."
 		}
 		if strings.Contains(path.Ext(f.From), "htm") {

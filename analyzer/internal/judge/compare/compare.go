@@ -82,7 +82,7 @@ func (p *Page) compare() {
 	p.OwnCode, p.empty = sync.OnceValue(p.ownCode), sync.OnceValue(p.emptyElements)
 	p.Gap = p.gap()
 	p.Missed = slices.DeleteFunc(slices.Clone(p.Exchanges()), func(e snapshot.Exchange) bool { return !p.mayHoldBackText(e) })
-	p.MayBeOurDoing = slices.ContainsFunc(p.Missed, func(e snapshot.Exchange) bool { return e.Failure != "" || p.From != "" })
+	p.MayBeOurDoing = slices.ContainsFunc(p.Missed, func(e snapshot.Exchange) bool { return e.Failure != "" || p.IsOnDisk() })
 }
 
 // withoutScore is for two sides that are not one page's.

@@ -60,7 +60,7 @@ func (p *Page) emptyElements() []*html.Node {
 // mayHoldBackText reports whether a request failed, and may have kept text from us that a visitor gets.
 func (p *Page) mayHoldBackText(e snapshot.Exchange) bool {
 	// "Not signed in" and "no such record" are what an API tells every visitor.
-	isOrdinary := e.Kind == snapshot.Data && p.From == "" &&
+	isOrdinary := e.Kind == snapshot.Data && !p.IsOnDisk() &&
 		slices.Contains([]int{http.StatusUnauthorized, http.StatusNotFound, http.StatusGone}, e.Status)
 	switch {
 	case p.whyNotLoaded(e) == "" || e.Kind == snapshot.Stylesheet || isOrdinary || cause.IsPrefetch(e, p.Snapshot.URL):

@@ -101,7 +101,7 @@ func (p *Page) whyNotLoaded(exchange snapshot.Exchange) string {
 	switch {
 	case exchange.Failure != "":
 		return cmp.Or(exchange.Detail, failureWords[exchange.Failure])
-	case exchange.Status == http.StatusNotFound && p.From != "":
+	case exchange.Status == http.StatusNotFound && p.IsOnDisk():
 		return "not on disk"
 	case exchange.Status >= http.StatusBadRequest:
 		return phrase.Status(exchange.Status)

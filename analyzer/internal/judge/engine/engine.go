@@ -114,6 +114,8 @@ var unseenBecause = map[report.Outcome]string{
 
 func (a *assessor) checkOutcome() {
 	switch status := a.Response.Status; {
+	case a.Outcome == report.Analyzed && a.Recorded != nil && a.Recorded.ByBrowser:
+		a.add(Unseen, report.Unknown, "A browser fetched the page, which does not show how the site treats this engine.")
 	case a.Outcome == report.Analyzed:
 	case a.Outcome == report.HTTPError && (status == http.StatusNotFound || status == http.StatusGone):
 		a.add(Gone, report.Excluded, "The server answers "+a.Response.StatusText()+".")

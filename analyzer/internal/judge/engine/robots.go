@@ -60,6 +60,9 @@ func (a *assessor) denial(token string, u *url.URL) string {
 
 func (a *assessor) checkRobots() {
 	u := a.Response.URL
+	if a.Robots[weburl.Origin(u)].IsUnseen {
+		a.add(Unseen, report.Unknown, "robots.txt is not in the recording, so its rules were not checked.")
+	}
 	for _, step := range slices.Backward(a.Hops()) {
 		for _, token := range a.Search {
 			denial := a.denial(token, step)
@@ -96,11 +99,11 @@ func (a *assessor) checkRobots() {
 
 // CrawlersOf returns what robots.txt tells each known crawler about a page and the redirects to it. It is empty if the file was not read.
 func CrawlersOf(p *evidence.Page) []report.Crawler {
-	file := p.Robots[weburl.Origin(p.Response.URL)].File
-	if file == nil {
+	answer := p.Robots[weburl.Origin(p.Response.URL)]
+	if answer.File == nil || answer.IsUnseen {
 		return nil
 	}
-	crawlers := Crawlers(file, p.Response.URL)
+	crawlers := Crawlers(answer.File, p.Response.URL)
 	for _, hop := range p.Response.Redirects {
 		for _, atHop := range Crawlers(p.Robots[weburl.Origin(hop.URL)].File, hop.URL) {
 			i := slices.IndexFunc(crawlers, func(c report.Crawler) bool { return c.Token == atHop.Token })

@@ -22,6 +22,8 @@ const (
 	BadRedirect
 	// Overloaded is a host that has asked for fewer requests, and gets none.
 	Overloaded
+	// NotRecorded is a request that a recording cannot answer.
+	NotRecorded
 	// ProxyFailed is a fault of the set-up, and says nothing about the site.
 	ProxyFailed
 )
@@ -43,6 +45,9 @@ func WithoutAdvice(err error) string {
 	}
 	return err.Error()
 }
+
+// NewError is for a transport that stands in for the network.
+func NewError(kind Kind, message string) *Error { return &Error{Kind: kind, message: message} }
 
 func failure(kind Kind, format string, args ...any) *Error {
 	return &Error{Kind: kind, message: fmt.Sprintf(format, args...)}

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"mime"
@@ -18,20 +19,22 @@ import (
 type Folder struct {
 	root *os.Root
 	url  *url.URL
+	// base is the path under which the directory stands, without its final slash.
+	base string
 	// page is the file that is served as url, when one file was named instead of a directory.
 	page string
 	// Opened, if set, is told of each file that is served.
 	Opened func(fs.FileInfo)
 }
 
-// OpenFolder serves a directory as the root of u's origin, or a file as u itself with its
-// neighbours around it. It fails if that leaves no page at u.
+// OpenFolder serves a directory at the root of u's origin or under the base path that it was built for, or a file as u itself
+// with its neighbours around it. It fails if that leaves no page at u. A nil u is the first page, on localhost.
 func OpenFolder(name string, u *url.URL) (*Folder, error) {
 	dir, err := filepath.EvalSymlinks(name)
 	if err != nil {
 		return nil, err
 	}
-	folder := &Folder{url: u}
+	folder := &Folder{url: cmp.Or(u, &url.URL{Scheme: "http", Host: "localhost", Path: "/"})}
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		dir, folder.page = filepath.Dir(dir), filepath.Base(dir)
 	}
@@ -39,9 +42,15 @@ func OpenFolder(name string, u *url.URL) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, found := folder.find(u.Path)
+	if folder.page == "" {
+		folder.base = folder.findBase(u != nil)
+	}
+	if u == nil {
+		folder.url.Path = folder.base + "/"
+	}
+	file, found := folder.find(folder.url.Path)
 	if !found {
-		err = fmt.Errorf("%s has no page for %s; to serve one file as that URL, name the file", name, u.Path)
+		err = fmt.Errorf("%s has no page for %s; to serve one file as that URL, name the file", name, folder.url.Path)
 	} else if opened, openErr := folder.root.Open(file); openErr != nil {
 		err = openErr
 	} else {
@@ -50,6 +59,16 @@ func OpenFolder(name string, u *url.URL) (*Folder, error) {
 	}
 	folder.Close()
 	return nil, err
+}
+
+// URL returns the address of the first page.
+func (f *Folder) URL() *url.URL { return f.url }
+
+// Base returns the path under which the folder stands, without its final slash.
+func (f *Folder) Base() string { return f.base }
+
+func (f *Folder) covers(u *url.URL) bool {
+	return weburl.Origin(u) == weburl.Origin(f.url) && strings.HasPrefix(u.Path+"/", f.base+"/")
 }
 
 // Close releases the directory.
@@ -89,7 +108,13 @@ func (f *Folder) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 // find returns the file that answers a URL's path.
-func (f *Folder) find(urlPath string) (name string, found bool) {
+func (f *Folder) find(urlPath string) (name string, found bool) { return f.findBelow(f.base, urlPath) }
+
+func (f *Folder) findBelow(base, urlPath string) (name string, found bool) {
+	if !strings.HasPrefix(urlPath+"/", base+"/") {
+		return "", false
+	}
+	urlPath = urlPath[len(base):]
 	candidates := []string{urlPath, urlPath + "/index.html", strings.TrimSuffix(urlPath, "/") + ".html"}
 	if f.page != "" {
 		pageDir, _ := path.Split(f.url.Path)

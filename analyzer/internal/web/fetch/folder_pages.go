@@ -58,7 +58,7 @@ func (f *Folder) Pages() (pages []FolderPage, hostPages []string, _ error) {
 		case isHostPage(name):
 			hostPages = append(hostPages, name)
 		default:
-			address := &url.URL{Scheme: f.url.Scheme, Host: f.url.Host, Path: "/" + name}
+			address := &url.URL{Scheme: f.url.Scheme, Host: f.url.Host, Path: f.base + "/" + name}
 			if path.Base(name) == "index.html" {
 				address.Path = strings.TrimSuffix(address.Path, "index.html")
 			}

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -36,5 +37,37 @@ func TestFolder(t *testing.T) {
 	}
 	if _, err := OpenFolder(dir, mustParse(origin+"/")); err == nil {
 		t.Error("a folder without an index was accepted")
+	}
+}
+
+func TestAFolderStandsUnderThePathThatItWasBuiltFor(t *testing.T) {
+	for name, test := range map[string]struct{ index, url, want string }{
+		"by its scripts":               {`<script src="/docs/app.js"></script>`, "/docs/care", "/docs"},
+		"by its scripts, with no URL":  {`<script src="/v2/docs/app.js"></script>`, "", "/v2/docs"},
+		"with a section of that name":  {`<script src="/guide/app.js"></script>`, "/guide/", "/guide"},
+		"by its links":                 {`<a href="/docs/care.html">Care</a>`, "/docs/care.html", "/docs"},
+		"with relative references":     {`<script src="app.js"></script>`, "/docs/", "/docs"},
+		"at the root":                  {`<script src="/app.js"></script>`, "/guide/", ""},
+		"with assets on a path":        {`<script src="/static/app.js"></script>`, "/care", ""},
+		"not for a page that it lacks": {`<script src="/app.js"></script>`, "/missing/", "refused"},
+		"nor for one without a slash":  {`<script src="app.js"></script>`, "/missing", "refused"},
+	} {
+		dir := t.TempDir()
+		err := os.CopyFS(dir, fstest.MapFS{"index.html": {Data: []byte(test.index)}, "app.js": {}, "care.html": {}, "guide/index.html": {}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var u *url.URL
+		if test.url != "" {
+			u = mustParse("https://shop.example" + test.url)
+		}
+		got := "refused"
+		if folder, err := OpenFolder(dir, u); err == nil {
+			got = folder.Base()
+			folder.Close()
+		}
+		if got != test.want {
+			t.Errorf("%s: the base is %q, want %q", name, got, test.want)
+		}
 	}
 }

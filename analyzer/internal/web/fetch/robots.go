@@ -140,7 +140,7 @@ func (v *Visit) bindings(file *robots.File, u *url.URL) (named []binding) {
 			named = append(named, binding{rules, name})
 		}
 	}
-	if named != nil || sameSite(v.access.Owned, u) || sameSite(v.access.ActsFor, u) {
+	if named != nil || sameSite(v.ownedSite(), u) || sameSite(v.access.ActsFor, u) {
 		return named
 	}
 	return []binding{{Rules: file.For("")}}
@@ -162,6 +162,8 @@ func (v *Visit) readRobots(u *url.URL) (evidence.Robots, error) {
 	})
 	failed, _ := errors.AsType[*Error](err)
 	switch {
+	case failed != nil && failed.Kind == NotRecorded:
+		return evidence.Robots{File: &robots.File{}, IsUnseen: true}, nil
 	case failed != nil && failed.Kind == BadRedirect:
 		return evidence.Robots{File: &robots.File{}, Status: resp.Status}, nil
 	case failed != nil && (!connected.Load() || slices.Contains([]Kind{ProxyFailed, Disallowed, Overloaded}, failed.Kind)):

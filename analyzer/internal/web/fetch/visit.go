@@ -67,6 +67,12 @@ type Access struct {
 	Header http.Header
 	// Folder answers every request in place of the network. The visit closes it.
 	Folder *Folder
+	// Recording does so too.
+	Recording http.RoundTripper
+	// Preview, which is at Owned, answers for its production site.
+	Preview *Preview
+	// Record, if set, wraps the transport that sends a request with Header, and decompresses the response.
+	Record func(http.RoundTripper) http.RoundTripper
 	Pacing
 }
 
@@ -76,7 +82,8 @@ type Visit struct {
 	client  *Client
 	access  Access
 	network *network
-	next    http.RoundTripper
+	// A request passes through outer, and ends at next.
+	outer, next http.RoundTripper
 
 	// ctx bounds the reading of robots.txt, which outlives the request that first needed it.
 	ctx    context.Context
@@ -92,6 +99,15 @@ func (c *Client) Visit(ctx context.Context, access Access) *Visit {
 	v.next = v.network
 	if access.Folder != nil {
 		v.next = access.Folder
+	} else if access.Recording != nil {
+		v.next = access.Recording
+	}
+	v.outer = sender(v.transmit)
+	if access.Preview != nil {
+		v.outer = access.Preview.around(v.outer, c.Names)
+	}
+	if access.Record != nil {
+		v.outer = access.Record(v.outer)
 	}
 	return v
 }
@@ -101,8 +117,23 @@ func (v *Visit) Folder() *Folder { return v.access.Folder }
 
 // Owns reports whether u is the user's: on the owned origin, or on another host of its domain.
 func (v *Visit) Owns(u *url.URL) bool {
-	owned := v.access.Owned
+	owned := v.ownedSite()
 	return sameSite(owned, u) && (weburl.Origin(owned) == weburl.Origin(u) || !weburl.IsLocal(u))
+}
+
+func (v *Visit) ownedSite() *url.URL {
+	if v.access.Preview != nil {
+		return v.access.Preview.Of
+	}
+	return v.access.Owned
+}
+
+// Covers reports whether u is within what a folder or a preview stands in for. A visit without one covers everything.
+func (v *Visit) Covers(u *url.URL) bool {
+	if v.access.Folder != nil {
+		return v.access.Folder.covers(u)
+	}
+	return v.access.Preview == nil || weburl.Origin(u) == weburl.Origin(v.access.Preview.Of)
 }
 
 // Close ends the visit and its connections.
@@ -127,6 +158,10 @@ func (v *Visit) send(req *http.Request) (*http.Response, error) {
 	if err := v.client.checkDenied(req.URL); err != nil {
 		return nil, err
 	}
+	return v.outer.RoundTrip(req)
+}
+
+func (v *Visit) transmit(req *http.Request) (*http.Response, error) {
 	req = req.Clone(req.Context())
 	for name := range req.Header {
 		// Client hints name the browser. Crawlers ask for no language, so neither side does.

@@ -26,9 +26,12 @@ func (t *Tour) Sitemaps(
 	if robots, err := t.Robots(ctx, home); err == nil {
 		named = robots.Sitemaps
 	}
-	guesses := more
+	guesses, base := more, ""
+	if t.Folder() != nil {
+		base = t.Folder().Base()
+	}
 	if len(named) == 0 {
-		guesses = append([]string{"/sitemap.xml"}, more...)
+		guesses = append([]string{base + "/sitemap.xml"}, more...)
 	}
 	queue, seen := slices.Concat(named, guesses), map[string]bool{}
 	for i, read := 0, 0; i < len(queue); i++ {
@@ -86,6 +89,10 @@ func (t *Tour) sortEntries(file *url.URL, addresses []string) (own []*url.URL, f
 func (t *Tour) readSitemap(ctx context.Context, u *url.URL, file *report.Sitemap) (parsed sitemap.Sitemap, _ error) {
 	if !t.OnSite(u) {
 		file.Problem = "it is on another site, and was not read"
+		return parsed, nil
+	}
+	if !t.Covers(u) && u.Host != t.Start.Host {
+		file.Problem = "it is on another host than this build, and was not read"
 		return parsed, nil
 	}
 	var resp *evidence.Response
