@@ -11,6 +11,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/render"
 )
@@ -47,10 +48,10 @@ func BenchmarkJudge(b *testing.B) {
 	for _, megabytes := range []int{1, 5, 15} {
 		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
 			site := fixtures.Serve(b, fixtures.Routes{"/": fixtures.File(longPage(megabytes * 1_000_000))})
-			page, _ := Options{}.open(site.URL)
-			visit := a.client.Visit(b.Context(), page.access)
+			opened, _ := Options{}.open(site.URL)
+			u, visit := opened.url, a.client.Visit(b.Context(), opened.access)
 			defer visit.Close()
-			gathered, err := gather.Page(b.Context(), a.jobFor(page.url, visit, Options{}))
+			gathered, err := gather.Page(b.Context(), a.jobFor(u, visit, Options{}))
 			if err != nil || gathered.Shown == nil {
 				b.Fatalf("the page was not rendered: %v", err)
 			}

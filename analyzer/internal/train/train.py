@@ -74,6 +74,15 @@ def measure(pages, is_main):
     return np.mean(scores, axis=0).round(3)
 
 
+def thresholds(pages, likelihood, size):
+    """Returns each block's threshold, the usual ones scaled by its page's certainty as in classify.go."""
+    threshold = np.array([threshold for page in pages for threshold in page["Thresholds"] or []])
+    of_page = np.array([i for i, page in enumerate(pages) for _ in page["blocks"]])
+    chosen = size * (likelihood >= 0.3)
+    expected_f1 = 2 * np.bincount(of_page, likelihood * chosen) / np.maximum(1, np.bincount(of_page, likelihood * size + chosen))
+    return np.where(np.isclose(threshold, 0.4) | np.isclose(threshold, 0.25), threshold * expected_f1[of_page] ** 1.5, threshold)
+
+
 def write_model(model, vocabulary, name):
     """Writes a line with the vocabulary, and then the format that package boosted reads."""
     nodes = []
@@ -118,8 +127,7 @@ def main(examples, model_file):
     features = np.hstack([np.fromfile(examples + ".features", "<f4").reshape(len(target), -1), word_features(pages, vocabulary)])
     model, likelihood = train(features, target, weight, fold)
     write_model(model, vocabulary, model_file)
-    thresholds = np.array([threshold for page in pages for threshold in page["Thresholds"] or []])
-    print("Cross-validated by site: precision %s, recall %s, F1 %s" % tuple(measure(pages, likelihood >= thresholds)))
+    print("Cross-validated by site: precision %s, recall %s, F1 %s" % tuple(measure(pages, likelihood >= thresholds(pages, likelihood, size=features[:, 0]))))
 
 
 if __name__ == "__main__":

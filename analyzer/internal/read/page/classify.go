@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	_ "embed"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -29,26 +30,54 @@ var model = sync.OnceValues(func() (*boosted.Model, map[string]int) {
 
 // classify moves to Navigation the blocks that are too unlikely to be main text.
 func (l *layout) classify(passages []Passage) {
+	likelihoods := l.likelihoods()
+	certainty := l.certainty(likelihoods)
+	for i, b := range l.blocks {
+		threshold := l.threshold(i)
+		if threshold == usualThreshold || threshold == runningThreshold {
+			threshold *= certainty
+		}
+		if likelihoods[i] < threshold {
+			passages[b.passage].Region = Navigation
+		}
+	}
+}
+
+func (l *layout) likelihoods() []float32 {
 	// On a huge page, a run of like blocks is judged by its first.
 	const huge = 5000
 	trees, vocabulary := model()
 	words := &wordFinder{layout: l, vocabulary: vocabulary, known: map[*element][]int{}}
 	var features []float32
-	var likelihood float32
+	likelihoods := make([]float32, len(l.blocks))
 	for i, b := range l.blocks {
-		if len(l.blocks) <= huge || i%100 == 0 || !b.isLike(&l.blocks[i-1]) {
-			features = l.features(features[:0], i)
-			numbers := len(features)
-			features = append(features, make([]float32, len(vocabulary))...)
-			for _, word := range words.around(b.leaf) {
-				features[numbers+word] = 1
-			}
-			likelihood = trees.Likelihood(features)
+		if len(l.blocks) > huge && i%100 != 0 && b.isLike(&l.blocks[i-1]) {
+			likelihoods[i] = likelihoods[i-1]
+			continue
 		}
-		if likelihood < l.threshold(i) {
-			passages[b.passage].Region = Navigation
+		features = l.features(features[:0], i)
+		numbers := len(features)
+		features = append(features, make([]float32, len(vocabulary))...)
+		for _, word := range words.around(b.leaf) {
+			features[numbers+word] = 1
+		}
+		likelihoods[i] = trees.Likelihood(features)
+	}
+	return likelihoods
+}
+
+// certainty runs from 0 to 1. It grows with the F1 that the model expects of its own choice, so that a page which it
+// cannot make out keeps more of its text. train.py has the same formula.
+func (l *layout) certainty(likelihoods []float32) float32 {
+	const likely = 0.3
+	var right, chosen, main float32
+	for i, b := range l.blocks {
+		main += likelihoods[i] * b.size
+		if likelihoods[i] >= likely {
+			right, chosen = right+likelihoods[i]*b.size, chosen+b.size
 		}
 	}
+	return float32(math.Pow(float64(ratio(2*right, chosen+main)), 1.5))
 }
 
 func (b *block) isLike(other *block) bool {
@@ -56,8 +85,11 @@ func (b *block) isLike(other *block) bool {
 	return isSamePlace && (b.linked < 0.5) == (other.linked < 0.5) && b.size <= 2*other.size && other.size <= 2*b.size
 }
 
-// threshold is the likelihood from which block i is main text. It is low, since a missed loss is worse than a counted teaser.
-// It is lower still for what an owner would most want to know of, and on a page that is smaller than those which the model has seen.
+// These thresholds are low, since a missed loss is worse than a counted teaser.
+const usualThreshold, runningThreshold = 0.4, 0.25
+
+// threshold is the likelihood from which block i is main text. It is far lower than usual for what an owner
+// would most want to know of, and on a page that is smaller than those which the model has seen.
 func (l *layout) threshold(i int) float32 {
 	const smallPage = 20
 	b := &l.blocks[i]
@@ -66,14 +98,16 @@ func (l *layout) threshold(i int) float32 {
 	isKeyFact := b.hasPrice || isOwnText && (isSpecification || b.running() > 0 && (b.leaf.isInPanel || b.element.isInReview))
 	isOnCard := b.linked > 0.5 && (b.element.linkHeaded > 0 || cmp.Or(b.element.larger, b.element).linkHeaded == 1)
 	switch {
-	case isKeyFact || len(l.blocks) <= smallPage && (isOwnText || isOnCard):
+	case len(l.blocks) <= smallPage && (isKeyFact || isOwnText || isOnCard):
 		return 0.01
+	case isKeyFact:
+		return 0.02
 	case b.running() > 0:
-		return 0.2
+		return runningThreshold
 	case b.labels > 0.8 && b.size <= shortLabel && b.element.heading == nil:
 		return 0.99 // a button
 	}
-	return 0.28
+	return usualThreshold
 }
 
 // A wordFinder looks up the words of elements' names, each element's once.

@@ -66,7 +66,10 @@ func (s *survey) isReachable(e *element) bool {
 	}
 	const reach = 20
 	near := slices.Concat(before[max(0, len(before)-reach):], after[:min(len(after), reach)])
-	if slices.ContainsFunc(near, func(other *element) bool { return other.shown > 0 && other.isTwinOf(e) }) {
+	isSlideLikeIt := func(other *element) bool {
+		return (other.shown > 0 || other.isInPanel && other.region == Main) && other.isTwinOf(e)
+	}
+	if slices.ContainsFunc(near, isSlideLikeIt) {
 		return true
 	}
 	// Panels without classes are known by the row of tabs before them or before their wrapper.

@@ -117,3 +117,11 @@ func TestTheModelFitsTheFeatures(t *testing.T) {
 		t.Errorf("there are %d features, and the model was trained on %d: run make model", got, trees.Features)
 	}
 }
+
+func TestTheLastOfManySlidesIsMain(t *testing.T) {
+	const slide = "Each picture in this series shows the harbour in another year, and comes with a few words on what had changed by then."
+	source := "<h1>Harbour</h1><main><p class=slide>" + slide + strings.Repeat("<p class=slide hidden>"+slide, 30)
+	if passages := Served(mustParse(t, source)); passages[len(passages)-1].Region != Main {
+		t.Errorf("the last slide is in %v", passages[len(passages)-1].Region)
+	}
+}
