@@ -55,6 +55,11 @@ func TestAnOwnerIsToldTheLineOfSource(t *testing.T) {
 			t.Errorf("%q is at %q, want %q", text, got, want)
 		}
 	}
+	for _, loss := range result.Causes {
+		if loss.Source.File != "src/Page.jsx" {
+			t.Errorf("the cause %+v lacks its file", loss)
+		}
+	}
 	for _, format := range []report.Format{report.Text, report.Markdown, report.HTML, report.CSV} {
 		var written strings.Builder
 		if err := format.Write(&written, result); err != nil || !strings.Contains(written.String(), "src/Page.jsx:10") {

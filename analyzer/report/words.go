@@ -130,7 +130,8 @@ func (p *Page) losses() (losses []write.Loss) {
 		}
 		order = append(order, weighed{len(losses), weight})
 		text, served := fromFirstDifference(passage.Text, passage.ServedText)
-		losses = append(losses, write.Loss{Text: text, Served: served, From: p.causeOf(passage), Place: passage.place()})
+		line := cmp.Or(passage.Cause, &Cause{}).Source.String()
+		losses = append(losses, write.Loss{Text: text, Served: served, From: p.causeOf(passage), Place: passage.place(), Line: line})
 	}
 	slices.SortStableFunc(order, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
 	for rank, loss := range order {

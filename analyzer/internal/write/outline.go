@@ -97,6 +97,8 @@ type Finding struct {
 // A Loss is an excerpt of text that is not served, with what is served in its place, where it comes from and where it stands.
 type Loss struct {
 	Text, Served, From, Place string
+	// Line is the line of source, which From names too.
+	Line string
 	// Rank counts from 0, for the one that matters most.
 	Rank int
 }

@@ -87,8 +87,8 @@ func (t *terminal) losses(o Outline) {
 			t.paragraph(yellow.Render("  ~ "), plain, phrase.Excerpt(loss.Text))
 			t.paragraph("    ", faint, "served as: "+phrase.Excerpt(loss.Served))
 		}
-		if loss.Place != "" {
-			t.paragraph("    ", faint, loss.Place)
+		if place := strings.Trim(loss.Line+", "+loss.Place, ", "); place != "" {
+			t.paragraph("    ", faint, place)
 		}
 	}
 	if more := len(o.Losses) - shown; more > 0 {

@@ -41,9 +41,9 @@ func dropDigit(r rune) rune {
 	return r
 }
 
-// Losses sums up the lost text by the group of its cause, the largest first. Each has the source of its largest passage.
+// Losses sums up the lost text by the group of its cause, the largest first.
 func Losses(passages []Passage, mainChars int) (losses []report.Loss) {
-	index, largest := map[report.Cause]int{}, map[report.Cause]int{}
+	index, members := map[report.Cause]int{}, map[report.Cause][]Passage{}
 	for _, passage := range passages {
 		if !passage.IsLost() {
 			continue
@@ -58,14 +58,13 @@ func Losses(passages []Passage, mainChars int) (losses []report.Loss) {
 		if loss.URL != own.URL {
 			loss.URL = group.URL
 		}
-		if own.Source.File != "" && passage.Missing > largest[group] {
-			loss.Source, largest[group] = own.Source, passage.Missing
-		}
+		members[group] = append(members[group], passage)
 		loss.Passages++
 		loss.Share += 100 * float64(passage.Missing) / float64(mainChars)
 	}
 	slices.SortStableFunc(losses, func(a, b report.Loss) int { return cmp.Compare(b.Share, a.Share) })
 	for i := range losses {
+		losses[i].Source = commonSource(members[Group(losses[i].Cause)])
 		losses[i].Share = math.Round(10*losses[i].Share) / 10
 	}
 	return losses

@@ -104,3 +104,19 @@ func holder(p Passage, search sourcemap.Search) report.Source {
 	}
 	return source
 }
+
+// commonSource returns the line of the largest passage, if nearly all of the text is due to its file. One script holds many files.
+func commonSource(passages []Passage) report.Source {
+	byFile, total := map[string]int{}, 0
+	for _, p := range passages {
+		byFile[p.Cause.Source.File] += p.Missing
+		total += p.Missing
+	}
+	var largest Passage
+	for _, p := range passages {
+		if 5*byFile[p.Cause.Source.File] >= 4*total && p.Missing > largest.Missing {
+			largest = p
+		}
+	}
+	return largest.Cause.Source
+}

@@ -30,7 +30,7 @@ var scriptedText = Check{
 			length, inPanels := 0, 0
 			for _, passage := range f.Passages {
 				if passage.IsLost() && cause.Group(passage.Cause) == group {
-					evidence, length = append(evidence, quoteLoss(passage)), length+passage.Missing
+					evidence, length = append(evidence, withSource(passage)), length+passage.Missing
 					if passage.Needs == report.NeedsClick {
 						inPanels += passage.Missing
 					}
@@ -74,6 +74,13 @@ func quoteLoss(passage cause.Passage) string {
 		return phrase.Quote(passage.Text)
 	}
 	return phrase.Quote(passage.Text) + " is served as " + phrase.Quote(passage.Original)
+}
+
+func withSource(passage cause.Passage) string {
+	if source := passage.Cause.Source.String(); source != "" {
+		return quoteLoss(passage) + " (" + phrase.Excerpt(source) + ")"
+	}
+	return quoteLoss(passage)
 }
 
 var scriptedHeadline = Check{
