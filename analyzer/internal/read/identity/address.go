@@ -31,13 +31,20 @@ var (
 	// interjection is a host or a hint between the house number and the postcode.
 	interjection = pattern(`(\d\pL?)[\s,]+(?:c/o [\pL .&-]{1,40}?|\([^()]{1,40}\))[\s,]+(\d{4})`)
 	// year tells a date or a copyright line from a postcode of four digits.
-	year = pattern(`\s(?:19|20)\d\d \p{Lu}\p{Ll}[^\d]*$`)
+	year           = pattern(`\s(?:19|20)\d\d \p{Lu}\p{Ll}[^\d]*$`)
+	startsWithYear = pattern(`^(?:19|20)\d\d `)
 	// locality is what else makes a labelled row an address.
 	locality = pattern(`\pL,? \d+\pL? - \p{Lu}|\pL,? ?\d+\pL?,|\d\pL?,? \pL.*,|,.*\pL[.,]? ?\d|[市区町村].*\d`)
 
 	// anyStreet needs no word for a street: it is a name and a house number, set off before a postcode and its town.
 	anyStreet = pattern(`(?m)(?:^|[,|·•:] )((?:\p{Lu}[\pL.'’-]+(?: [\pL.'’-]+){0,3} ` + house + `|\d{1,3},? \pL[\pL .'’-]{4,40})` +
 		`(?:,\s|\n| [|·•-] )` + town + `)`)
+
+	// townFirst is a postcode and its town before the street. Only a word for a street tells that from the next fact.
+	townFirst = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b` + town + `(?:,\s|\n| [|·•-] )(?:(?i:` + anyOf("street-before") + `) [\pL .'’-]{2,40},? |` +
+			`\p{Lu}[\pL .-]{1,30}(?i:` + anyOf("street-ending") + `) ?)` + house + `\b`)
+	})
 
 	addressShapes = sync.OnceValue(func() *regexp.Regexp {
 		const (
@@ -47,6 +54,8 @@ var (
 			japanese   = `[\p{Han}\p{Hiragana}\p{Katakana}ー ]`
 			britishGap = `(?:,| [·|•])?\s`
 			russian    = `[\p{Cyrillic}\d\s,.-]`
+			// russianTown does without "г.", so it takes a comma to end it.
+			russianTown = `[А-ЯЁ][а-яё]+(?:-[А-Яа-яЁё]+){0,2}(?: [А-ЯЁ][а-яё]+| область| обл\.| край)?,\s`
 		)
 		return regexp.MustCompile(strings.Join([]string{
 			`(?:\b\d{1,4}(?: ?(?i:bis|ter))?,? )?\b(?i:` + anyOf("street-before") + `)` + name +
@@ -58,8 +67,8 @@ var (
 			// A British house may have a name and no number.
 			`(?:(?:Units?|Suite) \w+,?\s)?(?:` + word + ` ){1,3}(?:` + anyOf("street-after") + `|` + anyOf("building") +
 				`)(?:` + britishGap + `(?:[\p{Lu}\d][\pL\d'’-]*|on|upon)){1,12}` + britishGap + britishPostcode,
-			`(?:\b\d{6},? ` + russian + `{3,80}?|г\. ?\p{Lu}` + russian + `{2,40}?)(?:` + anyOf("street-inside") + `)` + russian +
-				`{0,40}?[ .]\d+\p{Cyrillic}?(?:/\d+)?(?:,? \p{Ll}{1,9}\.? ?(?:No ?)?\d+)*`,
+			`(?:\b\d{6},? ` + russian + `{3,100}?|(?:(?:г|пос|с|дер)\. ?\p{Lu}|` + russianTown + `)` + russian + `{0,40}?)(?:` +
+				anyOf("street-inside") + `)` + russian + `{0,40}?[ .]\d+(?:-?\p{Cyrillic})?(?:/\d+)?(?:,? \p{Ll}{1,9}\.? ?(?:No ?)?\d+)*`,
 			`(?:(?:〒\s?)?\b\d{3}-\d{4}\s*|東京都|北海道|京都府|大阪府|(?:神奈川|和歌山|鹿児島|\p{Han}{2})県)` + japanese + `{1,12}[市区町村郡]` +
 				japanese + `*\d+(?:(?:-|丁目|番地?|条\p{Han}?)\d+)*(?:号|番地|丁目)?(?:\s?[\pLー・]{1,20} ?\d{1,4}(?:F|階|号室))?`,
 		}, "|"))
@@ -79,7 +88,8 @@ func (d *document) readAddresses() (facts []Fact, locations []location) {
 	const mostLines = 3 // of an address, before its postcode
 	hasFirst := false
 	add := func(f Fact, after string) {
-		if isPlaceholder(f.Value) {
+		if isPlaceholderAddress(f.Value) {
+			d.hasSample = true
 			return
 		}
 		facts = append(facts, f)
@@ -116,7 +126,7 @@ func (d *document) readAddresses() (facts []Fact, locations []location) {
 		if len(found) == 0 && l.block != nil && l.block.DataAtom == atom.Address && isAddress(l.opening()) {
 			found = []string{l.opening()}
 		}
-		if len(found) > 0 && !hasFirst && !isPlaceholder(found[0]) {
+		if len(found) > 0 && !hasFirst && !isPlaceholderAddress(found[0]) {
 			d.addressees, hasFirst = d.readAddressees(i, firstPart(found[0])), true
 		}
 		for _, address := range found {
@@ -143,6 +153,9 @@ func findAddresses(text string) (found []string) {
 	shapes := addressShapes().FindAllString(text, maxFacts)
 	if match := anyStreet().FindStringSubmatch(text); shapes == nil && match != nil && isStreet(match[1]) {
 		shapes = match[1:]
+	}
+	if shapes == nil {
+		shapes = slices.DeleteFunc(townFirst().FindAllString(text, maxFacts), startsWithYear().MatchString)
 	}
 	for _, address := range shapes {
 		address = withoutCompany(address)

@@ -30,6 +30,8 @@ type document struct {
 	owners            []*markup.Item
 	addresses         []Fact
 	clues             clues
+	// hasSample reports that the page gives a template's address.
+	hasSample bool
 	// withStrangers holds the whole text of the lines from which something was dropped.
 	withStrangers []string
 }

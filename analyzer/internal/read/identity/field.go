@@ -14,6 +14,8 @@ type field struct {
 	isRow      bool
 	isInNotice bool
 	holder     holder
+	// leadIn is the text of the line before the labels, unless that is in the site's frame.
+	leadIn string
 }
 
 const longestValue = 300 // bytes
@@ -40,6 +42,9 @@ func readFields(lines []line) (fields []field) {
 			start, end, stop := group[0].start, group[len(group)-1].end, len(l.text)
 			if j+1 < len(groups) {
 				stop = groups[j+1][0].start
+			}
+			if !l.inFrame {
+				f.leadIn = l.text[:start]
 			}
 			rest := head(l.text[end:stop], longestValue)
 			f.evidence = l.text[start : end+len(rest)]

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 )
 
 // vatPrefix finds a VAT number that names its country.
@@ -38,6 +40,9 @@ func (d *document) identifiers() (own, doubtful []Identifier) {
 		}
 	}
 	for _, f := range d.fields {
+		if d.Topic == topic.About && namesRelative(f.leadIn) {
+			continue
+		}
 		// Only Russian and Belarusian pages give their bank's registration.
 		ids = &own
 		entry, register := d.registerEntry(f)
@@ -66,6 +71,11 @@ func (d *document) identifiers() (own, doubtful []Identifier) {
 		}
 	}
 	return append(own, d.unlabelledEntries()...), doubtful
+}
+
+// namesRelative reports whether the end of text speaks of a company beside the site's own, such as its group or a partner.
+func namesRelative(text string) bool {
+	return hasListedWords("relative", text[max(0, len(text)-longestValue):])
 }
 
 // readInvoiceNumber returns the corporate number in a Japanese invoice registration number.

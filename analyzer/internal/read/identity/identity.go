@@ -108,6 +108,9 @@ func Extract(sources []Source) Identity {
 			found.fillFromHome(documents[i], site)
 		}
 	}
+	if slices.ContainsFunc(documents, func(d *document) bool { return d.hasSample }) {
+		found.dropSampleNumbers()
+	}
 	if len(found.Names) == 0 {
 		found.Names = tradeName(documents, found.Emails)
 	}

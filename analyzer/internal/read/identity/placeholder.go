@@ -10,11 +10,20 @@ var blank = pattern(`[〇○◯●△▲□■×＊*]{2}|[○◯]|(?i:x{3})|\b00
 
 // isPlaceholder reports whether a name or an address is a template's sample.
 func isPlaceholder(text string) bool {
-	if blank().MatchString(text) {
-		return true
-	}
+	return blank().MatchString(text) || hasListedWords("sample", text)
+}
+
+// isPlaceholderAddress also knows words that a real name may have.
+func isPlaceholderAddress(text string) bool {
+	return isPlaceholder(text) || hasListedWords("sample-place", text)
+}
+
+// hasListedWords reports whether text has a phrase of a plain list, as whole words unless its script has no spaces.
+func hasListedWords(name, text string) bool {
 	words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isAlphanumeric(r) }), " ") + " "
-	return slices.ContainsFunc(vocabulary().plain["sample"], func(sample string) bool { return strings.Contains(words, " "+sample+" ") })
+	return slices.ContainsFunc(vocabulary().plain[name], func(phrase string) bool {
+		return strings.Contains(words, " "+phrase+" ") || isUnspaced(firstRune(phrase)) && strings.Contains(words, phrase)
+	})
 }
 
 // isPlaceholderEmail knows the mailboxes and domains of a form's hints and a theme's samples.
@@ -30,4 +39,14 @@ func (d *document) isPlaceholderEmail(address string) bool {
 // isPlaceholderPhone takes a national number.
 func isPlaceholderPhone(digits string) bool {
 	return digits == "123456789" || strings.HasSuffix(digits, "00000000")
+}
+
+// dropSampleNumbers is for a site that has kept a template's address. Its numbers that count upwards come from there too,
+// though on any other site they may be real.
+func (found *Identity) dropSampleNumbers() {
+	countsUp := func(number string) bool {
+		return strings.Contains(number, "1234567") || strings.Contains(number, "23456789")
+	}
+	found.Phones = slices.DeleteFunc(found.Phones, func(f Fact) bool { return countsUp(f.Value) })
+	found.Identifiers = slices.DeleteFunc(found.Identifiers, func(id Identifier) bool { return countsUp(id.Value) })
 }

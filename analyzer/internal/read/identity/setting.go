@@ -16,7 +16,7 @@ import (
 type setting struct {
 	// inFrame is the site's header, footer or menu, and inArticle an article, quotation, figure or long paragraph.
 	inFrame, inArticle bool
-	// section is the topic of a part of a home page that stands for a contact page or a legal notice.
+	// section is the topic of a part of a home page or a sidebar that stands for a contact page or a legal notice.
 	section topic.Topic
 	// withStranger is a block that speaks of another party.
 	withStranger bool
@@ -51,18 +51,36 @@ func (d *document) readLayout() *layout {
 		if i >= len(d.Passages)-reach && len(passage.Text) <= longestValue && copyright().MatchString(passage.Text) {
 			l.feet[passage.Block], l.feet[passage.Block.Parent] = true, true
 		}
-		if heading, _ := passage.Heading(); heading != nil && d.isHome {
-			l.addSection(heading, d.sectionTopic(passage.Text))
+		heading, _ := passage.Heading()
+		if heading == nil {
+			continue
+		}
+		if about := d.sectionTopic(passage.Text); about != "" && (d.isHome || d.isInOwnSidebar(heading)) {
+			l.addSection(heading, about)
 		}
 	}
 	return l
 }
 
+// isInOwnSidebar reports whether n is in a sidebar of the site's own. Beside a job or a listing, a sidebar gives the
+// details of whoever placed it. An e-mail address tells which it is, or else that it stands outside the main landmark.
+func (d *document) isInOwnSidebar(n *html.Node) bool {
+	sidebar := page.Closest(n, func(n *html.Node) bool {
+		return n.DataAtom == atom.Aside || slices.ContainsFunc(page.NameWords(n), func(word string) bool { return isListed("sidebar", word) })
+	})
+	if sidebar == nil {
+		return false
+	}
+	emails := findEmails(page.Text(sidebar))
+	if len(emails) > 0 {
+		_, domain, _ := strings.Cut(emails[0], "@")
+		return d.isOwnDomain(domain)
+	}
+	return page.Closest(sidebar, func(n *html.Node) bool { return n.DataAtom == atom.Main }) == nil
+}
+
 // addSection gives a topic to the element that a heading opens. A heading often has wrappers of its own.
 func (l *layout) addSection(heading *html.Node, about topic.Topic) {
-	if about == "" {
-		return
-	}
 	section := heading.Parent
 	for !l.wrappers[section] && section.Parent != nil && !l.wrappers[section.Parent] && isOnlyChild(heading) {
 		heading, section = section, section.Parent
@@ -112,8 +130,11 @@ func (d *document) settingOf(n *html.Node) setting {
 	case !s.inArticle && l.isFrame(n):
 		s.inFrame = true
 	}
-	if d.isHome && !s.inArticle && !l.wrappers[n] && s.section != topic.Notice {
-		s.section = cmp.Or(l.sections[n], d.sectionTopic(page.Attr(n, "id")), s.section)
+	if !s.inArticle && !l.wrappers[n] && s.section != topic.Notice {
+		if d.isHome {
+			s.section = cmp.Or(d.sectionTopic(page.Attr(n, "id")), s.section)
+		}
+		s.section = cmp.Or(l.sections[n], s.section)
 	}
 	l.settings[n] = s
 	return s
