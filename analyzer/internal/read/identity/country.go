@@ -15,6 +15,8 @@ var (
 	postalLetters   = map[string]string{"A": "AT", "AT": "AT", "B": "BE", "CH": "CH", "D": "DE", "F": "FR", "FL": "LI", "I": "IT", "L": "LU"}
 	britishAddress  = pattern(britishPostcode)
 	americanAddress = pattern(americanPostcode)
+	britishPhone    = pattern(`\b0[17]\d{3} \d{3} ?\d{3}\b`)
+	americanPhone   = pattern(`\([2-9]\d\d\) [2-9]\d\d-\d{4}\b`)
 	// townCode matches a postcode before its town, with the letters of its country if it has them.
 	townCode = pattern(`(?:^|\s)(?:([A-Z]{1,2})-)?(\d{4,5}),?\s\p{Lu}\pL`)
 	// vatCountry matches the start of any European VAT number, even one of no known scheme.
@@ -79,7 +81,7 @@ func (d *document) countryOfLabels() string {
 	counts, total := map[string]int{}, 0
 	for _, l := range d.lines {
 		for _, m := range l.marks {
-			if !m.list.isFiller() && !m.list.isForm() {
+			if !m.list.isFiller() && !m.list.isForm() && !isListed("international", fold(l.text[m.start:m.end])) {
 				counts[m.language]++
 				total++
 			}
@@ -88,6 +90,19 @@ func (d *document) countryOfLabels() string {
 	for language, count := range counts {
 		if count >= fewest && count*2 > total {
 			return vocabulary().countries[language]
+		}
+	}
+	return ""
+}
+
+// countryOfNotation tells English-speaking countries apart by how they group a phone number. It returns "" for other ways.
+func (d *document) countryOfNotation() string {
+	for _, l := range d.lines {
+		switch {
+		case britishPhone().MatchString(l.text):
+			return "GB"
+		case americanPhone().MatchString(l.text):
+			return "US"
 		}
 	}
 	return ""
@@ -133,6 +148,9 @@ func (d *document) country(c clues) string {
 	// A language is spoken in many countries, and a theme sets its region, so any hint of another country outweighs it.
 	language, region, _ := strings.Cut(strings.ReplaceAll(d.language, "_", "-"), "-")
 	guess := cmp.Or(strings.ToUpper(region), vocabulary().countries[strings.ToLower(language)], c.spoken)
+	if strings.EqualFold(language, "en") {
+		guess = cmp.Or(c.spoken, guess, d.countryOfNotation())
+	}
 	hints := c.dialled
 	if len(hints) == 0 && len(c.locations) == 0 {
 		hints = c.named

@@ -14,7 +14,8 @@ type field struct {
 	isRow      bool
 	isInNotice bool
 	holder     holder
-	// leadIn is the text of the line before the labels, unless that is in the site's frame.
+	inFrame    bool
+	// leadIn is the end of the line's text before the labels.
 	leadIn string
 }
 
@@ -35,7 +36,7 @@ func readFields(lines []line) (fields []field) {
 		}
 		groups := l.labelGroups()
 		for j, group := range groups {
-			f := field{isInNotice: l.isInNotice}
+			f := field{isInNotice: l.isInNotice, inFrame: l.inFrame}
 			for _, m := range group {
 				f.labels = append(f.labels, m.meaning)
 			}
@@ -43,9 +44,7 @@ func readFields(lines []line) (fields []field) {
 			if j+1 < len(groups) {
 				stop = groups[j+1][0].start
 			}
-			if !l.inFrame {
-				f.leadIn = l.text[:start]
-			}
+			f.leadIn = l.text[max(0, start-longestValue):start]
 			rest := head(l.text[end:stop], longestValue)
 			f.evidence = l.text[start : end+len(rest)]
 			// A label in a later cell of a row heads a column, and the next line starts with another column.

@@ -40,7 +40,7 @@ func (d *document) identifiers() (own, doubtful []Identifier) {
 		}
 	}
 	for _, f := range d.fields {
-		if d.Topic == topic.About && namesRelative(f.leadIn) {
+		if d.Topic == topic.About && !f.inFrame && hasListedWords("relative", f.leadIn) {
 			continue
 		}
 		// Only Russian and Belarusian pages give their bank's registration.
@@ -71,11 +71,6 @@ func (d *document) identifiers() (own, doubtful []Identifier) {
 		}
 	}
 	return append(own, d.unlabelledEntries()...), doubtful
-}
-
-// namesRelative reports whether the end of text speaks of a company beside the site's own, such as its group or a partner.
-func namesRelative(text string) bool {
-	return hasListedWords("relative", text[max(0, len(text)-longestValue):])
 }
 
 // readInvoiceNumber returns the corporate number in a Japanese invoice registration number.

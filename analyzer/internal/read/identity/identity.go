@@ -108,11 +108,16 @@ func Extract(sources []Source) Identity {
 			found.fillFromHome(documents[i], site)
 		}
 	}
-	if slices.ContainsFunc(documents, func(d *document) bool { return d.hasSample }) {
-		found.dropSampleNumbers()
-	}
+	found.dropSampleNumbers(slices.ContainsFunc(documents, func(d *document) bool { return d.hasSample }))
 	if len(found.Names) == 0 {
 		found.Names = tradeName(documents, found.Emails)
+	}
+	// A title alone names a site. With a way to reach someone, it names a business.
+	if len(found.Names) == 0 && len(found.Addresses)+len(found.Phones)+len(found.Emails) > 0 {
+		found.Names = nameInTitle(documents, found.Emails)
+	}
+	if len(found.Names) == 0 {
+		found.Names = proprietorName(documents)
 	}
 	return found
 }

@@ -38,6 +38,7 @@ func (d *document) readLines() map[*html.Node]setting {
 	foreign := 0 // lines that are still about another party
 	passages := turnTables(d.Passages)
 	var previous setting
+	var hasAddress, inPolicy bool
 	for _, passage := range passages {
 		if !d.speaksOfSite(passage) {
 			if len(passage.Text) >= shortestProse && passage.Block != nil && passage.Block.DataAtom == atom.P {
@@ -49,6 +50,16 @@ func (d *document) readLines() map[*html.Node]setting {
 		l := line{text: brokenText(passage), block: passage.Block, inFrame: s.inFrame}
 		l.isInNotice = s.section == topic.Notice || d.Topic == topic.Notice && !s.inFrame
 		l.marks = findMarks(l.text)
+		// A privacy policy below a legal notice repeats the operator, and goes on to name many others.
+		if l.isHeading() && l.isInNotice && hasAddress {
+			about := d.topicOf(passage.Text)
+			inPolicy = about == topic.Privacy || inPolicy && about != topic.Notice
+		}
+		if inPolicy && l.isInNotice {
+			blocks[l.block] = setting{withStranger: true}
+			continue
+		}
+		hasAddress = hasAddress || l.isInNotice && postcode().MatchString(l.text)
 		if l.isHeading() || s.inFrame || s != previous {
 			foreign = 0
 		}

@@ -45,3 +45,67 @@ func TestTownFirst(t *testing.T) {
 		{"de", `<p>2019 Gründung, Messeplatz 1`, ""},
 	})
 }
+
+func TestStreetsWithoutAPostcode(t *testing.T) {
+	testLists(t, "address", [][3]string{
+		{"it", `<p>Via dei Peri, 2 - Lana (BZ)`, "address Via dei Peri, 2 - Lana (BZ)"},
+		{"es", `<p>Calle del Peral nº 9<br>Úbeda, Jaén`, "address Calle del Peral no 9, Úbeda, Jaén"},
+		{"fr", `<p>4 rue des Poires, Laval`, "address 4 rue des Poires, Laval"},
+		{"it", `<p>Corso di potatura 2, Livello base per tutti`, ""},
+		{"ru", `<p>ул. Грушевая, 35а, стр. 4`, "address ул. Грушевая, 35а, стр. 4"},
+	})
+}
+
+func TestNumbersInAStreetsName(t *testing.T) {
+	testLists(t, "address", [][3]string{
+		{"ru", `<p>Казань, ул. 2-я Грушевая, д.4`, "address Казань, ул. 2-я Грушевая, д.4"},
+		{"fr", `<p>9 rue des 3 poiriers<br>53000 Laval`, "address 9 rue des 3 poiriers, 53000 Laval"},
+		{"it", `<p>via Peri 5/B - 38123 Trento`, "address via Peri 5/B - 38123 Trento"},
+		{"es", `<p>C. de la Pera, 9<br>23400 Úbeda`, "address C. de la Pera, 9, 23400 Úbeda"},
+		{"ru", `<p>Грушевая улица, 6, Казань, 420000<p>Садовая улица, 7, Казань, 420001`,
+			"address Грушевая улица, 6, Казань, 420000; address Садовая улица, 7, Казань, 420001"},
+	})
+}
+
+func TestOthersInANotice(t *testing.T) {
+	const own = `<p>Quitte GmbH<br>Birnenweg 7<br>04109 Leipzig`
+	const want = "name Quitte GmbH; address Birnenweg 7, 04109 Leipzig"
+	testLists(t, "", [][3]string{
+		{"de", own + `<h2>Datenschutz</h2><h3>Karten</h3><p>Betreiber: Mispel GmbH, Amtsweg 1, 65183 Wiesbaden`, want},
+		{"de", `<h1>Datenschutz</h1>` + own, want},
+		{"en", `<p>All trademarks are owned by Medlar Ltd`, ""},
+		{"de", `<p>Inhaberin: Dr. A. Birne`, "name Dr. A. Birne"},
+		{"de", `<p>Straße 1<br>12345 Stadt<p>USt-IdNr. DE000000000`, ""},
+	})
+}
+
+func TestMoreWaysToGiveAPhone(t *testing.T) {
+	testHomes(t, [][3]string{
+		{"es", `<footer>📞 954 10 20 30</footer>`, "phone +34954102030"},
+		{"es", `<footer><p>954 10 20 30 - 611 20 30 40<p>hola@b.test</footer>`, "email hola@b.test; phone +34954102030"},
+		{"es", `<footer><a href="https://wa.me/34611203040">Escríbenos</a></footer>`, "phone +34611203040"},
+		{"en", `<footer>Phone: 01134 960123</footer>`, "phone +441134960123"},
+		{"en", `<footer>Phone: (202) 555-0142</footer>`, "phone +12025550142"},
+		{"en-US", `<footer><p>Téléphone : 04 65 71 00 10<p>Horaires : le matin<p>Courriel : bientôt</footer>`, "phone +33465710010"},
+		{"ru", `<footer><p>Тел. +7 495 123-45-67<p>Тел. +7 843 200-10-20</footer>`, "phone +78432001020"},
+	})
+}
+
+func TestNamesThatTheSiteRepeats(t *testing.T) {
+	const phone, found = `<footer>Tel. +49 341 5550123</footer>`, "phone +493415550123"
+	testHomes(t, [][3]string{
+		{"de", `<title>Obst | Hof Quitte</title><a class="logo"><img alt="Hof Quitte Logo"></a>` + phone, "name Hof Quitte; " + found},
+		{"de", `<title>Obst | Quitte GmbH</title>` + phone, "name Quitte GmbH; " + found},
+		{"de", `<title>Obst | Hof Quitte</title>` + phone, found},
+		{"de", `<title>Hof Quitte</title><a class="logo">Hof Quitte</a>`, ""},
+		{"de", `<title>Obst</title><h2>Hof Quitte</h2><footer>© 2025 Hof Quitte Obstbau</footer>`, "name Hof Quitte Obstbau"},
+		{"ru", `<title>Фрукты</title><footer>© «Айва» 2025</footer>`, "name «Айва»"},
+	})
+	names := Extract([]Source{
+		source(t, "https://site.example/", "", "de", `<title>Obst | Hof Quitte</title>`+phone),
+		source(t, "https://site.example/k", topic.Contact, "de", `<title>Kontakt | Hof Quitte</title>`),
+	}).Names
+	if len(names) != 1 || names[0].Value != "Hof Quitte" {
+		t.Errorf("the part that two titles share: got %v", names)
+	}
+}

@@ -38,6 +38,9 @@ func (d *document) labelledNames(fields []field) (facts []Fact) {
 		if f.holder != ofCompany || !f.has(nameLabel) && !f.has(operator) && !f.has(publisher) {
 			continue
 		}
+		if f.has(publisher) && hasListedWords("trademark", f.leadIn) {
+			continue
+		}
 		if name := cmp.Or(companyAt(f.value, f.isRow || f.has(nameLabel)), d.nameWithoutForm(f)); isFitName(name) {
 			facts = append(facts, d.fact(name, f.evidence))
 		}
@@ -127,7 +130,7 @@ func (d *document) headsDetails(i int) bool {
 
 // companyAt returns the name with a legal form that text starts with, or "". isSetOff tells that a name may fill the first line.
 func companyAt(text string, isSetOff bool) string {
-	text = strings.TrimLeft(head(text, longestValue), " ")
+	text = strings.TrimPrefix(strings.TrimLeft(head(text, longestValue), " "), "1. ")
 	marks := findMarks(text)
 	i := slices.IndexFunc(marks, func(m mark) bool { return m.list.isForm() })
 	if i < 0 {

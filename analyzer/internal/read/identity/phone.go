@@ -5,12 +5,15 @@ import (
 	"strings"
 
 	"github.com/nyaruka/phonenumbers"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 )
 
 const (
 	dialled = `\d(?:[ ()./-]{0,3}\d){5,24}`
 	// whole is a number that is long enough to have its area code.
-	whole = `[+(]{0,2}\d(?:[ ().-]{0,2}\d){8,14}`
+	whole      = `[+(]{0,2}\d(?:[ ().-]{0,2}\d){8,14}`
+	phoneIcons = "📞☎📱✆"
 	// mostCandidates bounds the work on a page that is full of numbers.
 	mostCandidates = 8 * maxFacts
 )
@@ -18,9 +21,12 @@ const (
 var (
 	leadingNumber       = pattern(`^\(?(?:\+ ?\(?)?` + dialled)
 	internationalNumber = pattern(`\+ ?\(?` + dialled)
-	bareNumber          = pattern(`(?m)(?:^|[|·•] )[^\pL\d\n]{0,3}?(\(?0\d{1,4}\)?(?:[ ./-]{1,3}\d{2,8}){1,4})(?:$| [|·•])`)
-	listedNumbers       = pattern(`^` + whole + `(?:[,;] ?| / )(` + whole + `)`)
-	date                = pattern(`^(?:\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d[./-]\d\d?[./-]\d\d?)(?: |$)`)
+	bareNumber          = pattern(`(?m)(?:^|[|·•] )[^\pL\d\n]{0,3}?` +
+		`((?:\(?0\d{1,4}\)?|\(\d{3}\)|[36-9]\d\d?)(?:[ ./-]{1,3}\d{2,8}){1,7})(?:$| [|·•])`)
+	listedNumbers = pattern(`^` + whole + `(?:[,;] ?| [/|] )(` + whole + `)`)
+	date          = pattern(`^(?:\d\d?[./-]\d\d?[./-](?:19|20)\d\d|(?:19|20)\d\d[./-]\d\d?[./-]\d\d?)(?: |$)`)
+	// afterIcon is a number that a picture of a telephone labels.
+	afterIcon = pattern(`[` + phoneIcons + `]\s*([+(]{0,2}` + dialled + `)`)
 	// quantity matches what follows an amount.
 	quantity = pattern(`^(?:,\d\d\b| ?[\p{Sc}%円]| ?(?:EUR|USD|руб))`)
 	faxNote  = pattern(`^ ?\((\pL+)\)`)
@@ -50,6 +56,11 @@ func (d *document) phones(country string) (facts []Fact, wrong []WrongLink) {
 	linked, wrong := d.linkedPhones(country)
 	candidates = append(candidates, linked...)
 	for _, l := range d.lines {
+		if strings.ContainsAny(l.text, phoneIcons) {
+			for _, match := range afterIcon().FindAllStringSubmatch(l.text, maxFacts) {
+				candidates = append(candidates, d.fact(match[1], match[0]))
+			}
+		}
 		if !strings.Contains(l.text, "+") {
 			continue
 		}
@@ -60,7 +71,7 @@ func (d *document) phones(country string) (facts []Fact, wrong []WrongLink) {
 		}
 	}
 	if len(candidates) == 0 {
-		candidates = d.bareNumbers()
+		candidates = append(d.bareNumbers(), d.chatPhones()...)
 	}
 	for i, c := range candidates[:min(len(candidates), mostCandidates)] {
 		c.Value = readPhone(c.Value, country)
@@ -71,7 +82,8 @@ func (d *document) phones(country string) (facts []Fact, wrong []WrongLink) {
 	return facts, wrong
 }
 
-// bareNumbers returns the first number that stands by itself beside an address or an e-mail, where an icon is its label.
+// bareNumbers returns the first number that stands by itself on a contact page, or beside an address or an e-mail.
+// An icon is its label there.
 func (d *document) bareNumbers() []Fact {
 	for i, l := range d.lines {
 		at := bareNumber().FindStringSubmatchIndex(l.text)
@@ -85,7 +97,7 @@ func (d *document) bareNumbers() []Fact {
 		if i+1 < len(d.lines) {
 			after += "\n" + d.lines[i+1].text
 		}
-		isInContacts := strings.Contains(before+after, "@") || townCode().MatchString(before)
+		isInContacts := d.Topic == topic.Contact || strings.Contains(before+after, "@") || townCode().MatchString(before)
 		if isInContacts && !endsInLabel(before) {
 			return []Fact{d.fact(l.text[at[2]:], l.text)}
 		}

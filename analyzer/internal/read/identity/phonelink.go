@@ -14,7 +14,21 @@ type WrongLink struct {
 	Shown, Dialled, Source string
 }
 
-var anyNumber = pattern(`\(?(?:\+ ?\(?)?` + dialled)
+var (
+	anyNumber = pattern(`\(?(?:\+ ?\(?)?` + dialled)
+	// chatLink holds a number with its country.
+	chatLink = pattern(`^https?://(?:wa\.me/|(?:api|web)\.whatsapp\.com/send/?\?phone=)\+?(\d{8,15})`)
+)
+
+// chatPhones returns the numbers of the site's WhatsApp links.
+func (d *document) chatPhones() (candidates []Fact) {
+	for _, a := range d.anchors {
+		if match := chatLink().FindStringSubmatch(a.href); match != nil && d.speaksForSite(a) && len(candidates) < maxFacts {
+			candidates = append(candidates, d.fact("+"+match[1], match[0]))
+		}
+	}
+	return candidates
+}
 
 // linkedPhones returns the numbers of the site's tel: links. Where a link's text gives another number, that one counts.
 func (d *document) linkedPhones(country string) (candidates []Fact, wrong []WrongLink) {

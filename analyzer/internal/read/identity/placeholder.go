@@ -41,12 +41,16 @@ func isPlaceholderPhone(digits string) bool {
 	return digits == "123456789" || strings.HasSuffix(digits, "00000000")
 }
 
-// dropSampleNumbers is for a site that has kept a template's address. Its numbers that count upwards come from there too,
-// though on any other site they may be real.
-func (found *Identity) dropSampleNumbers() {
-	countsUp := func(number string) bool {
-		return strings.Contains(number, "1234567") || strings.Contains(number, "23456789")
+// dropSampleNumbers drops numbers that count upwards or are all zeros. Some are real, so it takes a second sign:
+// that the site has kept a template's address too, or gives a likelier phone number.
+func (found *Identity) dropSampleNumbers(hasSampleAddress bool) {
+	if hasSampleAddress {
+		isSample := func(f Fact) bool { return strings.Contains(f.Value, "12345") || strings.Contains(f.Value, "00000000") }
+		found.Phones = slices.DeleteFunc(found.Phones, isSample)
+		found.Identifiers = slices.DeleteFunc(found.Identifiers, func(id Identifier) bool { return isSample(id.Fact) })
 	}
-	found.Phones = slices.DeleteFunc(found.Phones, func(f Fact) bool { return countsUp(f.Value) })
-	found.Identifiers = slices.DeleteFunc(found.Identifiers, func(id Identifier) bool { return countsUp(id.Value) })
+	countsUp := func(f Fact) bool { return strings.Contains(f.Value, "1234567") }
+	if slices.ContainsFunc(found.Phones, func(f Fact) bool { return !countsUp(f) }) {
+		found.Phones = slices.DeleteFunc(found.Phones, countsUp)
+	}
 }

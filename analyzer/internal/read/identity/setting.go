@@ -99,12 +99,18 @@ func isOnlyChild(n *html.Node) bool {
 	return true
 }
 
-// sectionTopic returns the topic that a heading or an id names, if it is contact or notice.
-func (d *document) sectionTopic(name string) topic.Topic {
+// topicOf returns the topic that a heading or an id names, or "".
+func (d *document) topicOf(name string) topic.Topic {
 	if name == "" || len(name) > longestLeadIn {
 		return ""
 	}
 	about, _ := topic.Of(page.Link{URL: d.origin(), Text: name})
+	return about
+}
+
+// sectionTopic is topicOf for a contact section or a legal notice.
+func (d *document) sectionTopic(name string) topic.Topic {
+	about := d.topicOf(name)
 	if about != topic.Contact && about != topic.Notice {
 		return ""
 	}

@@ -31,7 +31,7 @@ func (d *document) readTitles() (titles []string) {
 }
 
 // tradeName finds a name without a legal form: above the address of a legal notice, or else in a copyright line.
-// Nothing marks such a name as one, so outside a notice a title, the domain or an e-mail address must bear it out.
+// Nothing marks such a name as one, so outside a notice a title, the logo, the domain or an e-mail address must bear it out.
 func tradeName(documents []*document, emails []Fact) []Fact {
 	var titles []string
 	var inNotice, holders, aboveAddress []Fact
@@ -46,7 +46,7 @@ func tradeName(documents []*document, emails []Fact) []Fact {
 			}
 		}
 	}
-	signs := slices.Clone(titles)
+	signs := slices.Concat(titles, documents[0].readLogos())
 	for _, email := range emails {
 		signs = append(signs, fold(email.Value))
 	}
@@ -68,40 +68,22 @@ func tradeName(documents []*document, emails []Fact) []Fact {
 	isSpeltInLatin := func(f Fact) bool {
 		return isCapitalised(f) && !isInOtherScript(f.Value) && slices.ContainsFunc(titles, isInOtherScript)
 	}
+	// A holder may add its trade to the name that the site goes by.
+	isMentioned := func(f Fact) bool {
+		words := strings.Fields(f.Value)
+		start := strings.Join(words[:min(len(words), 2)], " ")
+		return unicode.IsUpper(firstRune(start)) && slices.ContainsFunc(documents, func(d *document) bool { return d.mentions(start) })
+	}
+	isQuoted := func(f Fact) bool { return quoted().FindString(f.Value) == f.Value }
 	for _, rule := range []struct {
 		candidates []Fact
 		accepts    func(Fact) bool
-	}{{inNotice, isBorneOut}, {holders, isBorneOut}, {inNotice, isCapitalised}, {aboveAddress, signsTitle}, {holders, isSpeltInLatin}} {
+	}{
+		{inNotice, isBorneOut}, {holders, isBorneOut}, {inNotice, isCapitalised}, {aboveAddress, signsTitle},
+		{holders, isSpeltInLatin}, {holders, isQuoted}, {holders, isMentioned},
+	} {
 		if i := slices.IndexFunc(rule.candidates, rule.accepts); i >= 0 {
 			return []Fact{rule.candidates[i]}
-		}
-	}
-	for _, d := range documents {
-		if name := d.nameInTitle(emails); name != nil {
-			return name
-		}
-	}
-	return nil
-}
-
-var titleBreak = pattern(` ?[|·•:] ?| - `)
-
-// nameInTitle returns the part of a home page's title that is mostly the domain of an e-mail address.
-func (d *document) nameInTitle(emails []Fact) []Fact {
-	const shortest = 4
-	if d.Root == nil || !d.isHome {
-		return nil
-	}
-	title := normalize(page.Find(d.Root, "title:not(svg title)").First().Text())
-	for _, part := range titleBreak().Split(page.Collapse(head(title, longestValue)), -1) {
-		isDomain := func(email Fact) bool {
-			_, domain, _ := strings.Cut(email.Value, "@")
-			label, _, _ := strings.Cut(domain, ".")
-			label, name := fold(label), fold(part)
-			return len(label) >= shortest && strings.Contains(name, label) && len(name) <= 3*len(label)
-		}
-		if d.plainName(part) == part && part != "" && isName(part) && slices.ContainsFunc(emails, isDomain) {
-			return []Fact{d.fact(part, "title: "+title)}
 		}
 	}
 	return nil
@@ -125,6 +107,28 @@ func (d *document) copyrightHolders() (facts []Fact) {
 		}
 	}
 	return facts
+}
+
+// proprietorName returns the sole trader that a legal notice names.
+func proprietorName(documents []*document) []Fact {
+	for _, d := range documents {
+		for _, f := range d.fields {
+			if !f.has(proprietor) || !f.isRow || !f.isInNotice {
+				continue
+			}
+			if name := d.plainName(f.value); name != "" && isName(name) {
+				return []Fact{d.fact(name, f.evidence)}
+			}
+		}
+	}
+	return nil
+}
+
+// mentions reports whether a name starts a short passage, such as a heading, that is no copyright line.
+func (d *document) mentions(name string) bool {
+	return slices.ContainsFunc(d.Passages, func(p page.Passage) bool {
+		return len(p.Text) <= longestLeadIn && strings.HasPrefix(fold(p.Text), fold(name)) && !copyright().MatchString(p.Text)
+	})
 }
 
 // An addressee is a line above a page's first address.

@@ -42,6 +42,7 @@ const (
 	invoiceNumber   list = "jp_invoice_number"
 	operator        list = "operator"
 	publisher       list = "publisher"
+	proprietor      list = "proprietor"
 	stranger        list = "stranger"
 	bank            list = "bank"
 	bankTitle       list = "bank-title"
