@@ -74,6 +74,7 @@ func TestOthersInANotice(t *testing.T) {
 		{"de", own + `<h2>Datenschutz</h2><h3>Karten</h3><p>Betreiber: Mispel GmbH, Amtsweg 1, 65183 Wiesbaden`, want},
 		{"de", `<h1>Datenschutz</h1>` + own, want},
 		{"en", `<p>All trademarks are owned by Medlar Ltd`, ""},
+		{"fr", `<p>Telephone : 04 65 71 00 10<p>Hebergeur<p>Nuage, tel : 04 65 71 00 20`, "phone +33465710010"},
 		{"de", `<p>Inhaberin: Dr. A. Birne`, "name Dr. A. Birne"},
 		{"de", `<p>Straße 1<br>12345 Stadt<p>USt-IdNr. DE000000000`, ""},
 	})
@@ -99,6 +100,7 @@ func TestNamesThatTheSiteRepeats(t *testing.T) {
 		{"de", `<title>Obst | Hof Quitte</title>` + phone, found},
 		{"de", `<title>Hof Quitte</title><a class="logo">Hof Quitte</a>`, ""},
 		{"de", `<title>Obst</title><h2>Hof Quitte</h2><footer>© 2025 Hof Quitte Obstbau</footer>`, "name Hof Quitte Obstbau"},
+		{"en", `<title>Jam</title><p>Visit our farm<footer>Visit <a href="/x">© notes</a></footer>`, ""},
 		{"ru", `<title>Фрукты</title><footer>© «Айва» 2025</footer>`, "name «Айва»"},
 	})
 	names := Extract([]Source{

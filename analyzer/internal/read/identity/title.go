@@ -73,19 +73,22 @@ func (d *document) readLogos() (logos []string) {
 		names := strings.ToLower(page.Attr(n, "id") + " " + page.Attr(n, "class") + " " + page.Attr(n, "src"))
 		return strings.Contains(names, "logo") || strings.Contains(names, "brand")
 	}
+	// Further down come the logos of partners.
+	remaining := 4
 	for n := range page.Elements(d.Root) {
-		text := ""
-		switch {
-		case n.DataAtom == atom.Img && (isLogo(n) || isLogo(n.Parent)):
-			text = page.Attr(n, "alt")
-		case isLogo(n) && !d.layout.wrappers[n]:
+		isImage := n.DataAtom == atom.Img
+		if d.layout.wrappers[n] || !isLogo(n) && (!isImage || !isLogo(n.Parent)) {
+			continue
+		}
+		text := page.Attr(n, "alt")
+		if !isImage {
 			text = page.Text(n)
 		}
 		if text != "" && len(text) <= longestLeadIn {
 			logos = append(logos, strings.ReplaceAll(fold(text), "logo", ""))
 		}
-		// Further down come the logos of partners.
-		if len(logos) == 2 {
+		remaining--
+		if remaining == 0 {
 			break
 		}
 	}

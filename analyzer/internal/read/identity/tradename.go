@@ -68,11 +68,13 @@ func tradeName(documents []*document, emails []Fact) []Fact {
 	isSpeltInLatin := func(f Fact) bool {
 		return isCapitalised(f) && !isInOtherScript(f.Value) && slices.ContainsFunc(titles, isInOtherScript)
 	}
-	// A holder may add its trade to the name that the site goes by.
+	// A holder may add a word for its trade to the name that the site goes by.
 	isMentioned := func(f Fact) bool {
-		words := strings.Fields(f.Value)
-		start := strings.Join(words[:min(len(words), 2)], " ")
-		return unicode.IsUpper(firstRune(start)) && slices.ContainsFunc(documents, func(d *document) bool { return d.mentions(start) })
+		name := f.Value
+		if strings.Count(name, " ") >= 2 {
+			name = name[:strings.LastIndexByte(name, ' ')]
+		}
+		return slices.ContainsFunc(documents, func(d *document) bool { return d.hasPassage(name) })
 	}
 	isQuoted := func(f Fact) bool { return quoted().FindString(f.Value) == f.Value }
 	for _, rule := range []struct {
@@ -124,10 +126,11 @@ func proprietorName(documents []*document) []Fact {
 	return nil
 }
 
-// mentions reports whether a name starts a short passage, such as a heading, that is no copyright line.
-func (d *document) mentions(name string) bool {
+// hasPassage reports whether a name is a passage by itself, such as a heading.
+func (d *document) hasPassage(name string) bool {
+	name = fold(name)
 	return slices.ContainsFunc(d.Passages, func(p page.Passage) bool {
-		return len(p.Text) <= longestLeadIn && strings.HasPrefix(fold(p.Text), fold(name)) && !copyright().MatchString(p.Text)
+		return len(p.Text) <= longestLeadIn && fold(p.Text) == name && !copyright().MatchString(p.Text)
 	})
 }
 

@@ -96,6 +96,9 @@ var vocabulary = sync.OnceValue(func() *lexicon {
 				l.plain[name[1:]] = append(l.plain[name[1:]], phrase)
 			default:
 				l.add(normalize(phrase), meaning{list(name), language})
+				if language == "fr" || language == "es" {
+					l.addWithoutAccents(phrase, meaning{list(name), language})
+				}
 			}
 		}
 	}
@@ -113,6 +116,13 @@ func (l *lexicon) add(phrase string, m meaning) {
 	l.phrases[key] = m
 	if m.list.isForm() {
 		l.forms[letters], l.forms[strings.ToUpper(letters)] = true, true
+	}
+}
+
+// addWithoutAccents adds the spelling that pages often use, unless it is a phrase already.
+func (l *lexicon) addWithoutAccents(phrase string, m meaning) {
+	if plain := fold(phrase); !m.list.isForm() && l.phrases[plain].list == "" {
+		l.add(plain, m)
 	}
 }
 
