@@ -66,6 +66,14 @@ func (d *document) readAddresses() (facts []Fact, locations []location) {
 			add(d.fact(tidyAddress(address), address), after)
 		}
 	}
+	for _, f := range d.fields {
+		if len(facts) > 0 || !f.isInNotice || !f.has(addressLabel) {
+			continue
+		}
+		if address := leadingStreet().FindString(f.value); address != "" {
+			add(d.fact(address, f.evidence), "")
+		}
+	}
 	return facts, locations
 }
 

@@ -110,16 +110,30 @@ func Extract(sources []Source) Identity {
 	}
 	found.dropSampleNumbers(slices.ContainsFunc(documents, func(d *document) bool { return d.hasSample }))
 	if len(found.Names) == 0 {
-		found.Names = tradeName(documents, found.Emails)
-	}
-	// A title alone names a site. With a way to reach someone, it names a business.
-	if len(found.Names) == 0 && len(found.Addresses)+len(found.Phones)+len(found.Emails) > 0 {
-		found.Names = nameInTitle(documents, found.Emails)
-	}
-	if len(found.Names) == 0 {
-		found.Names = proprietorName(documents)
+		found.Names = found.likeliestName(documents)
 	}
 	return found
+}
+
+// likeliestName is for a site that neither labels its name nor gives it with its details. The surest sign comes first.
+func (found *Identity) likeliestName(documents []*document) []Fact {
+	if name := tradeName(documents, found.Emails); name != nil {
+		return name
+	}
+	// Without a way to reach anyone, a title or a heading names only the site.
+	if len(found.Addresses)+len(found.Phones)+len(found.Emails) == 0 {
+		return nil
+	}
+	if name := nameInTitle(documents, found.Emails); name != nil {
+		return name
+	}
+	if name := onlyCompany(documents); name != nil {
+		return name
+	}
+	if name := nameLikeDomain(documents); name != nil {
+		return name
+	}
+	return proprietorName(documents)
 }
 
 func rank(t topic.Topic) int {

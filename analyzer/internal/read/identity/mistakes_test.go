@@ -74,8 +74,8 @@ func TestOthersInANotice(t *testing.T) {
 		{"de", own + `<h2>Datenschutz</h2><h3>Karten</h3><p>Betreiber: Mispel GmbH, Amtsweg 1, 65183 Wiesbaden`, want},
 		{"de", `<h1>Datenschutz</h1>` + own, want},
 		{"en", `<p>All trademarks are owned by Medlar Ltd`, ""},
-		{"fr", `<p>Telephone : 04 65 71 00 10<p>Hebergeur<p>Nuage, tel : 04 65 71 00 20`, "phone +33465710010"},
-		{"de", `<p>Inhaberin: Dr. A. Birne`, "name Dr. A. Birne"},
+		{"fr", `<div><p>Telephone : 04 65 71 00 10<p>Hebergeur<p>Nuage, tel : 04 65 71 00 20<p>© 2025</div>`, "phone +33465710010"},
+		{"de", `<p>Inhaberin: Dr. A. Birne<p>post@b.test`, "name Dr. A. Birne; email post@b.test"},
 		{"de", `<p>Straße 1<br>12345 Stadt<p>USt-IdNr. DE000000000`, ""},
 	})
 }
@@ -110,4 +110,35 @@ func TestNamesThatTheSiteRepeats(t *testing.T) {
 	if len(names) != 1 || names[0].Value != "Hof Quitte" {
 		t.Errorf("the part that two titles share: got %v", names)
 	}
+}
+
+func TestMadeUpTypesOfBusiness(t *testing.T) {
+	const rest = `"name":"Quince Cycles","address":"12 Pear Tree Lane, London N1 9ZZ"`
+	testHomes(t, [][3]string{
+		{"en", jsonLD(`"@type":"BicycleRepairShop",` + rest), "name Quince Cycles; address 12 Pear Tree Lane, London N1 9ZZ"},
+		{"en", jsonLD(`"@type":"Place",` + rest), ""},
+		{"en", jsonLD(`"@type":"Service","name":"Wheel truing"`), ""},
+	})
+}
+
+func TestLooseWordingInANotice(t *testing.T) {
+	testLists(t, "", [][3]string{
+		{"ja", `<table><tr><th>販売事業者<td>かりん堂(屋号)</table>`, "name かりん堂"},
+		{"de", `<p>Quitte und Mispel Obst & Gemüse Handel Nord GbR`, "name Quitte und Mispel Obst & Gemüse Handel Nord GbR"},
+		{"es", `<p>Web realizada por Píxel. Tel. +34 611 20 30 40`, ""},
+		{"es", `<p>Tenemos domicilio en Calle Peral 33, y abrimos a diario.`, "address Calle Peral 33"},
+		{"fr", `<p>Avenue des Poires, 53000 Laval`, "address Avenue des Poires, 53000 Laval"},
+		{"en", `<p>70 NW 5TH ST Miami FL 33128`, "address 70 NW 5TH ST Miami FL 33128"},
+		{"en", `<p>7 Pear Road, Hobart TAS 7000`, "address 7 Pear Road, Hobart TAS 7000"},
+		{"en", `<p>Address: 1 Your Street, London N1 9ZZ`, ""},
+	})
+}
+
+func TestNamesOnAContactPage(t *testing.T) {
+	const phone, found = `<p>Tel. +49 341 5550123`, "phone +493415550123"
+	testPages(t, []pageCase{
+		{"one company", topic.Contact, "de", phone + `<p>Quitte GmbH`, []string{"name Quitte GmbH", found}},
+		{"two companies", topic.Contact, "de", phone + `<p>Quitte GmbH<p>Mispel AG`, []string{found}},
+		{"the domain", topic.Contact, "de", `<h2>Quince</h2>` + phone, []string{"name Quince", found}},
+	})
 }

@@ -13,7 +13,7 @@ import (
 
 const (
 	longestName = 80 // characters
-	mostWords   = 6  // in a name, beside its legal form
+	mostWords   = 6  // in a name, beside its legal form and particles
 )
 
 var (
@@ -58,7 +58,8 @@ func (d *document) nameWithoutForm(f field) string {
 	first := firstPart(f.value)
 	switch {
 	case f.has(nameLabel) && f.isRow && (f.isInNotice || d.Topic == topic.About && strings.ContainsFunc(first, isUnspaced)):
-		return first
+		// A note in brackets may start with a label, which ends the value.
+		return strings.TrimRight(first, " (")
 	case f.has(publisher) && (f.isInNotice || f.isRow && d.isLastResort()):
 		if name := d.plainName(afterInnerLabel(f.value)); name != "" && unicode.IsUpper(firstRune(name)) && isName(name) {
 			return name
@@ -161,7 +162,8 @@ func endsInAbbreviation(form string) bool {
 // isName reports whether all of text could be a name, and none of it a sentence around one.
 func isName(text string) bool {
 	words := strings.Fields(text)
-	if len(words) > mostWords || strings.ContainsAny(text, "\n|:;©()/•·、。はをが") ||
+	counted := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return isListed("particle", word) })
+	if len(counted) > mostWords || strings.ContainsAny(text, "\n|:;©()/•·、。はをが") ||
 		strings.Contains(text, " - ") || !isAlphanumeric(firstRune(text)) {
 		return false
 	}

@@ -14,7 +14,7 @@ func (d *document) findOwners() (owners []*markup.Item) {
 	for i := range d.Items {
 		item := &d.Items[i]
 		switch {
-		case item.Is("Organization"):
+		case isOrganization(item):
 			described = append(described, item)
 		case item.Is("WebSite", "WebPage", "Article", "Blog"):
 			publishers = append(publishers, item.Items("publisher")...)
@@ -27,12 +27,22 @@ func (d *document) findOwners() (owners []*markup.Item) {
 	publishers = slices.DeleteFunc(publishers, func(item *markup.Item) bool { return !item.Is("Organization") || item.Is("Person") })
 	for _, item := range described {
 		isAlone := len(described) == 1 && len(publishers) == 0
-		if item.Is("Organization") && !item.Is("Person") && d.isOwn(item, isAlone) {
+		if isOrganization(item) && !item.Is("Person") && d.isOwn(item, isAlone) {
 			owners = append(owners, item)
 		}
 	}
 	owners = append(owners, publishers...)
 	return owners[:min(len(owners), maxFacts)]
+}
+
+func isOrganization(item *markup.Item) bool { return item.Is("Organization") || isLocalBusiness(item) }
+
+// isLocalBusiness also accepts the types that authors make up for their trade, such as "BicycleRepairShop", if they have an address.
+func isLocalBusiness(item *markup.Item) bool {
+	namesTrade := func(name string) bool {
+		return slices.ContainsFunc(vocabulary().plain["trade"], func(ending string) bool { return strings.HasSuffix(name, ending) })
+	}
+	return item.Is("LocalBusiness") || len(item.Properties["address"]) > 0 && slices.ContainsFunc(item.Types, namesTrade)
 }
 
 func (d *document) isOwn(organization *markup.Item, isAlone bool) bool {
@@ -45,7 +55,7 @@ func (d *document) isOwn(organization *markup.Item, isAlone bool) bool {
 		}
 	}
 	// A business on an inner page may be an entry in a directory.
-	mayBeEntry := d.Topic == "" && d.isPublic() && strings.Trim(d.URL.Path, "/") != "" && organization.Is("LocalBusiness")
+	mayBeEntry := d.Topic == "" && d.isPublic() && strings.Trim(d.URL.Path, "/") != "" && isLocalBusiness(organization)
 	return isAlone && !mayBeEntry
 }
 

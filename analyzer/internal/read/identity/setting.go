@@ -49,7 +49,11 @@ func (d *document) readLayout() *layout {
 			continue
 		}
 		if i >= len(d.Passages)-reach && len(passage.Text) <= longestValue && copyright().MatchString(passage.Text) {
-			l.feet[passage.Block], l.feet[passage.Block.Parent] = true, true
+			l.feet[passage.Block] = true
+			// A legal notice often ends in a copyright line of its own.
+			if d.Topic != topic.Notice {
+				l.feet[passage.Block.Parent] = true
+			}
 		}
 		heading, _ := passage.Heading()
 		if heading == nil {

@@ -5,11 +5,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 const (
 	britishPostcode  = `[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b`
 	americanPostcode = `\b[A-Z]{2},? \d{5}(?:-\d{4})?\b`
+	// otherPostcode is a Canadian or an Australian one.
+	otherPostcode = `\b[A-Z]\d[A-Z] \d[A-Z]\d\b|\b(?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT),? \d{4}\b`
 
 	gap = `[\s,|·•-]+`
 	// separator is a gap that no sentence has between two words.
@@ -24,9 +27,9 @@ const (
 
 var (
 	// postcode is a cheap test for whether a line may end an address.
-	postcode = pattern(`\d{5}|\d{3}-\d{4}|\d[A-Z]{2}\b|\b\d{4} \p{Lu}`)
+	postcode = pattern(`\d{5}|\d{3}-\d{4}|\d[A-Z]{2}\b|\b\d{4} \p{Lu}|` + otherPostcode)
 	// street is the same for Japanese and Russian addresses, which do without a postcode.
-	street = pattern(`[市区町村].*\d|(?:ул|пер|наб|пл|просп|пр)\.|улица|проспект|пр-к?т|шоссе|проезд|переулок|бульвар|б-р`)
+	street = pattern(`[市区町村].*\d|(?:ул|пер|наб|пл|просп|пр)\.|(?i:улица|проспект|аллея)|пр-к?т|шоссе|проезд|переулок|бульвар|б-р`)
 	// interjection is a host or a hint between the house number and the postcode.
 	interjection = pattern(`(\d\pL?)[\s,]+(?:c/o [\pL .&-]{1,40}?|\([^()]{1,40}\))[\s,]+(\d{4})`)
 	// year tells a date or a copyright line from a postcode of four digits.
@@ -49,6 +52,11 @@ var (
 		return regexp.MustCompile(`(?m)(?:^[^\pL\d\n]{0,3}|[|·•:] )((?:(?:` + anyOf("street-before") + `)` + name + `,? ` + numberSign + house +
 			`|\d{1,4},? (?i:` + anyOf("street-before") + `)` + name + `)` + separator + townName + `(?:,? \d{5})?(?:, ` + townName +
 			`){0,2})(?:\.?$| [|·•-] )`)
+	})
+
+	// leadingStreet is a street and a house number, which is an address if a label says so.
+	leadingStreet = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?i:` + anyOf("street-before") + `)(?: \pL[\pL.'’-]*){1,5},? ` + numberSign + house)
 	})
 
 	addressShapes = sync.OnceValue(func() *regexp.Regexp {
@@ -76,8 +84,8 @@ func englishShapes() []string {
 		between = `(?:,| [·|•])?\s`
 	)
 	return []string{
-		unit + `\b\d{1,5}[A-Za-z]?(?:-\d+)?,? (?:[\p{Lu}\d][\pL\d.'’]* ){1,3}(?:` + anyOf("street-after") +
-			`)\b[\pL\d\s,.#'’·•-]{1,60}?(?:` + britishPostcode + `|` + americanPostcode + `)`,
+		unit + `\b\d{1,5}[A-Za-z]?(?:-\d+)?,? (?:[\p{Lu}\d][\pL\d.'’]* ){1,3}(?i:` + anyOf("street-after") +
+			`)\b[\pL\d\s,.#'’·•-]{1,60}?(?:` + britishPostcode + `|` + americanPostcode + `|` + otherPostcode + `)`,
 		// A British house may have a name and no number.
 		unit + `(?:` + word + ` ){1,3}(?:` + anyOf("street-after") + `|` + anyOf("building") +
 			`)(?:` + between + `(?:[\p{Lu}\d][\pL\d'’-]*|on|upon)){1,12}` + between + britishPostcode,
@@ -146,7 +154,9 @@ func findAddresses(text string) (found []string) {
 			address = address[:labels[n-1][0].start]
 		}
 		// Without a house number it may be a sentence with "place" or "via", and a year.
-		if len(numbersIn(address)) > 1 || street().MatchString(address) {
+		numbers := numbersIn(address)
+		isSetOff := len(numbers) == 1 && len(numbers[0]) == 5 && strings.ContainsAny(address, ",\n") && unicode.IsUpper(firstRune(address))
+		if len(numbers) > 1 || isSetOff || street().MatchString(address) {
 			found = append(found, address)
 		}
 	}

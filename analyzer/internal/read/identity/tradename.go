@@ -111,21 +111,6 @@ func (d *document) copyrightHolders() (facts []Fact) {
 	return facts
 }
 
-// proprietorName returns the sole trader that a legal notice names.
-func proprietorName(documents []*document) []Fact {
-	for _, d := range documents {
-		for _, f := range d.fields {
-			if !f.has(proprietor) || !f.isRow || !f.isInNotice {
-				continue
-			}
-			if name := d.plainName(f.value); name != "" && isName(name) {
-				return []Fact{d.fact(name, f.evidence)}
-			}
-		}
-	}
-	return nil
-}
-
 // hasPassage reports whether a name is a passage by itself, such as a heading.
 func (d *document) hasPassage(name string) bool {
 	name = fold(name)
