@@ -11,7 +11,7 @@ import (
 )
 
 // locality is what makes a labelled row an address, if it has no postcode.
-var locality = pattern(`\pL,? \d+\pL? - \p{Lu}|\pL,? ?\d+\pL?,|\d\pL?,? \pL.*,|,.*\pL[.,]? ?\d|[市区町村].*\d`)
+var locality = pattern(`\pL,? \d+\pL? - \p{Lu}|\pL,? ?\d+\pL?,|\d\pL?,? \pL.*,|,.*\pL[.,]? ?\d{1,5}(?:\D|$)|[市区町村].*\d`)
 
 func (d *document) readAddresses() (facts []Fact, locations []location) {
 	const mostLines = 3 // of an address, before its postcode
@@ -111,7 +111,7 @@ func isSameAddress(a, b string) bool {
 	if len(fewer) > len(more) {
 		fewer, more = more, fewer
 	}
-	if len(fewer) == 1 && len(more) > 1 {
+	if len(fewer) == 1 && len(more) > 1 && streetOf(a) != streetOf(b) {
 		return false
 	}
 	for _, number := range fewer {
@@ -122,6 +122,16 @@ func isSameAddress(a, b string) bool {
 		more = slices.Delete(more, i, i+1)
 	}
 	return true
+}
+
+// streetOf returns, folded, the first words of an address, before or after its house number.
+func streetOf(address string) string {
+	for part := range strings.FieldsFuncSeq(address, isDigit) {
+		if !isBlank(part) {
+			return fold(part)
+		}
+	}
+	return ""
 }
 
 func numbersIn(text string) []string {

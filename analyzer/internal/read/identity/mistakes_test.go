@@ -51,6 +51,8 @@ func TestStreetsWithoutAPostcode(t *testing.T) {
 		{"it", `<p>Via dei Peri, 2 - Lana (BZ)`, "address Via dei Peri, 2 - Lana (BZ)"},
 		{"es", `<p>Calle del Peral nº 9<br>Úbeda, Jaén`, "address Calle del Peral no 9, Úbeda, Jaén"},
 		{"fr", `<p>4 rue des Poires, Laval`, "address 4 rue des Poires, Laval"},
+		{"it", `<p>Via dei Peri 2, 39011 Lana (BZ)<h2>Mappa</h2><p>Via dei Peri 2, Lana (BZ)`, "address Via dei Peri 2, 39011 Lana (BZ)"},
+		{"en", `<address>Serving Leeds, York and Hull<br>01134960123</address>`, ""},
 		{"it", `<p>Corso di potatura 2, Livello base per tutti`, ""},
 		{"ru", `<p>ул. Грушевая, 35а, стр. 4`, "address ул. Грушевая, 35а, стр. 4"},
 	})

@@ -27,7 +27,7 @@ const (
 
 var (
 	// postcode is a cheap test for whether a line may end an address.
-	postcode = pattern(`\d{5}|\d{3}-\d{4}|\d[A-Z]{2}\b|\b\d{4} \p{Lu}|` + otherPostcode)
+	postcode = pattern(`(?:^|\D)\d{5,7}(?:\D|$)|\d{3}-\d{4}|\d[A-Z]{2}\b|\b\d{4} \p{Lu}|` + otherPostcode)
 	// street is the same for Japanese and Russian addresses, which do without a postcode.
 	street = pattern(`[市区町村].*\d|(?:ул|пер|наб|пл|просп|пр)\.|(?i:улица|проспект|аллея)|пр-к?т|шоссе|проезд|переулок|бульвар|б-р`)
 	// interjection is a host or a hint between the house number and the postcode.
