@@ -69,8 +69,9 @@ func (d *document) readLayout() *layout {
 // isInOwnSidebar reports whether n is in a sidebar of the site's own. Beside a job or a listing, a sidebar gives the
 // details of whoever placed it. An e-mail address tells which it is, or else that it stands outside the main landmark.
 func (d *document) isInOwnSidebar(n *html.Node) bool {
+	namesSidebar := func(word string) bool { return isListed("sidebar", word) }
 	sidebar := page.Closest(n, func(n *html.Node) bool {
-		return n.DataAtom == atom.Aside || slices.ContainsFunc(page.NameWords(n), func(word string) bool { return isListed("sidebar", word) })
+		return n.DataAtom == atom.Aside || slices.ContainsFunc(page.NameWords(n), namesSidebar)
 	})
 	if sidebar == nil {
 		return false

@@ -49,9 +49,10 @@ var (
 	// withoutPostcode is a street, a house number and a town. It must be all of a line or of a part of one.
 	withoutPostcode = sync.OnceValue(func() *regexp.Regexp {
 		const name = `(?: \pL[\pL.'’-]*){1,5}`
-		return regexp.MustCompile(`(?m)(?:^[^\pL\d\n]{0,3}|[|·•:] )((?:(?:` + anyOf("street-before") + `)` + name + `,? ` + numberSign + house +
-			`|\d{1,4},? (?i:` + anyOf("street-before") + `)` + name + `)` + separator + townName + `(?:,? \d{5})?(?:, ` + townName +
-			`){0,2})(?:\.?$| [|·•-] )`)
+		kind := anyOf("street-before")
+		street := `(?:(?:` + kind + `)` + name + `,? ` + numberSign + house + `|\d{1,4},? (?i:` + kind + `)` + name + `)`
+		place := townName + `(?:,? \d{5})?(?:, ` + townName + `){0,2}`
+		return regexp.MustCompile(`(?m)(?:^[^\pL\d\n]{0,3}|[|·•:] )(` + street + separator + place + `)(?:\.?$| [|·•-] )`)
 	})
 
 	// leadingStreet is a street and a house number, which is an address if a label says so.

@@ -17,7 +17,8 @@ func TestRealisticSamples(t *testing.T) {
 
 func TestNumbersOnAnAboutPage(t *testing.T) {
 	testPages(t, []pageCase{
-		{"its own", topic.About, "en-GB", `<p>We were founded in 1990, with company number 01234560.`, []string{"gb_company_number 01234560"}},
+		{"its own", topic.About, "en-GB", `<p>We were founded in 1990, with company number 01234560.`,
+			[]string{"gb_company_number 01234560"}},
 		{"a sister's", topic.About, "en-GB", `<p>Jars come from our sister company, company number 01234560.`, nil},
 		{"in the footer", topic.About, "en-GB", `<footer>Part of the group. Company number 01234560</footer>`,
 			[]string{"gb_company_number 01234560"}},
