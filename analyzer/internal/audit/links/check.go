@@ -23,7 +23,7 @@ const (
 
 // Check reads more of the site's pages for their links, and then checks what is left. After an error, the results so far stand.
 func (c *Checker) Check(ctx context.Context) error {
-	if err := c.readMore(ctx); err != nil {
+	if err := c.readOn(ctx); err != nil {
 		return err
 	}
 	own, others := c.plan(ctx)
@@ -50,16 +50,15 @@ func (c *Checker) Check(ctx context.Context) error {
 	return cmp.Or(err, context.Cause(ctx))
 }
 
-// readMore goes breadth first, since c.linked grows as it is read.
-func (c *Checker) readMore(ctx context.Context) error {
-	for i, read := 0, 0; i < len(c.linked) && read < maxMorePages && c.reads < maxReads; i++ {
+// readOn goes breadth first, since c.linked grows as it is read.
+func (c *Checker) readOn(ctx context.Context) error {
+	for i := 0; i < len(c.linked) && c.more < maxMorePages && c.reads < maxReads; i++ {
 		to := c.linked[i]
 		if to.Status != "" || !c.tour.OnSite(to.url) || topic.IsFile(to.url) || c.refuse(ctx, to) {
 			continue
 		}
-		c.tour.Progress("Reading "+to.URL, read, maxMorePages)
-		read++
-		if _, err := c.Read(ctx, to.url); err != nil {
+		c.tour.Progress("Reading "+to.URL, c.more, maxMorePages)
+		if _, err := c.ReadMore(ctx, to.url); err != nil {
 			return err
 		}
 	}

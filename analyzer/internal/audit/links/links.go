@@ -40,6 +40,8 @@ type Checker struct {
 	// linked holds the targets that a page links to, in the order in which they were found.
 	linked        []*target
 	reads, checks int
+	// more counts the reads beyond the caller's own pages.
+	more int
 	// shunned holds the error for each of the site's hosts that has asked for fewer requests.
 	shunned map[string]error
 	// unchecked and unlisted report that a limit on links was reached.
@@ -106,6 +108,12 @@ func (c *Checker) Read(ctx context.Context, u *url.URL) (tour.Page, error) {
 	}
 	c.collect(p.Document)
 	return p, nil
+}
+
+// ReadMore is like Read, for one of the pages that the check would read for their links.
+func (c *Checker) ReadMore(ctx context.Context, u *url.URL) (tour.Page, error) {
+	c.more++
+	return c.Read(ctx, u)
 }
 
 func (c *Checker) collect(document *page.Document) {

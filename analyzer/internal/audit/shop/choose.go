@@ -18,6 +18,8 @@ import (
 const (
 	maxPages    = 12
 	maxSitemaps = 3
+	// maxTries keeps the broken links of one topic from using up the pages.
+	maxTries = 3
 
 	home topic.Topic = "home"
 )
@@ -36,9 +38,9 @@ type chosen struct {
 	// document is nil if the page was not read. isBroken reports that buyers cannot read it either.
 	document *page.Document
 	isBroken bool
-	// wording is the set of rules that read the lines.
-	wording *ruleSet
-	lines   []line
+	// wording is the set of rules that read the lines, for a shop that is judged by shopRules.
+	wording, shopRules *ruleSet
+	lines              []line
 	// holdsNotice reports a legal notice within another page, as on a site of one page.
 	holdsNotice bool
 }
@@ -96,7 +98,7 @@ func (s *site) readPages(ctx context.Context) error {
 			return err
 		}
 		// After a broken link, the next best gets its chance.
-		if !s.pages[len(s.pages)-1].isBroken {
+		if !s.pages[len(s.pages)-1].isBroken || s.count(topics[0]) >= maxTries {
 			open = slices.DeleteFunc(open, func(t topic.Topic) bool { return t == topics[0] })
 		}
 	}
@@ -150,20 +152,10 @@ func (s *site) next(open []topic.Topic) (page.Link, []topic.Topic) {
 			return link, []topic.Topic{service, topic.Listing}
 		}
 	}
-	return s.nextSection()
+	return page.Link{}, nil
 }
 
-// nextSection guesses at a page that leads on, for a home page that is only a front door and links to no terms itself.
-func (s *site) nextSection() (page.Link, []topic.Topic) {
-	hasTerms := slices.ContainsFunc(s.pages, func(p *chosen) bool { return p.is(termsOfSale...) || p.is(policies...) })
-	i := slices.IndexFunc(s.candidates, func(l page.Link) bool { return !topic.IsFile(l.URL) && l.URL.Host == s.start.Host })
-	if hasTerms || i < 0 || s.count(service) >= maxServices {
-		return page.Link{}, nil
-	}
-	return s.candidates[i], []topic.Topic{service}
-}
-
-// Pages that are read on a guess. A service is the front page of a subdomain or a section, which may lead to its pricing or terms.
+// Pages that are read on a guess. A service is the front page of a subdomain, which may lead to its pricing or terms.
 const (
 	faq         topic.Topic = "faq"
 	service     topic.Topic = "service"
@@ -185,8 +177,13 @@ func (s *site) read(ctx context.Context, u *url.URL, topics ...topic.Topic) (tou
 	if err != nil {
 		return got, err
 	}
+	s.pages = append(s.pages, s.pageOf(u, got, topics...))
+	return got, nil
+}
+
+// pageOf returns what came of reading u, and takes its links as candidates.
+func (s *site) pageOf(u *url.URL, got tour.Page, topics ...topic.Topic) *chosen {
 	p := &chosen{URL: links.Key(u), Topic: string(topics[0]), topics: topics}
-	s.pages = append(s.pages, p)
 	switch {
 	case got.Document == nil:
 		p.Problem, p.isBroken = got.Reason, links.IsBroken(got.Response, got.Err)
@@ -196,7 +193,11 @@ func (s *site) read(ctx context.Context, u *url.URL, topics ...topic.Topic) (tou
 		p.URL, p.document, p.Problem = links.Key(got.URL), got.Document, unreadPart(got, p)
 		s.addCandidates(p)
 	}
-	return got, nil
+	return p
+}
+
+func (s *Found) has(u *url.URL) bool {
+	return slices.ContainsFunc(s.pages, func(p *chosen) bool { return p.URL == links.Key(u) })
 }
 
 func (s *site) addCandidates(p *chosen) {
@@ -223,7 +224,7 @@ func (s *site) noteOutOfReach() {
 		}
 		p := &chosen{URL: links.Key(link.URL), Topic: string(t), topics: []topic.Topic{t}}
 		switch {
-		case slices.ContainsFunc(s.pages, func(other *chosen) bool { return other.URL == p.URL }):
+		case s.has(link.URL):
 			continue
 		case !s.tour.OnSite(link.URL):
 			p.Problem = "it is on another site, and was not read"
@@ -250,10 +251,9 @@ func (s *site) noteFurtherNotices() {
 	for _, link := range notice.Links {
 		t, _ := topic.Of(link)
 		isElsewhere := weburl.WithoutWWW(link.URL.Host) != weburl.WithoutWWW(notice.URL.Host)
-		isChosen := slices.ContainsFunc(s.pages, func(p *chosen) bool { return p.URL == links.Key(link.URL) })
 		// A link to the regulator's site explains the law.
 		isOfficial := strings.HasSuffix(link.URL.Hostname(), ".go.jp")
-		if t == topic.Notice && isElsewhere && !isChosen && !isOfficial {
+		if t == topic.Notice && isElsewhere && !s.has(link.URL) && !isOfficial {
 			problem := "it is a further notice on another host, and was not read"
 			s.pages = append(s.pages, &chosen{URL: links.Key(link.URL), Topic: string(t), Problem: problem, topics: []topic.Topic{t}})
 			return

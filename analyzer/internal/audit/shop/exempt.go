@@ -35,7 +35,7 @@ func (s *Found) exemption(set *ruleSet, r *rule, found []statement) (_ report.Di
 // shipsNothing returns a line which shows that. One sign of goods outweighs any number of services, since a shop may sell both.
 func (s *Found) shipsNothing(r *rule) statement {
 	var denial, service statement
-	hasGoods, hasGoodsInTerms := false, false
+	hasGoods, hasGoodsOnOffer, hasGoodsInTerms := false, false, false
 	for _, p := range s.byAuthority() {
 		// A privacy policy's template speaks of parcels and of "the service" whatever is sold.
 		if p.isOnly([]topic.Topic{topic.Privacy}) {
@@ -51,6 +51,7 @@ func (s *Found) shipsNothing(r *rule) statement {
 				denial = first(denial, said)
 			case p.wording.goods.in(l.text):
 				hasGoods = true
+				hasGoodsOnOffer = hasGoodsOnOffer || p.is(termsOfSale...) && !p.is(faq) || p.is(topic.Product, topic.Listing)
 				hasGoodsInTerms = hasGoodsInTerms || p.is(termsOfSale...) && l.label == "" && !l.isLink
 			case p.wording.services.in(l.text) && !l.isLink && !l.hidden:
 				service = first(service, said)
@@ -60,6 +61,9 @@ func (s *Found) shipsNothing(r *rule) statement {
 	switch {
 	case denial.page != nil && denial.page.is(termsOfSale...) && !hasGoodsInTerms:
 		return denial
+	case service.page != nil && service.page.is(topic.Notice) && !hasGoodsOnOffer:
+		// The notice says what is sold. Other pages may speak of shipping as a subject, as a consultant's do.
+		return service
 	case hasGoods || s.doubt(r) != "":
 		return statement{}
 	}

@@ -63,6 +63,10 @@ func (s *Found) judge() (result judgement) {
 
 // readWith reads a page's lines. A Japanese shop may write its terms in English: the set that knows more of the labels reads them.
 func (p *chosen) readWith(set *ruleSet) {
+	if p.shopRules == set {
+		return
+	}
+	p.shopRules = set
 	p.wording, p.lines = set, set.readLines(p.document)
 	if set != general() && p.is(termsOfSale...) && englishWord.MatchString(allText(p.document)) {
 		const margin = 2 // Japanese pages have English headings too
@@ -95,6 +99,7 @@ func (s *Found) statementsOf(set *ruleSet, r *rule) (found []statement) {
 	if r.item == "price" {
 		found = withoutUntaxed(r, found)
 	}
+	found = withoutSlogans(found, r.item)
 	if slices.ContainsFunc(found, statement.settles) {
 		return found
 	}
@@ -108,6 +113,17 @@ func withoutUntaxed(r *rule, found []statement) []statement {
 		return found
 	}
 	return slices.DeleteFunc(found, func(s statement) bool { return s.verdict == enough && !r.despite.in(s.value) })
+}
+
+// withoutSlogans drops a bare "Free shipping" if the shop says elsewhere on what condition.
+func withoutSlogans(found []statement, item string) []statement {
+	if !slices.ContainsFunc(found, func(s statement) bool { return s.page.wording.rule(item).condition.in(s.value) }) {
+		return found
+	}
+	return slices.DeleteFunc(found, func(s statement) bool {
+		r := s.page.wording.rule(item)
+		return s.verdict == enough && !s.isRow && !r.unconditional.in(r.ignore.remove(s.value))
+	})
 }
 
 // byAuthority returns the pages with the home page last, whose banners say least.
@@ -145,7 +161,7 @@ func (s *Found) disclosure(r *rule, found []statement) report.Disclosure {
 	doubt := s.doubt(r)
 	found = slices.DeleteFunc(slices.Clone(found), func(st statement) bool { return st.hidden && st.verdict != enough })
 	if len(found) == 0 {
-		doubt = cmp.Or(doubt, s.doubtOfPrice(r), s.doubtOfWording(r))
+		doubt = cmp.Or(doubt, s.doubtOfPrice(r), s.doubtOfWording(r), s.doubtOfTrace(r, nil))
 		if doubt != "" {
 			d.Status, d.Evidence, d.Fix = report.DisclosureNotChecked, doubt, checkByHand
 		} else {
@@ -154,6 +170,7 @@ func (s *Found) disclosure(r *rule, found []statement) report.Disclosure {
 		return d
 	}
 	best := decisive(found)
+	doubt = cmp.Or(doubt, s.doubtOfTrace(r, found))
 	d.Evidence, d.URL = best.page.wording.quote(best.page.wording.rule(r.item), best), best.page.URL
 	switch {
 	case best.hidden:

@@ -90,7 +90,7 @@ func TestARowInOtherWords(t *testing.T) {
 		"ご利用料金の支払方法|地域通貨;対価のお支払時期|初回の面談の日":        "payment_method=present payment_timing=present",
 		"支払方法|お問い合わせください;支払時期|別途ご案内します":           "payment_method=unclear payment_timing=unclear",
 		"支払方法|郵便振替。料金は前払いです。":                     "payment_timing=present",
-		"お代のお払い方|窓口にて;退会のきまり|月末に締めます":             "payment_method=not_checked returns=not_checked phone=missing",
+		"お代のお払い方|窓口にて;退会のきまり|会則によります":             "payment_method=not_checked returns=not_checked phone=missing",
 		"所在地 Address|大阪府見本市1-1-1;PRICE 販売価格|500円": "address=present price=present",
 		"所在地|〒530-0001<br>大阪府見本市見本町2丁目 見本ビル4階":    "address=unclear",
 		"支払方法・支払時期|クレジットカード":                      "payment_timing=unclear",

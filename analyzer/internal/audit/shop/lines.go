@@ -44,6 +44,7 @@ var (
 	cartName   = regexp.MustCompile(`(?i)^(?:mini|side|header)?[-_]?(?:cart|basket)(?:[-_]*(?:drawer|panel|sidebar|summary|modal|totals?))?$`)
 	// gloss finds the English beside a Japanese label, as in "所在地 Address".
 	gloss   = regexp.MustCompile(`^([^\x00-\x7f]+) ?[A-Za-z][A-Za-z &/'-]+$|^[A-Za-z][A-Za-z &/'-]+([^\x00-\x7f]+)$`)
+	asking  = regexp.MustCompile(`^.{5,100}(?:\?|[でま]すか。?|教えて(?:ください|下さい)。?)\PL{0,3}$`)
 	wideGap = regexp.MustCompile(`([^\x00-\x7f]) `)
 )
 
@@ -58,11 +59,12 @@ func isCart(n *html.Node) bool {
 		slices.ContainsFunc(strings.Fields(page.Attr(n, "id")+" "+page.Attr(n, "class")), cartName.MatchString)
 }
 
-// readLines leaves out the cart, and forms, which ask for the buyer's name and address.
+// readLines leaves out the cart, lists to pick from, and forms, which ask for the buyer's name and address.
 func (set *ruleSet) readLines(document *page.Document) (lines []line) {
 	forms := page.Find(document.Root, `form:has(textarea, input[type=email], input[type=tel]):not(:has(h1, footer))`).Nodes
+	isControl := func(n *html.Node) bool { return isCart(n) || n.DataAtom == atom.Select || slices.Contains(forms, n) }
 	for _, passage := range document.Passages {
-		if page.Closest(passage.Block, func(n *html.Node) bool { return isCart(n) || slices.Contains(forms, n) }) != nil {
+		if page.Closest(passage.Block, isControl) != nil {
 			continue
 		}
 		_, level := passage.Heading()
@@ -192,6 +194,15 @@ func (l line) isHead() bool {
 	isFirstCell := cell != nil && len(children(cell.Parent)) == 2 && children(cell.Parent)[0] == cell
 	return l.level > 1 || isFirstCell || closest(l.node, atom.Th, atom.Dt) != nil
 }
+
+// isContent leaves out the site's furniture, and figures that stand outside a table, as a product's price does.
+func (l line) isContent() bool {
+	isFurniture := l.isLink || closest(l.node, atom.Header, atom.Nav, atom.Footer, atom.Aside) != nil
+	return !isFurniture && (word.MatchString(l.text) || closest(l.node, atom.Td) != nil)
+}
+
+// isQuestion reports whether a line asks what the next ones answer.
+func (l line) isQuestion() bool { return !l.isLink && asking.MatchString(l.text) }
 
 func isWide(text string) bool { return len(text) > utf8.RuneCountInString(text) }
 

@@ -60,7 +60,7 @@ type rule struct {
 	label, maybe, weak pattern
 	// inNotice heads the item only in the legal notice. Under an open label, any value that is not evasive is enough.
 	inNotice, open pattern
-	// cue is a word by which an unknown label may head the item.
+	// cue is a word by which a heading, a question or an unknown label may be about the item. Its value must then be clear.
 	cue pattern
 	// inner labels a line that may stand in the item's section, as a fee does among the ways to pay.
 	inner pattern
@@ -70,8 +70,14 @@ type rule struct {
 	text, anywhere, unless pattern
 	// onHome stands in for text on the home page, where much is only talk.
 	onHome pattern
+	// onOwnPage does so on the page that is named for the item, where a sentence need not name it again.
+	onOwnPage pattern
 	// hint finds a sentence that touches on the item, and is never enough.
 	hint pattern
+	// trace finds a sentence that may state the item in words that the rules do not know. It keeps the shop from being faulted.
+	trace pattern
+	// caption finds the item in two short lines that are read as one, such as a name and the role below it.
+	caption pattern
 	// aside finds a sentence that only sounds like the item. It does not count, even under the item's label.
 	aside pattern
 	// logo is the name of a picture that states the item.
@@ -81,6 +87,8 @@ type rule struct {
 
 	// A statement, less what ignore matches, is enough if it is clear, and not vague without despite.
 	ignore, clear, vague, despite pattern
+	// If any statement has a condition, the others must be unconditional.
+	condition, unconditional pattern
 	// each finds the charges that need an amount of their own, which stands before until. Of several, theirs need none.
 	each, until, theirs pattern
 	// also is a detail that is advised, but does not decide the status.
@@ -96,6 +104,9 @@ type rule struct {
 func (set *ruleSet) rule(item string) *rule {
 	return set.rules[slices.IndexFunc(set.rules, func(r *rule) bool { return r.item == item })]
 }
+
+// isTermOfSale tells what a shop promises from who it is.
+func (r *rule) isTermOfSale() bool { return slices.Contains(r.where, topic.Guide) }
 
 // A pattern ignores case. The zero value matches nothing.
 type pattern struct{ *regexp.Regexp }
@@ -184,7 +195,8 @@ func parseRules(file string) *ruleSet {
 			each: s.anywhere("each"), until: s.anywhere("until"), theirs: compile("", s["theirs"], "$"), also: s.anywhere("also"),
 			inNotice: s.whole("in-notice"), open: s.whole("open"), hint: s.anywhere("hint"), aside: s.anywhere("aside"), logo: s.whole("logo"),
 			onHome: s.anywhere("on-home"), cue: s.anywhere("cue"), needless: s["needless"], law: cmp.Or(s["law"], head["law"]),
-			lack: s["lack"], alsoLack: s["also-lack"], note: s["note"], fix: s["fix"],
+			trace: s.anywhere("trace"), caption: s.whole("caption"), condition: s.anywhere("condition"), unconditional: s.anywhere("unconditional"),
+			onOwnPage: s.anywhere("on-own-page"), lack: s["lack"], alsoLack: s["also-lack"], note: s["note"], fix: s["fix"],
 		})
 		for _, key := range []string{"label", "maybe", "weak", "in-notice"} {
 			if s[key] != "" {

@@ -56,6 +56,9 @@ func Gather(ctx context.Context, t *tour.Tour, reviewer *model.API) (*Found, err
 		s.review = s.askForReview(ctx, reviewer)
 	}
 	if err == nil {
+		err = s.readFurther(ctx)
+	}
+	if err == nil {
 		err = s.checker.Check(ctx)
 	}
 	s.links, s.linkNotes = s.checker.Links(), s.checker.NotChecked()

@@ -93,7 +93,7 @@ func TestLimits(t *testing.T) {
 		fmt.Fprintf(&many, `<a href="/p%d">Shipping</a> `, i)
 	}
 	routes := fixtures.Routes{"/": pageOf("en", "", many.String())}
-	if a := audit(t, routes, nil); len(a.Pages) != 12 || a.err != nil {
+	if a := audit(t, routes, nil); len(a.Pages) != 1+maxTries || a.err != nil {
 		t.Errorf("%d pages chosen (%v)", len(a.Pages), a.err)
 	}
 	routes["/robots.txt"] = fixtures.File("User-agent: *\nCrawl-delay: 120")

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/identity"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 )
@@ -52,19 +54,25 @@ func without(text string, drop func(sentence string) bool) string {
 	return strings.TrimSpace(strings.Join(slices.DeleteFunc(all, drop), "\n"))
 }
 
+// maySay leaves out the pages that speak of other parties.
+func (p *chosen) maySay(r *rule) bool { return p.holdsNotice || !p.isOnly(r.skip) }
+
 // statements returns what a page says about an item: under its labels, and then in running text.
 func (set *ruleSet) statements(r *rule, p *chosen) (found []statement) {
-	if p.isOnly(r.skip) && !p.holdsNotice {
+	if !p.maySay(r) {
 		return nil
 	}
 	foreign, taken := set.linesOf(r.outside, r, p.lines), map[int]bool{}
 	for i, l := range p.lines {
 		// A charge in a list of them has been weighed with the others.
 		isWeighed := r.each.in(l.label) && taken[i]
-		if l.label == "" || foreign[i] || isWeighed {
+		if foreign[i] || isWeighed {
 			continue
 		}
 		s, indexes := set.underLabel(r, p, i, foreign)
+		if indexes == nil {
+			s, indexes = set.underCue(r, p, i, foreign)
+		}
 		if indexes != nil {
 			found = append(found, s)
 		}
@@ -73,9 +81,13 @@ func (set *ruleSet) statements(r *rule, p *chosen) (found []statement) {
 		}
 	}
 	for i, l := range p.lines {
-		if !foreign[i] && !taken[i] && !l.inDialog {
+		if foreign[i] || l.inDialog {
+			continue
+		}
+		if !taken[i] && !r.unless.in(rowHead(p.lines, i)) {
 			found = append(found, set.inRunningText(r, p, l)...)
 		}
+		found = append(found, set.inCaption(r, p, i)...)
 	}
 	return r.withoutStrangers(p, found)
 }
@@ -84,19 +96,14 @@ func (set *ruleSet) statements(r *rule, p *chosen) (found []statement) {
 func (set *ruleSet) underLabel(r *rule, p *chosen, i int, foreign map[int]bool) (statement, []int) {
 	l := p.lines[i]
 	isSure, isWeak := r.label.heads(l.label) || p.isNotice() && r.inNotice.heads(l.label), r.weak.heads(l.label)
-	if !isSure && !isWeak && !r.maybe.heads(l.label) {
+	if !isSure && !isWeak {
 		return statement{}, nil
 	}
 	indexes, isFirm := valueOf(p.lines, i, r.inner)
-	rows := []string{l.rest}
-	for _, j := range indexes {
-		if !foreign[j] && p.lines[j].inDialog == l.inDialog {
-			rows = append(rows, p.lines[j].text)
-		}
-	}
-	whole := strings.TrimSpace(strings.Join(rows, "\n"))
+	whole := p.valueText(i, indexes, foreign)
 	s := statement{page: p, label: l.label, value: set.ownPart(r, l.label, whole), hidden: l.hidden}
-	if whole != "" && s.value == "" || set.isAboutBuyersData(p, s.value) {
+	isMenu := l.rest == "" && len(indexes) > 1 && !slices.ContainsFunc(indexes, func(j int) bool { return closest(p.lines[j].node, atom.A) == nil })
+	if whole != "" && s.value == "" || isMenu && set.weigh(r, s.value) == lacking || set.isAboutBuyersData(p, s.value) {
 		return statement{}, nil
 	}
 	// Outside the notice a bare word may be anything, such as an entry in a list of the data that is collected.
@@ -112,17 +119,48 @@ func (set *ruleSet) underLabel(r *rule, p *chosen, i int, foreign map[int]bool) 
 	isOneCharge := isSure && r.each.in(l.label) && !joiner.MatchString(l.label)
 	s.isUnpriced = isOneCharge && s.verdict == lacking && !r.theirs.in(l.label)
 	isSettled := s.verdict == enough && (isLabel || !r.clear.in(anyWords))
-	if isSettled || (isSure || isWeak) && isLabel {
+	if isSettled || isLabel {
 		return s, append(indexes, i)
 	}
 	return statement{}, nil
+}
+
+// valueText returns what follows the head in line i, with a row for each line that is the item's own.
+func (p *chosen) valueText(i int, indexes []int, foreign map[int]bool) string {
+	rows := []string{p.lines[i].rest}
+	for _, j := range indexes {
+		if !foreign[j] && p.lines[j].inDialog == p.lines[i].inDialog {
+			rows = append(rows, p.lines[j].text)
+		}
+	}
+	return strings.TrimSpace(strings.Join(rows, "\n"))
+}
+
+// rowHead returns the head of the row whose value begins in line i, or "".
+func rowHead(lines []line, i int) string {
+	if i == 0 || lines[i].isHead() || lines[i-1].level > 0 || !lines[i-1].isHead() {
+		return ""
+	}
+	return lines[i-1].text
+}
+
+// inCaption reads line i with the one before it, on the pages where a shop speaks of itself.
+func (set *ruleSet) inCaption(r *rule, p *chosen, i int) []statement {
+	if i == 0 || r.caption.Regexp == nil || !p.is(r.where...) {
+		return nil
+	}
+	both := p.lines[i-1].text + ", " + p.lines[i].text
+	if !r.caption.in(both) || r.unless.in(both) {
+		return nil
+	}
+	return []statement{{page: p, value: both, hidden: p.lines[i].hidden, verdict: set.weigh(r, both)}}
 }
 
 // ownPart returns a value less its asides. Under a label such as "Shipping & returns", each item gets only its own sentences.
 func (set *ruleSet) ownPart(r *rule, label, value string) string {
 	sharesWithOwner := r.outside != "" && set.rule(r.outside).label.heads(label)
 	sharesWithOther := !r.label.in(label) &&
-		slices.ContainsFunc(set.rules, func(other *rule) bool { return other.outside == r.item && other.label.heads(label) })
+		slices.ContainsFunc(set.rules, func(guest *rule) bool { return guest.outside == r.item && guest.label.heads(label) })
 	return without(value, func(sentence string) bool {
 		return r.aside.in(sentence) || sharesWithOwner && r.unless.in(sentence) || sharesWithOther && !r.text.in(sentence)
 	})
@@ -166,12 +204,12 @@ const anyWords = "any words"
 // linesOf returns the lines under the labels of an item, except where a label is r's too, as in "Shipping & returns".
 func (set *ruleSet) linesOf(item string, r *rule, lines []line) map[int]bool {
 	owned := map[int]bool{}
-	other := slices.IndexFunc(set.rules, func(other *rule) bool { return other.item == item })
+	owner := slices.IndexFunc(set.rules, func(each *rule) bool { return each.item == item })
 	for i, l := range lines {
-		if other < 0 || !set.rules[other].label.heads(l.label) || r.label.heads(l.label) || r.maybe.heads(l.label) {
+		if owner < 0 || !set.rules[owner].label.heads(l.label) || r.label.heads(l.label) || r.maybe.heads(l.label) {
 			continue
 		}
-		indexes, _ := valueOf(lines, i, set.rules[other].inner)
+		indexes, _ := valueOf(lines, i, set.rules[owner].inner)
 		for _, j := range append(indexes, i) {
 			owned[j] = true
 		}
@@ -188,10 +226,12 @@ func (set *ruleSet) inRunningText(r *rule, p *chosen, l line) (found []statement
 	if r.subject.in(l.text) && set.promises(l.text) && !set.isAboutBuyersData(p, l.text) {
 		return []statement{{page: p, value: l.text, hidden: l.hidden, verdict: enough}}
 	}
+	isOnOwnPage := p.is(r.where[0]) && l.isContent()
 	isAbout := func(text string) bool {
 		text = set.withoutDays(text)
 		isTextsPage := r.textOn == nil || p.is(r.textOn...)
-		return r.anywhere.in(text) || isTextsPage && r.text.in(text) || p.is(home) && r.onHome.in(text)
+		return r.anywhere.in(text) || isTextsPage && r.text.in(text) || p.is(home) && r.onHome.in(text) ||
+			isOnOwnPage && r.onOwnPage.in(text)
 	}
 	if r.hint.in(l.text) {
 		found = append(found, statement{page: p, value: l.text, hidden: l.hidden})
@@ -219,7 +259,7 @@ func (set *ruleSet) unlabelled(r *rule, pages []*chosen) (found []statement) {
 		"phone":   func(i identity.Identity) []identity.Fact { return i.Phones },
 	}[r.item]
 	for _, p := range pages {
-		if pick == nil || p.document == nil || p.isOnly(r.skip) {
+		if pick == nil || p.document == nil || !p.maySay(r) {
 			continue
 		}
 		for _, fact := range pick(identity.Extract([]identity.Source{p.source()})) {

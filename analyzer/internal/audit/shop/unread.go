@@ -107,7 +107,8 @@ func hasScriptedMenu(document *page.Document) bool {
 	}
 	return slices.ContainsFunc(page.Find(document.Root, "body :not(:has(*))").Nodes, func(n *html.Node) bool {
 		isEmpty := n.FirstChild == nil || strings.TrimSpace(n.FirstChild.Data) == "" || n.FirstChild.Type == html.CommentNode
-		return isEmpty && slices.ContainsFunc([]string{n.Data, page.Attr(n, "id"), page.Attr(n, "class")}, menuName.MatchString)
+		isNamed := slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return menuName.MatchString(a.Val) })
+		return isEmpty && (isNamed || menuName.MatchString(n.Data))
 	})
 }
 
@@ -173,6 +174,30 @@ func (s *Found) doubtOfWording(r *rule) string {
 			}
 			if value, _ := valueOf(p.lines, i, pattern{}); len(value) > 0 {
 				return fmt.Sprintf("It may be under %s on %s, a label that the rules do not know.", phrase.Quote(l.text), s.short(p.URL))
+			}
+		}
+	}
+	return ""
+}
+
+// doubtOfTrace allows for a sentence that looks like the item, and that is part of none of the statements found.
+func (s *Found) doubtOfTrace(r *rule, found []statement) string {
+	for _, p := range s.byAuthority() {
+		if p.document == nil || !p.maySay(r) || p.isOnly([]topic.Topic{topic.Privacy}) {
+			continue
+		}
+		own := p.wording.rule(r.item)
+		for _, l := range p.lines {
+			if !own.trace.in(l.text) {
+				continue
+			}
+			for _, sentence := range sentences(l.text) {
+				isWeighed := slices.ContainsFunc(found, func(st statement) bool { return strings.Contains(st.value, sentence) })
+				isAside := own.unless.in(sentence) || own.aside.in(sentence) || p.wording.placeholder.in(sentence)
+				if own.trace.in(sentence) && !isWeighed && !isAside {
+					return fmt.Sprintf("It may be in %s on %s, in words that the rules do not know.",
+						phrase.Quote(fmt.Sprintf("%.200s", sentence)), s.short(p.URL))
+				}
 			}
 		}
 	}

@@ -65,7 +65,7 @@ func valueOf(lines []line, i int, inner pattern) (value []int, isFirm bool) {
 		// "Label: value" ends with its block.
 		leavesBlock := head.rest != "" && l.block != head.block
 		isNextLabel := l.label != "" && !isInner
-		return isNextLabel || l.level > 0 || leavesBlock || !within(l.node, grandparent(head.block))
+		return isNextLabel || l.level > 0 || l.isQuestion() || leavesBlock || !within(l.node, grandparent(head.block))
 	}), head.isSetOff
 }
 

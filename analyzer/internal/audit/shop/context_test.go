@@ -1,0 +1,82 @@
+package shop
+
+import (
+	"testing"
+
+	"github.com/unscripted-project/unscripted/fixtures"
+)
+
+func TestAHeadingOrQuestionGivesAValueItsMeaning(t *testing.T) {
+	wantOfPages(t, "Terms", map[string]string{
+		"<h2>How long until it arrives</h2><p>Leeds: 2 days":                                "delivery_timing=present",
+		"<p>How can I pay?<p>Venmo, mostly.<p>Do you gift-wrap?<p>Yes, for $2.":             "payment_method=present shipping_cost=missing",
+		"<p>What does delivery cost?<p>It depends.<p>Do you gift-wrap?<p>Yes, for $2.":      "shipping_cost=missing",
+		"<h2>Shipping</h2><p>If the box is crushed, call the driver back immediately.":      "delivery_timing=missing",
+		"<h2>Delivery to the islands</h2><p>Our founder lived there for 12 years, he says.": "delivery_timing=missing",
+	})
+	wantOfNotices(t, map[string]string{
+		"お代の精算方法|現金":               "payment_method=present",
+		"対価の支払時期・方法|月末までに郵便振替":     "payment_method=present payment_timing=present",
+		"<p>支払いはどうしますか?<p>現金でどうぞ。": "payment_method=present",
+	})
+}
+
+func TestAPagesTopicGivesAValueItsMeaning(t *testing.T) {
+	wantOfPages(t, "Shipping", map[string]string{
+		"Small box|£3.95;Mainland|2 working days":   "shipping_cost=present delivery_timing=present",
+		"<nav>Gift box, £20</nav><p>£12<p>By post.": "shipping_cost=missing",
+		"We answer within 2 working days.":          "delivery_timing=missing",
+	})
+	wantOfPages(t, "Returns", map[string]string{"Write to us within 10 days of delivery.": "returns=present"})
+	wantOfPages(t, "About", map[string]string{"Small box|£3.95;Mainland|2 working days": "shipping_cost=missing delivery_timing=missing"})
+}
+
+func TestFreeShippingOnACondition(t *testing.T) {
+	wantOfPages(t, "Shipping", map[string]string{
+		"Free shipping": "shipping_cost=present",
+		"Free shipping<p>Spend over $60 and it goes free.":                   "shipping_cost=unclear",
+		"Free shipping over $60. The rest go for $4.":                        "shipping_cost=present",
+		"<h1>Shipping</h1><p>Baskets of $60 or more travel free.":            "shipping_cost=unclear",
+		"<h1>Shipping</h1><p>It varies. A lost parcel is replaced for free.": "shipping_cost=unclear",
+	})
+}
+
+func TestWhatOnlyLooksLikeAStatement(t *testing.T) {
+	wantOfPages(t, "Products", map[string]string{
+		"<select><option>Price: rising<option>$5</select>": "price=missing",
+		"Price: $0 - $900": "price=missing",
+		`<h3>Payment</h3><a href="#">Help</a><br><a href="#">Us</a>`: "payment_method=missing",
+	})
+	audit(t, fixtures.Routes{"/": pageOf("ja", "<dl><dt>資本金<dd>3,000,000円</dl>", "")}, nil).want(t, "price=missing")
+}
+
+func TestWhoAndWhereWithoutALabel(t *testing.T) {
+	wantOfPages(t, "About", map[string]string{
+		"<h3>Alex Example</h3><p>Co-founder":      "representative=present",
+		"<p>Owner & baker<h3>Alex Example</h3>":   "representative=present",
+		"<h3>Our Story</h3><p>Founder":            "representative=missing",
+		"Unit 2/14 Sample St Exampleton VIC 3000": "address=present",
+		"We planted 40 trees along the road.":     "address=missing",
+		"hello@example.com · +44 113 496 0100":    "phone=present",
+		"Our Patience Is Limited":                 "seller=missing",
+	})
+}
+
+func TestATraceOfAnItemIsNoProofOfItsAbsence(t *testing.T) {
+	wantOfPages(t, "About", map[string]string{
+		"Since May the workshop has been part of Example Teas Ltd and its family.<p>© 2026 Teas": "seller=not_checked",
+		"Look for the green door in LS1 4AB.":                                                    "address=not_checked",
+	})
+}
+
+func TestANoticeSaysWhatIsSold(t *testing.T) {
+	const advice = "<p>ネット通販の梱包や発送のこつを教えます。"
+	for row, want := range map[string]string{
+		"引渡時期|ご入金後、3日以内に面談をご案内します": "shipping_cost=not_applicable",
+		"引渡時期|ご入金後、3日以内に発送をご案内します": "shipping_cost=missing",
+	} {
+		routes := withNotice(asHTML(row))
+		routes["/"] = pageOf("ja", advice, noticeLink)
+		audit(t, routes, nil).want(t, want)
+	}
+}
