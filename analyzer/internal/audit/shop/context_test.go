@@ -35,7 +35,7 @@ func TestFreeShippingOnACondition(t *testing.T) {
 	wantOfPages(t, "Shipping", map[string]string{
 		"Free shipping": "shipping_cost=present",
 		"Free shipping<p>Spend over $60 and it goes free.":                   "shipping_cost=unclear",
-		"Free shipping over $60. The rest go for $4.":                        "shipping_cost=present",
+		"Free shipping over $60. Smaller orders are $4.":                     "shipping_cost=present",
 		"<h1>Shipping</h1><p>Baskets of $60 or more travel free.":            "shipping_cost=unclear",
 		"<h1>Shipping</h1><p>It varies. A lost parcel is replaced for free.": "shipping_cost=unclear",
 	})
@@ -58,6 +58,7 @@ func TestWhoAndWhereWithoutALabel(t *testing.T) {
 		"Unit 2/14 Sample St Exampleton VIC 3000": "address=present",
 		"We planted 40 trees along the road.":     "address=missing",
 		"hello@example.com · +44 113 496 0100":    "phone=present",
+		"Fax|0113 496 0101":                       "phone=missing",
 		"Our Patience Is Limited":                 "seller=missing",
 	})
 }
@@ -67,6 +68,33 @@ func TestATraceOfAnItemIsNoProofOfItsAbsence(t *testing.T) {
 		"Since May the workshop has been part of Example Teas Ltd and its family.<p>© 2026 Teas": "seller=not_checked",
 		"Look for the green door in LS1 4AB.":                                                    "address=not_checked",
 	})
+}
+
+func TestAHeadingOnTwoThingsOwesNeither(t *testing.T) {
+	wantOfPages(t, "Terms", map[string]string{
+		"<h2>Orders and payment</h2><p>An order is an offer.":                         "payment_method=missing",
+		"<h2>Payment</h2><p>An order is an offer.":                                    "payment_method=unclear",
+		"<h2>Billing</h2><p>Gift notes cannot be changed once a box has been sealed.": "payment_timing=unclear",
+	})
+}
+
+func TestANoteToSelfIsNoValue(t *testing.T) {
+	wantOfNotices(t, map[string]string{
+		"運営責任者|開店の前に記入;支払方法|要確認：現金など": "representative=unclear payment_method=unclear",
+		"運営責任者|見本協会 事務局":              "representative=unclear",
+	})
+}
+
+func TestServicesNeedNoSetWording(t *testing.T) {
+	wantOfNotices(t, map[string]string{
+		"サービスの内容|庭木の手入れ;解約|書面の発送から8日以内": "shipping_cost=not_applicable",
+		"サービスの内容|苗木の販売;引渡時期|3日以内に発送":    "shipping_cost=missing",
+	})
+	audit(t, fixtures.Routes{
+		"/":        pageOf("en", "<p>Fonts", `<a href="/refunds">Refunds</a> <a href="/terms">Terms</a>`),
+		"/refunds": pageOf("en", "<p>These are digital products, so all sales are final.", ""),
+		"/terms":   pageOf("en", "<p>We may correct errors in prices or shipping charges.", ""),
+	}, nil).want(t, "shipping_cost=not_applicable delivery_timing=not_applicable")
 }
 
 func TestANoticeSaysWhatIsSold(t *testing.T) {

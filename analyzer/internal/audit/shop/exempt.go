@@ -49,11 +49,12 @@ func (s *Found) shipsNothing(r *rule) statement {
 			switch {
 			case p.wording.unshipped.in(l.text):
 				denial = first(denial, said)
-			case p.wording.goods.in(l.text):
+			case p.wording.goods.in(p.wording.paperwork.remove(l.text)):
 				hasGoods = true
-				hasGoodsOnOffer = hasGoodsOnOffer || p.is(termsOfSale...) && !p.is(faq) || p.is(topic.Product, topic.Listing)
+				hasGoodsOnOffer = hasGoodsOnOffer || p.statesOffer() || p.is(topic.Product, topic.Listing)
 				hasGoodsInTerms = hasGoodsInTerms || p.is(termsOfSale...) && l.label == "" && !l.isLink
-			case p.wording.services.in(l.text) && !l.isLink && !l.hidden:
+			case l.isLink || l.hidden:
+			case p.wording.services.in(l.text) || p.is(topic.Notice) && l.isContent() && p.wording.servicesInNotice.in(l.text):
 				service = first(service, said)
 			}
 		}
@@ -61,14 +62,17 @@ func (s *Found) shipsNothing(r *rule) statement {
 	switch {
 	case denial.page != nil && denial.page.is(termsOfSale...) && !hasGoodsInTerms:
 		return denial
-	case service.page != nil && service.page.is(topic.Notice) && !hasGoodsOnOffer:
-		// The notice says what is sold. Other pages may speak of shipping as a subject, as a consultant's do.
+	case service.page != nil && service.page.statesOffer() && !hasGoodsOnOffer:
+		// Other pages may speak of shipping as a subject, as a consultant's do, or in a template's words.
 		return service
 	case hasGoods || s.doubt(r) != "":
 		return statement{}
 	}
 	return first(denial, service)
 }
+
+// statesOffer reports whether a page is written for what this shop sells.
+func (p *chosen) statesOffer() bool { return p.is(termsOfSale...) && !p.is(faq) }
 
 // nameBreak parts an owner's name from the shop's, as in "見本工房(代表: 見本花子)".
 var nameBreak = regexp.MustCompile(` ?[()/:\n] ?`)

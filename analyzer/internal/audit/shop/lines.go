@@ -220,6 +220,11 @@ func (set *ruleSet) knownLabel(text string) string {
 	return label
 }
 
+// isKnownThroughout reports whether a label is known as a whole, or in each of its parts.
+func (set *ruleSet) isKnownThroughout(label string) bool {
+	return set.anyLabel.in(label) || !slices.ContainsFunc(joiner.Split(label, -1), func(part string) bool { return !set.anyLabel.in(part) })
+}
+
 // heads reports whether p matches a label, or a part of one such as "返品・交換".
 func (p pattern) heads(label string) bool {
 	const longestPart = 30 // bytes

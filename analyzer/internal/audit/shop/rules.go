@@ -39,6 +39,8 @@ type ruleSet struct {
 	evasive pattern
 	// goods shows that a shop ships something. unshipped says that it does not, and services that it sells something else.
 	goods, unshipped, services pattern
+	// servicesInNotice is enough in the legal notice, which speaks only of what is sold. paperwork is sent whatever that is.
+	servicesInNotice, paperwork pattern
 	// soleTrader says that the seller is one. person is a name that is not a tradeName, and company a legal form.
 	soleTrader, person, tradeName, company pattern
 	// anyLabel matches the labels of all items, and those of other rows. A suffix may follow a label.
@@ -182,7 +184,7 @@ func parseRules(file string) *ruleSet {
 		refusal: head.anywhere("refusal"), date: head.anywhere("date"), evasive: head.anywhere("evasive"),
 		goods: head.anywhere("goods"), unshipped: head.anywhere("unshipped"), services: head.anywhere("services"),
 		soleTrader: head.anywhere("sole-trader"), person: head.whole("person"), tradeName: head.anywhere("trade-name"),
-		company: head.anywhere("company"),
+		company: head.anywhere("company"), servicesInNotice: head.anywhere("services-in-notice"), paperwork: head.anywhere("paperwork"),
 	}
 	labels := []string{head["other"]}
 	for _, s := range sections[1:] {

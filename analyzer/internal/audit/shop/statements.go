@@ -119,7 +119,9 @@ func (set *ruleSet) underLabel(r *rule, p *chosen, i int, foreign map[int]bool) 
 	isOneCharge := isSure && r.each.in(l.label) && !joiner.MatchString(l.label)
 	s.isUnpriced = isOneCharge && s.verdict == lacking && !r.theirs.in(l.label)
 	isSettled := s.verdict == enough && (isLabel || !r.clear.in(anyWords))
-	if isSettled || isLabel {
+	// "Orders and payment" may rightly say nothing on paying.
+	isOwed := p.isNotice() && isFirm || s.verdict == leftOver || set.isKnownThroughout(l.label)
+	if isSettled || isLabel && isOwed {
 		return s, append(indexes, i)
 	}
 	return statement{}, nil

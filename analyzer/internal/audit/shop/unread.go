@@ -43,7 +43,7 @@ func (p *chosen) unreadLines(front *chosen) string {
 	if len(p.lines) >= mostLines {
 		return "only its start was read, because of its length"
 	}
-	isOfTerms := p.is(termsOfSale...) && !p.is(faq) || p.is(topic.Terms)
+	isOfTerms := p.statesOffer() || p.is(topic.Terms)
 	if !isOfTerms {
 		return ""
 	}
