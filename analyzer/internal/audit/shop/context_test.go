@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/unscripted-project/unscripted/fixtures"
@@ -58,6 +59,7 @@ func TestWhoAndWhereWithoutALabel(t *testing.T) {
 		"Unit 2/14 Sample St Exampleton VIC 3000": "address=present",
 		"We planted 40 trees along the road.":     "address=missing",
 		"hello@example.com · +44 113 496 0100":    "phone=present",
+		"Register entry 19 018 340 643":           "phone=missing",
 		"Fax|0113 496 0101":                       "phone=missing",
 		"Our Patience Is Limited":                 "seller=missing",
 	})
@@ -95,6 +97,27 @@ func TestServicesNeedNoSetWording(t *testing.T) {
 		"/refunds": pageOf("en", "<p>These are digital products, so all sales are final.", ""),
 		"/terms":   pageOf("en", "<p>We may correct errors in prices or shipping charges.", ""),
 	}, nil).want(t, "shipping_cost=not_applicable delivery_timing=not_applicable")
+}
+
+func TestALongValueIsNotQuotedAsEmpty(t *testing.T) {
+	row := "その他の費用|ご自宅でお使いになる回線の通信費と電気代は、お客様のご負担でお願いしております。<br>このほか、冬の間は暖房の実費をいただくことにしております。"
+	if d := audit(t, withNotice(asHTML(row)), nil).item("other_fees"); !strings.Contains(d.Evidence, "暖房") {
+		t.Errorf("%+v", d)
+	}
+}
+
+func TestDownloadsBesideGoods(t *testing.T) {
+	wantOfPages(t, "Returns", map[string]string{
+		"Digital products are final.<p>If a book arrives damaged, we send another.": "shipping_cost=missing",
+	})
+}
+
+func TestWhenToPayInRunningText(t *testing.T) {
+	wantOfPages(t, "Terms", map[string]string{
+		"Bouquets can be paid for after we have agreed the flowers.": "payment_timing=present",
+		"Nothing is sent until payment has cleared.":                 "payment_timing=present",
+		"The total is shown before you pay.":                         "payment_timing=missing",
+	})
 }
 
 func TestANoticeSaysWhatIsSold(t *testing.T) {

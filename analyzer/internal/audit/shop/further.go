@@ -15,7 +15,7 @@ import (
 const maxFurther = 20
 
 // telling are the topics of which a second page may say more than the first.
-var telling = []topic.Topic{topic.Notice, topic.Shipping, topic.Returns, topic.Guide, topic.Terms, topic.Contact, topic.About, topic.Pricing}
+var telling = slices.Concat(termsOfSale, []topic.Topic{topic.Terms, topic.Contact, topic.About, topic.Pricing})
 
 // readFurther looks on more pages before the shop is faulted, and keeps those that have something to add.
 // The link check would read them anyway.

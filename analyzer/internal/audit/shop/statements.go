@@ -102,7 +102,8 @@ func (set *ruleSet) underLabel(r *rule, p *chosen, i int, foreign map[int]bool) 
 	indexes, isFirm := valueOf(p.lines, i, r.inner)
 	whole := p.valueText(i, indexes, foreign)
 	s := statement{page: p, label: l.label, value: set.ownPart(r, l.label, whole), hidden: l.hidden}
-	isMenu := l.rest == "" && len(indexes) > 1 && !slices.ContainsFunc(indexes, func(j int) bool { return closest(p.lines[j].node, atom.A) == nil })
+	hasText := slices.ContainsFunc(indexes, func(j int) bool { return closest(p.lines[j].node, atom.A) == nil })
+	isMenu := l.rest == "" && len(indexes) > 1 && !hasText
 	if whole != "" && s.value == "" || isMenu && set.weigh(r, s.value) == lacking || set.isAboutBuyersData(p, s.value) {
 		return statement{}, nil
 	}

@@ -67,7 +67,7 @@ func (set *ruleSet) quote(r *rule, s statement) string {
 	const longest = 60 // letters
 	rows := strings.Split(s.value, "\n")
 	if page.Measure(s.value) > longest {
-		rows = sentences(s.value)
+		rows = slices.DeleteFunc(sentences(s.value), func(row string) bool { return row == "" })
 		i := slices.IndexFunc(rows, func(row string) bool { return set.weigh(r, row) == s.verdict && !strings.HasSuffix(row, "?") })
 		rows = rows[max(i, 0):][:1]
 	}
