@@ -52,6 +52,7 @@ func (a *Analyzer) Analyze(ctx context.Context, address string, options Options)
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
+	gathered.Expect = options.expected(gathered.Page)
 	result := assemble.Page(judgePage(limited, job, gathered))
 
 	result.Version, result.AnalyzedAt, result.DurationMS = Version(), stamp(began), time.Since(began).Milliseconds()
@@ -74,7 +75,7 @@ func judgePage(ctx context.Context, job gather.Job, gathered gather.Result) *jud
 func (a *Analyzer) jobFor(u *url.URL, visit *fetch.Visit, options Options) gather.Job {
 	job := gather.Job{
 		URL: u, From: options.From, NoRender: options.NoRender, Screenshot: options.Screenshot,
-		Expect: options.Expect, Bot: a.Bot(), At: time.Now(),
+		Bot: a.Bot(), At: time.Now(),
 		Visit: visit, Request: outcome.PageRequest(u), Transport: visit, OpenTab: a.openTab, WithRelated: true,
 		SourceMaps: gather.NewSourceMaps(visit),
 		Progress:   func(doing string) { options.announce(Step{Doing: doing}) },

@@ -24,7 +24,7 @@ const (
 	DefaultDelay    = 2 * time.Second
 )
 
-// CrawlOptions adjust a crawl. The zero value works. Screenshot and Expect do not apply.
+// CrawlOptions adjust a crawl. The zero value works. Screenshot does not apply.
 type CrawlOptions struct {
 	Options
 	// MaxPages 0 means all of URLs or of From, and else [DefaultMaxPages].
@@ -70,13 +70,29 @@ func (a *Analyzer) Crawl(ctx context.Context, address string, options CrawlOptio
 		plan.Analyze = func(ctx context.Context, u *url.URL, request fetch.Request) (crawl.Analysis, error) {
 			job := a.jobFor(u, t.Visit, Options{Device: options.Device, NoRender: options.NoRender, From: options.From})
 			job.Request, job.Transport, job.SourceMaps, job.WithRelated = request, assets, sourceMaps, false
-			return analyzeInCrawl(ctx, job, options.BothDevices)
+			return analyzeInCrawl(ctx, job, options)
 		}
 		found, err := crawl.Gather(ctx, t, plan)
 		concluding, cancel := tour.WithGrace(ctx)
 		defer cancel()
-		return crawl.Conclude(concluding, found), err
+		result := crawl.Conclude(concluding, found)
+		result.Device = options.device()
+		return result, err
 	})
+}
+
+// CrawlFindingIDs returns the id of every finding that a crawl's report can have.
+func CrawlFindingIDs() []string { return append(FindingIDs(), crawl.FindingIDs()...) }
+
+// device names the screens as a report does.
+func (o CrawlOptions) device() string {
+	switch {
+	case o.NoRender:
+		return ""
+	case o.BothDevices:
+		return "both"
+	}
+	return string(cmp.Or(o.Device, render.Mobile))
 }
 
 func (o CrawlOptions) plan(site *url.URL) (plan crawl.Plan, _ error) {
@@ -118,15 +134,16 @@ func locateOn(site *url.URL, typed string) (*url.URL, error) {
 	return weburl.Parse(typed)
 }
 
-func analyzeInCrawl(ctx context.Context, job gather.Job, bothDevices bool) (crawl.Analysis, error) {
+func analyzeInCrawl(ctx context.Context, job gather.Job, options CrawlOptions) (crawl.Analysis, error) {
 	limited, cancel := context.WithTimeout(ctx, DefaultTimeout)
 	defer cancel()
 	gathered, err := gather.Page(limited, job)
 	if err != nil {
 		return crawl.Analysis{}, err
 	}
+	gathered.Expect = options.expected(gathered.Page)
 	analysis := crawl.Analysis{Result: gathered, Verdicts: judgePage(limited, job, gathered)}
-	if bothDevices && gathered.Shown != nil {
+	if options.BothDevices && gathered.Shown != nil {
 		limited, cancel := context.WithTimeout(ctx, DefaultTimeout)
 		defer cancel()
 		analysis.Desktop = gather.RenderAgain(limited, job, gathered.Response, string(render.Desktop))

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/render"
 )
@@ -30,6 +31,8 @@ type Options struct {
 	Screenshot bool
 	// Expect holds texts of which the report says whether they are served.
 	Expect []string
+	// ExpectOn, if set, adds such texts for one page, given the URL that was asked for and the one at which its redirects ended.
+	ExpectOn func(asked, final string) []string
 
 	// Owner states that the site is the caller's. The URL's origin may then be on a private
 	// address, and only a robots.txt group that names the bot binds it.
@@ -88,3 +91,11 @@ func (o Options) announce(step Step) {
 }
 
 func (o Options) timeout() time.Duration { return cmp.Or(o.Timeout, DefaultTimeout) }
+
+// expected returns the texts to look for on a page.
+func (o Options) expected(p *evidence.Page) []string {
+	if o.ExpectOn == nil {
+		return o.Expect
+	}
+	return slices.Concat(o.Expect, o.ExpectOn(p.URL.String(), p.Response.URL.String()))
+}

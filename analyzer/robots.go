@@ -51,6 +51,9 @@ func (v RobotsVerdict) String() string {
 // ParseRobots reads the first 500 KiB of a robots.txt.
 func ParseRobots(data []byte) *Robots { return &Robots{file: robots.Parse(data)} }
 
+// PathPattern returns a test of whether a URL's path and query match a pattern, which is written as in robots.txt.
+func PathPattern(pattern string) func(*url.URL) bool { return robots.Pattern(pattern) }
+
 // FetchRobots reads the robots.txt of a URL's origin. Of the options, Owner and Header apply.
 func (a *Analyzer) FetchRobots(ctx context.Context, address string, options Options) (*Robots, error) {
 	site, err := options.open(address)

@@ -17,7 +17,7 @@ func inFormat(t *testing.T, format Format, document Document) string {
 func TestACardThatEndedEarlyDoesNotCallTheSiteDown(t *testing.T) {
 	up := &Card{Outcome: Analyzed, Reachable: true}
 	cut := &Card{Outcome: Unreachable, Reason: "out of time", Incomplete: true}
-	if diff := compareCards(up, cut); diff.Regression {
+	if diff, _ := Compare(up, cut); diff.Regression {
 		t.Errorf("%+v", diff.Worse)
 	}
 	if sheet := inFormat(t, CSV, cut); !strings.Contains(sheet, "Reachable,unknown") || !strings.Contains(sheet, "Out of time") {

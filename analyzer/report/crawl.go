@@ -22,46 +22,28 @@ type Crawl struct {
 	// Unread counts the addresses that the limit on pages left unread, and Skipped those of endless calendars and mazes.
 	Unread  int `json:"unread"`
 	Skipped int `json:"skipped"`
+	// Device is mobile, desktop or both. It is empty if nothing was rendered.
+	Device string `json:"device,omitempty"`
+	// IsList reports that the pages were given, and no link or sitemap was followed.
+	IsList bool `json:"is_list,omitzero"`
+	// Moved holds the addresses that have no entry in Pages, since they redirect to one that has, or off the site.
+	Moved []Move `json:"moved,omitempty"`
+	// EngineNames holds each engine's name by its id.
+	EngineNames map[string]string `json:"engine_names,omitempty"`
+	// Remedies holds what the pages' own findings share, by the key that each of them gives.
+	Remedies map[string]Remedy `json:"remedies,omitempty"`
+}
+
+// A Move is an address, and where it redirects to.
+type Move struct {
+	URL string `json:"url"`
+	To  string `json:"to"`
 }
 
 // SiteSurvival sums up the scores. Both are nil if no page has one.
 type SiteSurvival struct {
 	Median *int `json:"median"`
 	Lowest *int `json:"lowest"`
-}
-
-// A CrawledPage is the gist of a page's analysis.
-type CrawledPage struct {
-	URL        string   `json:"url"`
-	FinalURL   string   `json:"final_url"`
-	HTTPStatus int      `json:"http_status,omitzero"`
-	Outcome    Outcome  `json:"outcome"`
-	Reason     string   `json:"reason,omitempty"`
-	Title      string   `json:"title"`
-	Render     Rendered `json:"render"`
-	Survival   Survival `json:"survival"`
-	// Engines holds each engine's verdict by its id.
-	Engines map[string]Verdict `json:"engines"`
-	// Findings holds the ids of the page's own.
-	Findings []string `json:"findings"`
-	// FoundOn is the first page that links to it.
-	FoundOn   string `json:"found_on,omitempty"`
-	InSitemap bool   `json:"in_sitemap"`
-	// OnlyByScript reports that no chain of served links leads to it from the first page, but one with scripted links does.
-	OnlyByScript bool `json:"only_by_script"`
-	// MobileLacks holds the start of the first main passages that only the desktop page shows, if both were rendered.
-	MobileLacks []string `json:"mobile_lacks,omitempty"`
-}
-
-// Rendered is the gist of a [Render].
-type Rendered struct {
-	Status RenderStatus `json:"status"`
-	Reason string       `json:"reason"`
-}
-
-// asPage returns the parts that a page's report has too.
-func (p CrawledPage) asPage() *Page {
-	return &Page{Outcome: p.Outcome, Survival: p.Survival, Render: Render{Status: p.Render.Status, Reason: p.Render.Reason}}
 }
 
 func (c *Crawl) outline() write.Outline {
@@ -102,6 +84,8 @@ func (c *Crawl) count(test func(CrawledPage) bool) (n int) {
 	}
 	return n
 }
+
+func isPartial(p CrawledPage) bool { return p.Render.Status == Partial }
 
 func losesText(p CrawledPage) bool { return p.Survival.Score != nil && *p.Survival.Score < 100 }
 

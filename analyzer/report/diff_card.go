@@ -10,14 +10,14 @@ import (
 )
 
 // compareCards compares what both cards know: a lookup that failed has changed nothing.
-func compareCards(before, after *Card) *Diff {
-	d := &Diff{SchemaVersion: SchemaVersion, Kind: "diff", URL: after.URL}
+func (d *Diff) compareCards(before, after *Card) {
+	d.URL = after.URL
 	d.warnIfDifferent("the domains differ", before.Domain, after.Domain)
 	if before.whyUnreached() == "" && after.whyUnreached() == "" {
 		d.compareYesOrNo("reachable", "Reachable", before.Reachable, after.Reachable)
 	}
-	if (before.Reachable || !before.Incomplete) && (after.Reachable || !after.Incomplete) {
-		d.compareScores(&Page{Outcome: before.Outcome}, &Page{Outcome: after.Outcome})
+	if (before.Reachable || !before.Incomplete) && (after.Reachable || !after.Incomplete) && before.Outcome != after.Outcome {
+		d.record(directionOf(before.Outcome == Analyzed, after.Outcome == Analyzed), outcomeChanged(before.Outcome, after.Outcome))
 	}
 	if before.HTTPS != nil && after.HTTPS != nil {
 		d.compareYesOrNo("https", "HTTPS", *before.HTTPS, *after.HTTPS)
@@ -35,7 +35,7 @@ func compareCards(before, after *Card) *Diff {
 	}
 	if was, now := before.Icon, after.Icon; was != nil && now != nil &&
 		was.FromService == now.FromService && !bytes.Equal(was.Data, now.Data) {
-		d.record(0, Change{What: "icon", Text: "The icon changed"})
+		d.record(neutral, Change{What: "icon", Text: "The icon changed"})
 	}
 	if was, now := before.Certificate, after.Certificate; was != nil && now != nil {
 		d.compareText("certificate", "Certificate's problem", was.Problem, now.Problem)
@@ -52,15 +52,13 @@ func compareCards(before, after *Card) *Diff {
 	if was, now := before.FirstArchived, after.FirstArchived; was != nil && now != nil {
 		d.compareText("first_archived", "First archived", strconv.Itoa(*was), strconv.Itoa(*now))
 	}
-	d.Regression = len(d.Worse) > 0
-	return d
 }
 
 func (c *Card) hasContent() bool { return c.Outcome == Analyzed || !c.KeptFrom.IsZero() }
 
 func (d *Diff) compareYesOrNo(what, name string, was, now bool) {
 	if was != now {
-		d.record(oneIf(now)-oneIf(was), Change{
+		d.record(directionOf(was, now), Change{
 			What: what, Text: fmt.Sprintf("%s: %s → %s", name, yesOrNo(name, was).Value, yesOrNo(name, now).Value),
 		})
 	}
@@ -68,7 +66,7 @@ func (d *Diff) compareYesOrNo(what, name string, was, now bool) {
 
 func (d *Diff) compareText(what, name, was, now string) {
 	if was != now {
-		d.record(0, Change{What: what, Text: fmt.Sprintf("%s: %s → %s", name, cmp.Or(was, "none"), cmp.Or(now, "none"))})
+		d.record(neutral, Change{What: what, Text: fmt.Sprintf("%s: %s → %s", name, cmp.Or(was, "none"), cmp.Or(now, "none"))})
 	}
 }
 
@@ -91,7 +89,7 @@ func (d *Diff) compareIdentities(before, after *Card) {
 		others := lacks.Identity.table("", lacks.short).Rows
 		for _, fact := range has.Identity.table("", has.short).Rows {
 			if !slices.ContainsFunc(others, func(other []string) bool { return slices.Equal(other[:2], fact[:2]) }) {
-				d.record(0, Change{What: "identity", Text: fmt.Sprintf("%s %s: %s", fact[0], verb, fact[1])})
+				d.record(neutral, Change{What: "identity", Text: fmt.Sprintf("%s %s: %s", fact[0], verb, fact[1])})
 			}
 		}
 	}

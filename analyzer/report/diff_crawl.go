@@ -1,79 +1,204 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 )
 
-// compareCrawls compares the pages that both have. Two crawls of a large site need not reach the same ones.
-func compareCrawls(before, after *Crawl) *Diff {
-	d := &Diff{SchemaVersion: SchemaVersion, Kind: "diff", URL: after.URL}
+// A crawlDiff compares two crawls, page by page.
+type crawlDiff struct {
+	diff          *Diff
+	before, after *Crawl
+	hosts         ownHosts
+	// earlier and later find a page by the keys of its addresses.
+	earlier, later pageIndex
+	// arrivals are the pages that only the newer crawl has.
+	arrivals  []*CrawledPage
+	movedText map[uint32]bool
+	// notLookedFor and newlyLookedFor are the blind spots of the newer crawl and of the older one.
+	notLookedFor, newlyLookedFor []string
+}
+
+func (d *Diff) compareCrawls(before, after *Crawl) {
+	d.URL = after.URL
+	d.warnOfCrawls(before, after)
+	c := &crawlDiff{diff: d, before: before, after: after, hosts: slices.Concat(before.hosts(), after.hosts())}
+	c.earlier, c.later = indexPages(before, c.hosts), indexPages(after, c.hosts)
+	c.notLookedFor, c.newlyLookedFor = after.blindSpots(), before.blindSpots()
+	pairs, absent := c.match()
+	c.movedText = newlyServed(pairs, c.arrivals)
+
+	compared := 0
+	for _, pair := range pairs {
+		p := c.pageDiff(pair)
+		p.compare()
+		if p.now.sight() > sawNothing && !p.was.gotNoAnswer() {
+			compared++
+		}
+	}
+	c.explainAbsences(absent)
+	c.compareArrivals()
+	c.compareSiteFindings()
+	switch {
+	case compared == 0 && after.Outcome != Analyzed:
+		d.Inconclusive = "the newer crawl could not read the site"
+	case compared == 0:
+		d.Inconclusive = "no page was read in both crawls"
+	case after.Incomplete:
+		d.Inconclusive = "the newer crawl is incomplete: " + after.IncompleteReason
+	}
+}
+
+func (d *Diff) warnOfCrawls(before, after *Crawl) {
 	d.warnIfDifferent("the program's versions differ", before.Version, after.Version)
-	d.warnIfDifferent("the URLs differ", before.URL, after.URL)
-	if after.Incomplete && !before.Incomplete {
-		d.record(-1, Change{What: "outcome", Text: "The crawl is incomplete: " + after.IncompleteReason})
+	d.warnOfAddresses(before.URL, after.URL)
+	if before.Device == "desktop" || after.Device == "desktop" {
+		d.warnIfDifferent("the devices differ", before.Device, after.Device)
 	}
-	earlier := map[string]CrawledPage{}
-	for _, p := range before.Pages {
-		earlier[p.URL] = p
+	if after.Unread > 0 {
+		d.Warnings = append(d.Warnings, fmt.Sprintf("the newer crawl left %d of the site's addresses unread", after.Unread))
 	}
-	// gained and lost count, for each id, the pages that have newly got a finding or are rid of it.
-	gained, lost, added := map[string]int{}, map[string]int{}, 0
-	for _, now := range after.Pages {
-		was, known := earlier[now.URL]
-		delete(earlier, now.URL)
-		if !known {
-			added++
-			continue
-		}
-		d.compareCrawledPage(after.short(now.URL), was, now)
-		for _, id := range now.Findings {
-			gained[id] += oneIf(!slices.Contains(was.Findings, id))
-		}
-		for _, id := range was.Findings {
-			lost[id] += oneIf(!slices.Contains(now.Findings, id) && (now.Render.Status == Complete || now.Render.Status == was.Render.Status))
-		}
-	}
-	if added+len(earlier) > 0 {
-		d.record(0, Change{What: "page", Text: fmt.Sprintf("%s read only now, and %d only before", phrase.Plural(added, "page"), len(earlier))})
-	}
-	d.compareSiteFindings(before, after, gained, lost)
-	d.Regression = len(d.Worse) > 0
-	return d
-}
-
-func (d *Diff) compareCrawledPage(name string, was, now CrawledPage) {
-	var own Diff
-	own.compareScores(was.asPage(), now.asPage())
-	for gain, changes := range [][]Change{own.Worse, own.Other, own.Better} {
-		for _, change := range changes {
-			change.URL, change.Text = now.URL, name+": "+change.Text
-			d.record(gain-1, change)
-		}
+	lacksContent := func(p CrawledPage) bool { return p.Outcome == Analyzed && p.Content == nil }
+	if before.count(lacksContent)+after.count(lacksContent) > 0 {
+		d.Warnings = append(d.Warnings, "a crawl holds no record of some pages' content, so their text is compared by its length, "+
+			"and their prices, structured data and canonical URLs are not checked")
 	}
 }
 
-func (d *Diff) compareSiteFindings(before, after *Crawl, gained, lost map[string]int) {
-	has := func(c *Crawl, id string) bool {
-		return slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.ID == id })
+// hosts returns the one at which the crawl began, and the one to which that led.
+func (c *Crawl) hosts() ownHosts {
+	if len(c.Pages) == 0 {
+		return hostsOf(c.URL)
 	}
-	told := map[string]bool{}
-	for _, f := range after.Findings {
-		if (!has(before, f.ID) || gained[f.ID] > 0) && !told[f.ID] {
-			told[f.ID] = true
-			d.record(-oneIf(f.Severity.AtLeast(Warning)), Change{
-				What: "finding", ID: f.ID, Text: fmt.Sprintf("New or on more pages (%s): %s", f.Severity, f.Title),
-			})
+	return hostsOf(c.URL, c.Pages[0].FinalURL)
+}
+
+// isList also knows a report that does not say so, by its pages, to which nothing leads.
+func (c *Crawl) isList() bool {
+	isFound := func(p CrawledPage) bool { return p.FoundOn != "" || p.InSitemap }
+	return c.IsList || c.From == "" && len(c.Pages) > 1 && c.count(isFound) == 0
+}
+
+// isExhaustive reports that the crawl read every page to which it found a way.
+func (c *Crawl) isExhaustive() bool { return c.whyNotExhaustive() == "" }
+
+func (c *Crawl) whyNotExhaustive() string {
+	switch {
+	case c.Outcome != Analyzed:
+		return "could not read the site"
+	case c.Incomplete:
+		return "is incomplete"
+	case c.isList():
+		return "read only a list of pages"
+	case c.Unread > 0:
+		return "stopped at its limit of pages"
+	case c.Skipped > 0 && c.From == "":
+		return "did not follow every link"
+	}
+	return ""
+}
+
+// readItsSitemaps reports that the crawl knows all that the site's sitemaps list.
+func (c *Crawl) readItsSitemaps() bool {
+	hasProblem := slices.ContainsFunc(c.Sitemaps, func(s Sitemap) bool { return s.Problem != "" })
+	return c.Outcome == Analyzed && !c.Incomplete && !c.isList() && !hasProblem
+}
+
+// blindSpots returns the ids of the findings that the crawl could not have had.
+func (c *Crawl) blindSpots() (ids []string) {
+	hasComparedScreens := c.Device == "both" || slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.ID == "mobile-lacks" })
+	if !hasComparedScreens {
+		ids = append(ids, "mobile-lacks")
+	}
+	if !c.readItsSitemaps() {
+		ids = append(ids, "sitemap-entry-broken", "sitemap-entry-noindex", "sitemap-entry-disallowed")
+	}
+	if c.isList() {
+		ids = append(ids, "reachable-only-by-script")
+	}
+	if c.isList() || c.Outcome != Analyzed || c.Incomplete {
+		ids = append(ids, "sitemap-unreadable")
+	}
+	return ids
+}
+
+func (c *crawlDiff) pageDiff(pair pagePair) *pageDiff {
+	return &pageDiff{
+		diff: c.diff, was: c.before.sighting(*pair.was), now: c.after.sighting(*pair.now), hosts: c.hosts, name: c.name(pair.was),
+		movedText: c.movedText, notLookedFor: c.notLookedFor, newlyLookedFor: c.newlyLookedFor,
+	}
+}
+
+// name is a page's path, with its host if that is not the site's own.
+func (c *crawlDiff) name(p *CrawledPage) string {
+	if c.hosts.has(p.URL) {
+		return phrase.Short(p.URL, p.URL)
+	}
+	return phrase.Excerpt(p.URL)
+}
+
+func (c *crawlDiff) record(way direction, p *CrawledPage, change Change) {
+	change.URL, change.page = p.URL, c.name(p)
+	c.diff.record(way, change)
+}
+
+// compareArrivals holds a finding against a new page only if the site is known not to have had that fault.
+// Otherwise every new article on a faulty template would be a regression.
+func (c *crawlDiff) compareArrivals() {
+	isKnown := map[string]bool{}
+	for _, f := range c.before.Findings {
+		isKnown[f.ID] = f.ID != "page-error" && (isKnown[f.ID] || f.Severity.AtLeast(Warning))
+	}
+	wasRendered := c.before.count(func(p CrawledPage) bool { return p.Render.Status == Complete }) > 0
+	isNews := c.before.isExhaustive()
+	for _, p := range c.arrivals {
+		if isNews {
+			c.record(neutral, p, Change{What: pageChange, Text: "New in the crawl"})
+		} else {
+			c.record(neutral, p, Change{What: pageChange, Text: "Read only by the newer crawl"})
 		}
-	}
-	sawAll := !after.Incomplete && after.Unread == 0 && after.count(isPartial) == 0
-	for _, f := range before.Findings {
-		if !has(after, f.ID) && (lost[f.ID] > 0 || sawAll) {
-			d.record(1, Change{What: "finding", ID: f.ID, Text: "Fixed: " + f.Title})
+		for _, f := range c.after.FindingsOf(*p) {
+			wasUnseen := slices.Contains(c.newlyLookedFor, f.ID) || slices.Contains(renderFindings, f.ID) && !wasRendered
+			isDueToHost := f.ID == "canonical-elsewhere" && p.Content != nil && c.hosts.has(p.Content.Canonical)
+			if f.Severity.AtLeast(Warning) && !isDueToHost {
+				c.record(worse.onlyIf(isNews && !isKnown[f.ID] && !wasUnseen), p, newFinding(f))
+			}
 		}
 	}
 }
 
-func isPartial(p CrawledPage) bool { return p.Render.Status == Partial }
+func (c *crawlDiff) compareSiteFindings() {
+	find := func(in *Crawl, id string) (Finding, bool) {
+		i := slices.IndexFunc(in.Findings, func(f Finding) bool { return f.ID == id })
+		if i < 0 {
+			return Finding{}, false
+		}
+		return in.Findings[i], true
+	}
+	for _, now := range c.after.SiteFindings() {
+		was, isKnown := find(c.before, now.ID)
+		change := newFinding(now)
+		if isKnown {
+			change.Text = fmt.Sprintf("%s, and %d before", now.Title, was.Pages)
+		}
+		switch {
+		case !isKnown || now.Pages > was.Pages:
+			c.diff.record(worse.onlyIf(now.Severity.AtLeast(Warning) && !slices.Contains(c.newlyLookedFor, now.ID)), change)
+		case now.Pages < was.Pages:
+			c.diff.record(better.onlyIf(!slices.Contains(c.notLookedFor, now.ID)), change)
+		}
+	}
+	for _, was := range c.before.SiteFindings() {
+		_, remains := find(c.after, was.ID)
+		switch {
+		case remains:
+		case slices.Contains(c.notLookedFor, was.ID):
+			c.diff.record(unchecked, unprovenFinding(was, "the newer crawl "+cmp.Or(c.after.whyNotExhaustive(), "could not read every sitemap")))
+		default:
+			c.diff.record(better, fixedFinding(was))
+		}
+	}
+}

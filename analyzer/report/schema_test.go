@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"reflect"
 	"strings"
 	"testing"
@@ -41,6 +42,9 @@ var enums = []func(reflect.Type) *jsonschema.Schema{
 
 func TestGeneratedSchema(t *testing.T) {
 	reflector := jsonschema.Reflector{AllowAdditionalProperties: true, Anonymous: true, Mapper: func(t reflect.Type) *jsonschema.Schema {
+		if t == reflect.TypeFor[Fingerprints]() {
+			return &jsonschema.Schema{Type: "string"}
+		}
 		for _, schemaOf := range enums {
 			if schema := schemaOf(t); schema != nil {
 				return schema
@@ -54,10 +58,13 @@ func TestGeneratedSchema(t *testing.T) {
 	for name, comment := range reflector.CommentMap {
 		reflector.CommentMap[name] = strings.NewReplacer("\n", " ", " nil", " null").Replace(comment)
 	}
+	root := reflector.Reflect(&Page{})
+	maps.Copy(root.Definitions, reflector.Reflect(&Crawl{}).Definitions)
+	maps.Copy(root.Definitions, reflector.Reflect(&Diff{}).Definitions)
 	var schema bytes.Buffer
 	encoder := json.NewEncoder(&schema)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(reflector.Reflect(&Page{})); err != nil {
+	if err := encoder.Encode(root); err != nil {
 		t.Fatal(err)
 	}
 	fixtures.Generated(t, "../../docs/report.schema.json", schema.Bytes())

@@ -38,7 +38,7 @@ func written(t *testing.T, format Format, document Document) string {
 
 func TestAPagesTextStaysText(t *testing.T) {
 	p := hostileReport()
-	d := comparePages(&Page{Version: "v1"}, p)
+	d, _ := Compare(&Page{Version: "v1"}, p)
 	markdown := written(t, Markdown, p) + written(t, Markdown, d)
 	var converted strings.Builder
 	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &converted); err != nil {

@@ -84,6 +84,12 @@ func compile(path string) pattern {
 	return p
 }
 
+// Pattern returns a test of whether a rule with that path would apply to a URL.
+func Pattern(path string) func(*url.URL) bool {
+	p := compile(path)
+	return func(u *url.URL) bool { return p.matches(canonical(u.RequestURI())) }
+}
+
 // matches takes each part at its first occurrence, which is always safe, so it never backtracks.
 func (p pattern) matches(target string) bool {
 	rest, ok := strings.CutPrefix(target, p.parts[0])

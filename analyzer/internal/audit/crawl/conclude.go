@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -15,13 +16,16 @@ import (
 func Conclude(ctx context.Context, found Found) *report.Crawl {
 	result := &report.Crawl{
 		Kind: "crawl", Sitemaps: found.Sitemaps, Unread: found.Unread + found.Overflow, Skipped: found.Skipped, NotChecked: found.leftOut(),
+		IsList: found.isList, Moved: found.Moved, EngineNames: map[string]string{},
+	}
+	for _, vendor := range engine.Engines() {
+		result.EngineNames[vendor.ID] = vendor.Name
 	}
 	var scores []int
 	var shared templates
 	for i, p := range found.Pages {
 		entry := p.Kept.CrawledPage
 		entry.InSitemap, entry.OnlyByScript = p.InSitemap, p.OnlyByScript
-		entry.Findings = append(slices.Clip(entry.Findings), siteFindingsOf(p)...)
 		if p.FoundOn != nil && i > 0 {
 			entry.FoundOn = p.FoundOn.URL.String()
 		}
@@ -33,6 +37,10 @@ func Conclude(ctx context.Context, found Found) *report.Crawl {
 		}
 		for _, finding := range p.Kept.findings {
 			shared.add(finding, p.Node)
+			result.AddFinding(&entry, finding.Finding)
+		}
+		for _, finding := range found.siteFindingsOf(p) {
+			result.AddFinding(&entry, finding)
 		}
 		result.Pages = append(result.Pages, entry)
 	}

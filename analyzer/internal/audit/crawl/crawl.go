@@ -4,12 +4,12 @@ package crawl
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/address"
+	"github.com/unscripted-project/unscripted/analyzer/internal/assemble"
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
@@ -49,6 +49,7 @@ type gist struct {
 type Found struct {
 	walk.Result[gist]
 	robots map[string]evidence.Robots
+	isList bool
 }
 
 // Gather returns what it has read, also with an error.
@@ -76,7 +77,7 @@ func Gather(ctx context.Context, t *tour.Tour, plan Plan) (Found, error) {
 		return t.Sitemaps(ctx, t.Start, walk.MaxSitemaps, add)
 	}
 	result, err := walk.Run(ctx, t, walk.Plan[gist]{Only: plan.Only, MaxBeyondFiles: plan.MaxBeyondFiles, Visit: visit, Lists: lists})
-	return Found{result, t.KnownRobots()}, err
+	return Found{result, t.KnownRobots(), plan.Only != nil}, err
 }
 
 func visitOf(a Analysis) walk.Visit[gist] {
@@ -93,27 +94,13 @@ func visitOf(a Analysis) walk.Visit[gist] {
 }
 
 func gistOf(a Analysis) gist {
-	p := a.Verdicts
-	g := gist{
-		URL: p.URL.String(), FinalURL: p.Response.URL.String(), HTTPStatus: p.Response.Status, Outcome: p.Outcome, Reason: p.Reason,
-		Survival: p.Survival, Render: report.Rendered{Status: p.Render.Status, Reason: p.Render.Reason}, Engines: map[string]report.Verdict{},
-		findings: slices.Clone(p.Findings),
-	}
-	if side := p.Fullest(); side != nil {
-		g.Title = fmt.Sprintf("%.200s", side.Title)
-	}
-	for _, engine := range p.Engines {
-		g.Engines[engine.ID] = engine.Verdict
-	}
+	g := gist{CrawledPage: assemble.Page(a.Verdicts).Gist(), findings: slices.Clone(a.Verdicts.Findings)}
 	if lacks := mobileLacks(a); lacks != nil {
 		g.MobileLacks = lacks.Evidence
 		g.findings = append(g.findings, check.Finding{Finding: *lacks})
 	}
 	for i, finding := range g.findings {
 		g.findings[i].Evidence = []string{finding.Evidence[0]}
-		if !slices.Contains(g.Findings, finding.ID) {
-			g.Findings = append(g.Findings, finding.ID)
-		}
 	}
 	return g
 }

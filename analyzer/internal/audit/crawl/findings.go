@@ -6,71 +6,82 @@ import (
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/check"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-// The findings that a page has only as a part of its site.
-const (
-	onlyByScript = "reachable-only-by-script"
-	entryBroken  = "sitemap-entry-broken"
-	entryNoindex = "sitemap-entry-noindex"
+// The findings that only a site can have. Their titles are about all the pages that share one.
+var (
+	onlyByScript = report.Finding{
+		ID: "reachable-only-by-script", Severity: report.Info, Grade: report.Measured, Title: "Pages that only scripted links lead to",
+		Consequence: "Among the pages that were read, no served link leads there. " +
+			"A crawler without JavaScript finds them only if a sitemap lists them.",
+		Fix: "Serve the links as <a href> in the HTML, and list the pages in a sitemap.",
+	}
+	sitemapUnreadable = report.Finding{
+		ID: "sitemap-unreadable", Severity: report.Warning, Grade: report.VendorRule, Title: "Sitemaps that cannot be read whole",
+		Consequence: "Crawlers miss the pages that only they list.",
+		Fix:         "Repair the file, or stop naming it in robots.txt and in the sitemap index.",
+	}
+	entryBroken     = badEntries("sitemap-entry-broken", "answer with an error", "Repair those pages")
+	entryDisallowed = badEntries("sitemap-entry-disallowed", "robots.txt disallows", "Allow them in robots.txt")
+	entryNoindex    = badEntries("sitemap-entry-noindex", "say noindex", "Remove noindex")
 )
 
-func siteFindingsOf(p walk.Page[gist]) (ids []string) {
-	if p.OnlyByScript && p.Kept.Outcome == report.Analyzed {
-		ids = append(ids, onlyByScript)
-	}
-	if p.InSitemap && p.Kept.Outcome == report.HTTPError {
-		ids = append(ids, entryBroken)
-	}
-	if p.InSitemap && slices.Contains(p.Kept.Findings, "noindex") {
-		ids = append(ids, entryNoindex)
-	}
-	return ids
+// FindingIDs returns the ids of the findings that a crawl has besides those of a page.
+func FindingIDs() []string {
+	return []string{onlyByScript.ID, mobileLacksID, sitemapUnreadable.ID, entryBroken.ID, entryDisallowed.ID, entryNoindex.ID}
 }
 
-func (f Found) siteFindings(disallowed []string) []report.Finding {
-	var unreadable, broken, noindex, scripted []string
+// siteFindingsOf returns the findings that a page has only as a part of its site.
+func (f Found) siteFindingsOf(p walk.Page[gist]) (findings []report.Finding) {
+	add := func(finding report.Finding, title, evidence string) {
+		finding.Title, finding.Evidence = title, []string{nameOf(p.Node, f.Start) + evidence}
+		findings = append(findings, finding)
+	}
+	const unlinked = "Only scripted links lead to the page"
+	switch {
+	case !p.OnlyByScript || p.Kept.Outcome != report.Analyzed:
+	case p.InSitemap:
+		add(onlyByScript, unlinked, ", which the sitemap lists")
+	default:
+		unlisted := onlyByScript
+		unlisted.Severity = report.Warning
+		add(unlisted, unlinked, ", linked from "+nameOf(p.FoundOn, f.Start))
+	}
+	if p.InSitemap && p.Kept.Outcome == report.HTTPError {
+		add(entryBroken, "A sitemap lists the page, which answers with an error", ": "+p.Kept.Reason)
+	}
+	if p.InSitemap && slices.ContainsFunc(p.Kept.findings, func(own check.Finding) bool { return own.ID == "noindex" }) {
+		add(entryNoindex, "A sitemap lists the page, which says noindex", " says noindex")
+	}
+	return findings
+}
+
+func (f Found) siteFindings(disallowed []string) (findings []report.Finding) {
+	lines := map[string][]string{entryDisallowed.ID: disallowed}
 	for _, file := range f.Sitemaps {
 		if file.Broken {
-			unreadable = append(unreadable, file.URL+": "+file.Problem)
+			lines[sitemapUnreadable.ID] = append(lines[sitemapUnreadable.ID], file.URL+": "+file.Problem)
 		}
 	}
-	severity := report.Info
+	isWarning := map[string]bool{}
 	for _, p := range f.Pages {
-		name := nameOf(p.Node, f.Start)
-		for _, id := range siteFindingsOf(p) {
-			switch {
-			case id == entryBroken:
-				broken = append(broken, name+": "+p.Kept.Reason)
-			case id == entryNoindex:
-				noindex = append(noindex, name+" says noindex")
-			case p.InSitemap:
-				scripted = append(scripted, name+", which the sitemap lists")
-			default:
-				severity = report.Warning
-				scripted = append(scripted, name+", linked from "+nameOf(p.FoundOn, f.Start))
-			}
+		for _, own := range f.siteFindingsOf(p) {
+			lines[own.ID] = append(lines[own.ID], own.Evidence...)
+			isWarning[own.ID] = isWarning[own.ID] || own.Severity == report.Warning
 		}
 	}
-	return slices.Concat(
-		counting(scripted, report.Finding{
-			ID: onlyByScript, Severity: severity, Grade: report.Measured, Title: "Pages that only scripted links lead to",
-			Consequence: "Among the pages that were read, no served link leads there. " +
-				"A crawler without JavaScript finds them only if a sitemap lists them.",
-			Fix: "Serve the links as <a href> in the HTML, and list the pages in a sitemap.",
-		}),
-		counting(unreadable, report.Finding{
-			ID: "sitemap-unreadable", Severity: report.Warning, Grade: report.VendorRule, Title: "Sitemaps that cannot be read whole",
-			Consequence: "Crawlers miss the pages that only they list.",
-			Fix:         "Repair the file, or stop naming it in robots.txt and in the sitemap index.",
-		}),
-		counting(broken, badEntries(entryBroken, "answer with an error", "Repair those pages")),
-		counting(disallowed, badEntries("sitemap-entry-disallowed", "robots.txt disallows", "Allow them in robots.txt")),
-		counting(noindex, badEntries(entryNoindex, "say noindex", "Remove noindex")))
+	for _, finding := range []report.Finding{onlyByScript, sitemapUnreadable, entryBroken, entryDisallowed, entryNoindex} {
+		if isWarning[finding.ID] {
+			finding.Severity = report.Warning
+		}
+		findings = append(findings, counting(lines[finding.ID], finding)...)
+	}
+	return findings
 }
 
 func badEntries(id, fault, fix string) report.Finding {

@@ -9,6 +9,8 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
+const mobileLacksID = "mobile-lacks"
+
 // mobileLacks returns a finding about the desktop page's main text that the mobile page does not show, or nil.
 func mobileLacks(a Analysis) *report.Finding {
 	const mostEvidence = 5
@@ -21,7 +23,7 @@ func mobileLacks(a Analysis) *report.Finding {
 		isAbsent[match.Text] = isAbsent[match.Text] || match.Status == survival.Scripted
 	}
 	finding := &report.Finding{
-		ID: "mobile-lacks", Severity: report.Info, Grade: report.Measured, Title: "The mobile page lacks text that the desktop page shows",
+		ID: mobileLacksID, Severity: report.Info, Grade: report.Measured, Title: "The mobile page lacks text that the desktop page shows",
 		Consequence: "Google indexes the mobile page. Text that is not in it is not found, and text that it hides is kept from most visitors.",
 		Fix:         "Give both screens the same content, in a tab or a fold where space is short.",
 	}

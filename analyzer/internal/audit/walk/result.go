@@ -14,6 +14,8 @@ type Result[T any] struct {
 	Start    *url.URL
 	Pages    []Page[T]
 	Sitemaps []report.Sitemap
+	// Moved are the addresses that redirect to a page which was read under another, or off the site.
+	Moved []report.Move
 	// Listed are the addresses that the site's lists name, read or not.
 	Listed []*Node
 	LeftOut
@@ -45,7 +47,7 @@ type LeftOut struct {
 
 func (w *walker[T]) result(isFull bool) Result[T] {
 	r := Result[T]{
-		Start: w.Start, Pages: w.pages, Sitemaps: w.sitemaps, IsFull: isFull, MaxPages: w.MaxPages,
+		Start: w.Start, Pages: w.pages, Sitemaps: w.sitemaps, Moved: w.moved, IsFull: isFull, MaxPages: w.MaxPages,
 		Unread: w.frontier.waiting() + w.files.unread(w.frontier), Skipped: w.frontier.skipped, Overflow: w.frontier.overflow,
 		Refused: max(0, w.refused-w.MaxPages), Beyond: slices.Sorted(maps.Keys(w.beyond)),
 		HostFiles: slices.DeleteFunc(w.files.ofHost, func(name string) bool { return w.files.read[name] }),

@@ -59,6 +59,7 @@ type walker[T any] struct {
 	files    folderFiles
 	pages    []Page[T]
 	sitemaps []report.Sitemap
+	moved    []report.Move
 	// refused counts the pages that may not be requested.
 	refused int
 	// private holds, by key, the links that are never followed.
@@ -164,7 +165,7 @@ func (w *walker[T]) visit(ctx context.Context, n *Node) (Visit[T], error) {
 		return v, err
 	}
 	n.taken = true
-	end := v.Response.URL
+	asked, end := n.URL, v.Response.URL
 	if len(w.pages) == 0 && w.plan.Only == nil && v.Outcome == report.Analyzed {
 		w.Start, w.frontier.home = end, address.Host(end)
 	}
@@ -172,6 +173,7 @@ func (w *walker[T]) visit(ctx context.Context, n *Node) (Visit[T], error) {
 		n = w.afterRedirect(n, end)
 	}
 	if errors.Is(v.FetchErr, errElsewhere) {
+		w.moved = append(w.moved, report.Move{URL: asked.String(), To: end.String()})
 		return v, nil
 	}
 	w.pages = append(w.pages, Page[T]{Node: n, Kept: v.Kept})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read"
+	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
 )
 
@@ -39,5 +40,19 @@ func TestAFailingCheckIsAnErrorAndNoFinding(t *testing.T) {
 	findings, err := failing.apply(&facts{Page: &compare.Page{Facts: &read.Facts{}}})
 	if findings != nil || err == nil || !strings.Contains(err.Error(), "the check failing failed") {
 		t.Errorf("findings = %+v, error = %v", findings, err)
+	}
+}
+
+func TestADiffKnowsWhichChecksNeedARender(t *testing.T) {
+	served := &report.Page{Outcome: report.Analyzed, Render: report.Render{Status: report.Skipped}}
+	for _, c := range All {
+		rendered := &report.Page{
+			Outcome: report.Analyzed, Render: report.Render{Status: report.Complete},
+			Findings: []report.Finding{{ID: c.ID, Severity: report.Warning}},
+		}
+		diff, err := report.Compare(served, rendered)
+		if err != nil || c.needs >= rendering && diff.Regression {
+			t.Errorf("%s is called new, though the older run could not have seen it (%v)", c.ID, err)
+		}
 	}
 }

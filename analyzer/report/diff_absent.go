@@ -1,0 +1,162 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+)
+
+// holdsTextOf reports whether a page has nearly all the main text that another had.
+func (p *CrawledPage) holdsTextOf(was *CrawledPage) bool {
+	if p.Content == nil || was.Content == nil {
+		return p.Title == was.Title && was.Survival.MainChars > 0 && p.Survival.MainChars == was.Survival.MainChars
+	}
+	text := textdiff.Compare(was.passages(), p.passages(), func(uint32) bool { return false })
+	return text.Total > 0 && 100*(text.Total-text.Kept) <= lostShare*text.Total
+}
+
+// absences says what became of the pages that only the older crawl has.
+type absences struct {
+	*crawlDiff
+	// byOpening finds an arrival by its longer passages, or by its title.
+	byOpening map[string]*CrawledPage
+	// vacancies counts the arrivals by the page that links to them. Each may take the place of one absent page.
+	vacancies map[string]int
+	isUnseen  map[*CrawledPage]bool
+	// whyNotExhaustive is about the newer crawl.
+	whyNotExhaustive string
+}
+
+func (c *crawlDiff) explainAbsences(absent []*CrawledPage) {
+	a := absences{c, map[string]*CrawledPage{}, map[string]int{}, map[*CrawledPage]bool{}, c.after.whyNotExhaustive()}
+	for _, p := range c.arrivals {
+		if p.Outcome == Analyzed {
+			a.vacancies[c.hosts.looseKey(p.FoundOn)]++
+			for _, key := range p.openings() {
+				a.byOpening[key] = p
+			}
+		}
+	}
+	for _, was := range absent {
+		a.explain(was)
+	}
+}
+
+func (p *CrawledPage) openings() (keys []string) {
+	if p.Content != nil {
+		for id := range p.Content.Openings {
+			keys = append(keys, id)
+		}
+	}
+	slices.Sort(keys)
+	return append(keys, p.Title)
+}
+
+func (a absences) explain(was *CrawledPage) {
+	tell := func(way direction, text string) { a.record(way, was, Change{What: pageChange, Text: text}) }
+	target := cmp.Or(a.later.at(was.FinalURL), a.later.at(was.URL))
+	offSite := a.later.moves[a.hosts.looseKey(was.FinalURL)]
+	why := a.whyUnseen(was)
+	wasRead := was.Outcome == Analyzed
+	switch {
+	case target != nil && !wasRead:
+		isFixed := was.Outcome == HTTPError && target.Outcome == Analyzed
+		tell(better.onlyIf(isFixed), "The address now redirects to "+a.name(target))
+	case target != nil && target.holdsTextOf(was):
+		tell(neutral, "The page now redirects to "+a.name(target))
+	case target != nil:
+		tell(worse, "The page now redirects to "+a.name(target)+", which lacks its text")
+	case offSite != "":
+		tell(unchecked, "The page now redirects to "+phrase.Excerpt(offSite)+", which was not read")
+	case why != "":
+		a.isUnseen[was] = true
+		tell(unchecked, "The page was not reached, since "+why)
+	case !wasRead:
+		tell(better.onlyIf(was.Outcome == HTTPError && a.isSourceRead(was)), "No link or sitemap leads to this address any more")
+	default:
+		tell(a.ofUnlinked(was))
+	}
+}
+
+// ofUnlinked judges a page that an exhaustive crawl did not come upon. Unless the site is a folder, nobody asked for it.
+func (a absences) ofUnlinked(was *CrawledPage) (direction, string) {
+	heir, source := a.heirOf(was), a.hosts.looseKey(was.FoundOn)
+	switch {
+	case a.after.From != "" && heir != nil:
+		return worse, "The page is gone. Its text is now at " + a.name(heir) + ", to which it should redirect"
+	case a.after.From != "":
+		return worse, "The page is gone"
+	case heir != nil:
+		a.compareHeir(was, heir)
+		return unchecked, "Whether it redirects to " + a.name(heir) + ", where its text now is"
+	case was.FoundOn != "" && !was.InSitemap && a.vacancies[source] > 0:
+		a.vacancies[source]--
+		a.isUnseen[was] = true
+		return unchecked, "The page was not reached, since the link to it has given way to a new one"
+	}
+	return worse, "The page is gone from the site: no link or sitemap leads to it any more"
+}
+
+// heirOf returns the new page that has an absent one's text, or nil.
+func (a absences) heirOf(was *CrawledPage) *CrawledPage {
+	for _, key := range was.openings() {
+		if heir := a.byOpening[key]; heir != nil && heir.holdsTextOf(was) {
+			return heir
+		}
+	}
+	return nil
+}
+
+// compareHeir compares a page with what it has become at another address.
+func (a absences) compareHeir(was, heir *CrawledPage) {
+	a.arrivals = slices.DeleteFunc(a.arrivals, func(p *CrawledPage) bool { return p == heir })
+	moved := *was
+	moved.URL, moved.FinalURL = heir.URL, heir.FinalURL
+	if was.Content != nil && a.hosts.looseKey(was.Content.Canonical) == a.hosts.looseKey(was.FinalURL) {
+		moved.Content = new(*was.Content)
+		moved.Content.Canonical = heir.FinalURL
+	}
+	a.pageDiff(pagePair{&moved, heir}).compare()
+}
+
+// isSourceRead reports that what led to a page is still there, so that the link was removed and has not just gone with its page.
+func (a absences) isSourceRead(was *CrawledPage) bool {
+	source := a.later.at(was.FoundOn)
+	return was.FoundOn == "" || source != nil && source.Outcome == Analyzed
+}
+
+// whyUnseen says why the newer crawl could have missed a page that is still there, or returns "".
+func (a absences) whyUnseen(was *CrawledPage) string {
+	if a.whyNotExhaustive != "" {
+		return "the newer crawl " + a.whyNotExhaustive
+	}
+	if a.after.From != "" {
+		if !a.hosts.has(was.FinalURL) {
+			return "it is on another host than the folder"
+		}
+		if was.Outcome == Analyzed {
+			return "" // every file of a folder is read
+		}
+	}
+	var source sighting
+	if p := a.later.at(was.FoundOn); p != nil {
+		source = a.after.sighting(*p)
+	}
+	switch {
+	case was.InSitemap && !a.after.readItsSitemaps():
+		return "a sitemap could not be read"
+	case was.FoundOn == "" && !was.InSitemap:
+		return "no link or sitemap led to it before either"
+	case !a.hosts.has(was.FinalURL) && !slices.Equal(a.before.hosts(), a.after.hosts()):
+		return "it is on another host"
+	case was.FoundOn == "":
+		return ""
+	case a.isUnseen[a.earlier.at(was.FoundOn)] || source.URL != "" && source.sight() == sawNothing:
+		return "the page that linked to it was not read"
+	case was.OnlyByScript && source.URL != "" && source.sight() < sawAll:
+		return "only a script linked to it, and that page was not rendered in full"
+	}
+	return ""
+}

@@ -1,0 +1,170 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+)
+
+const scriptedText = "scripted-text"
+
+// Findings by what a run must see to have them. All others can come of the served page or of the rendered one.
+var (
+	// answerFindings come of the server's answers alone.
+	answerFindings = slices.Concat(walls, []string{
+		"page-error", "robots-unavailable", "robots-blocks-search", "robots-too-large", "bot-blocked", "needs-cookies",
+		"sitemap-entry-broken",
+	})
+	renderFindings = []string{
+		scriptedText, "text-removed", "no-main-text", "text-needs-visitor", "scripted-headline", "scripted-price", "false-figure",
+		"script-failed", "streamed-hidden", "resource-denied", "resource-too-large", "directives-differ", "request-failed",
+		"canonical-differs", "scripted-metadata", "scripted-links", "markup-contradicts", "markup-scripted", "publisher-missing",
+		"reachable-only-by-script", "mobile-lacks",
+	}
+	// passageFindings are about a few scripted passages, and end when those vanish.
+	passageFindings = []string{"scripted-headline", "scripted-price", "text-needs-visitor", "false-figure"}
+	// relatedFindings can come of the linked contact, about and legal pages.
+	relatedFindings = []string{"related-page-shell", "related-page-broken", "identifier-invalid", "phone-link-wrong"}
+	// ruleFindings come of a page's rules for crawlers, whatever its content.
+	ruleFindings = []string{"noindex", "noarchive", "withdrawn", "quoting-limited", "rule-changes", "sitemap-entry-noindex"}
+)
+
+func (p *pageDiff) compareFindings() {
+	for _, now := range p.now.findings {
+		was, isKnown := p.twin(now, p.was)
+		switch {
+		case p.isDueToHost(now):
+		case !isKnown:
+			p.record(worse.onlyIf(now.Severity.AtLeast(Warning) && p.isNewFault(now)), newFinding(now))
+		case was.Severity != now.Severity && p.hasOwnFindings():
+			p.record(p.severityDirection(was, now), Change{
+				What: findingChange, ID: now.ID, Before: string(was.Severity), After: string(now.Severity),
+				Text: fmt.Sprintf("%s → %s: %s", was.Severity, now.Severity, now.Title),
+			})
+		}
+	}
+	for _, was := range p.was.findings {
+		if _, remains := p.twin(was, p.now); remains || p.isDueToHost(was) {
+			continue
+		}
+		switch why := p.whyNotFixed(was); {
+		case why == "":
+			p.record(better, fixedFinding(was))
+		case was.Severity == Info && p.now.sight() < p.was.sight():
+			// The line on what was not seen speaks for it.
+		default:
+			p.record(unchecked, unprovenFinding(was, why))
+		}
+	}
+}
+
+func newFinding(f Finding) Change {
+	return Change{What: findingChange, ID: f.ID, After: string(f.Severity), Text: fmt.Sprintf("New (%s): %s", f.Severity, f.Title)}
+}
+
+func fixedFinding(f Finding) Change {
+	return Change{What: findingChange, ID: f.ID, Before: string(f.Severity), Text: "Fixed: " + f.Title}
+}
+
+func unprovenFinding(f Finding, why string) Change {
+	text := phrase.Quote(f.Title) + " is not reported now, but " + why
+	return Change{What: findingChange, ID: f.ID, Before: string(f.Severity), Text: text}
+}
+
+// hasOwnFindings is false if a crawl holds only the ids of the page's findings, and so neither their subjects nor their severities.
+func (p *pageDiff) hasOwnFindings() bool {
+	return len(p.was.Findings) <= len(p.was.OwnFindings) && len(p.now.Findings) <= len(p.now.OwnFindings)
+}
+
+// twin returns the same finding in the other run.
+func (p *pageDiff) twin(f Finding, other sighting) (_ Finding, found bool) {
+	for _, candidate := range other.findings {
+		if candidate.ID == f.ID && (!p.hasOwnFindings() || p.hosts.within(candidate.Subject) == p.hosts.within(f.Subject)) {
+			return candidate, true
+		}
+	}
+	return Finding{}, false
+}
+
+// isDueToHost reports a finding that comes and goes with the host on which the same page is read.
+func (p *pageDiff) isDueToHost(f Finding) bool {
+	return f.ID == "canonical-elsewhere" && p.hasSameCanonical()
+}
+
+// isNewFault is false for a finding that the older run may have missed, or that only has a new subject.
+func (p *pageDiff) isNewFault(f Finding) bool {
+	switch {
+	case slices.Contains(p.newlyLookedFor, f.ID):
+		return false
+	case slices.Contains(answerFindings, f.ID):
+		return !p.was.gotNoAnswer()
+	case f.ID == scriptedText:
+		return p.needsMoreScripts()
+	case slices.Contains(renderFindings, f.ID):
+		return p.couldHaveShown()
+	}
+	return p.was.sight() > sawNothing
+}
+
+func (p *pageDiff) severityDirection(was, now Finding) direction {
+	if now.Severity.AtLeast(was.Severity) {
+		return worse.onlyIf(p.isNewFault(now))
+	}
+	if now.ID == scriptedText {
+		return better.onlyIf(p.text.NowServed > 0 && !p.lostContent)
+	}
+	return better.onlyIf(p.whyNotFixed(was) == "")
+}
+
+// whyNotFixed says why the absence of a finding proves nothing, or returns "".
+func (p *pageDiff) whyNotFixed(f Finding) string {
+	switch {
+	case slices.Contains(p.notLookedFor, f.ID):
+		return "the newer run did not look for it"
+	case p.now.sight() == sawNothing:
+		return p.now.whyUnseen()
+	case slices.Contains(answerFindings, f.ID):
+		return ""
+	case f.ID == scriptedText && p.isAllServedNow():
+		return ""
+	case !p.sawAsMuch() || slices.Contains(renderFindings, f.ID) && p.now.sight() < sawAll:
+		return p.now.whyUnseen()
+	case slices.Contains(ruleFindings, f.ID):
+		return ""
+	case p.whyNotProven() != "":
+		return p.whyNotProven()
+	case f.ID == scriptedText && p.text.NowServed <= p.text.Swapped+p.text.GoneScripted:
+		return "its text was not found in the served HTML"
+	case slices.Contains(passageFindings, f.ID) && p.text.NowServed == 0 && p.text.GoneScripted > 0:
+		return "text that scripts added is gone"
+	case f.ID == "scripted-links" && p.was.Content != nil && p.now.Content != nil && p.now.Content.Links <= p.was.Content.Links:
+		return "no more links are served"
+	}
+	return ""
+}
+
+// whyNotProven says what else could have made the page look better, or returns "".
+func (p *pageDiff) whyNotProven() string {
+	switch {
+	case p.lostContent:
+		return "content is gone from the page"
+	case p.newScriptError() != "" && p.text.NowServed == 0:
+		return "a script now fails"
+	}
+	return ""
+}
+
+// isAllServedNow reports that the served HTML has all the text that needed JavaScript, which takes no render to see.
+func (p *pageDiff) isAllServedNow() bool {
+	if p.was.Content == nil || p.now.Content == nil {
+		return false
+	}
+	isServed := map[uint32]bool{}
+	for _, passage := range p.now.Content.Passages.all {
+		isServed[passage.Hash] = isServed[passage.Hash] || !passage.IsScripted()
+	}
+	isStillLost := func(was textdiff.Passage) bool { return was.IsScripted() && !was.IsAside && !isServed[was.Hash] }
+	return p.text.NowServed > 0 && !slices.ContainsFunc(p.was.Content.Passages.all, isStillLost)
+}

@@ -1,0 +1,283 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+)
+
+// A sighting is what one run knows of a page.
+type sighting struct {
+	CrawledPage
+	engines  []Engine
+	findings []Finding
+}
+
+func (p *Page) sighting() sighting {
+	s := sighting{p.summary(), p.Engines, p.Findings}
+	s.Content = contentOf(p, whole)
+	return s
+}
+
+func (c *Crawl) sighting(p CrawledPage) sighting { return sighting{p, c.EnginesOf(p), c.FindingsOf(p)} }
+
+// A sight is how much of a page a run saw.
+type sight int
+
+const (
+	sawNothing sight = iota
+	sawServed
+	sawPartOfRender
+	sawAll
+)
+
+// walls are the findings of a page that answers with something else in its place.
+var walls = []string{"consent-wall", "bot-wall", "password-wall", "soft-404"}
+
+func (s sighting) sight() sight {
+	switch {
+	case s.Outcome != Analyzed || slices.ContainsFunc(walls, s.hasFinding):
+		return sawNothing
+	case s.Render.Status == Complete:
+		return sawAll
+	case s.Render.Status == Partial:
+		return sawPartOfRender
+	}
+	return sawServed
+}
+
+func (s sighting) hasFinding(id string) bool {
+	return slices.ContainsFunc(s.findings, func(f Finding) bool { return f.ID == id })
+}
+
+// gotNoAnswer reports that nothing is known of the page, not even a fault.
+func (s sighting) gotNoAnswer() bool { return s.Outcome == Unreachable || s.Outcome == AddressRefused }
+
+// whyUnseen says why the run did not see all of the page.
+func (s sighting) whyUnseen() string {
+	switch {
+	case s.sight() == sawNothing:
+		return "the page could not be read"
+	case s.Render.Status == Skipped:
+		return "the page was not rendered"
+	case s.Render.Status == Partial:
+		return "the render was partial"
+	}
+	return "the render failed"
+}
+
+func (d *Diff) comparePages(before, after *Page) {
+	d.URL = after.URL
+	d.warnIfDifferent("the program's versions differ", before.Version, after.Version)
+	d.warnOfAddresses(before.URL, after.URL)
+	d.warnIfDifferent("the devices differ", before.Render.Device, after.Render.Device)
+	p := &pageDiff{diff: d, was: before.sighting(), now: after.sighting(), hosts: hostsOf(before.URL, after.URL)}
+	p.hosts = append(p.hosts, hostsOf(before.FinalURL, after.FinalURL)...)
+	p.notLookedFor, p.newlyLookedFor = after.blindSpots(), before.blindSpots()
+	p.compare()
+	switch {
+	case p.now.sight() == sawNothing:
+		d.Inconclusive = "the newer run could not read the page"
+	case p.was.gotNoAnswer():
+		d.Inconclusive = "the older run could not reach the page"
+	}
+	for _, now := range after.Crawlers {
+		i := slices.IndexFunc(before.Crawlers, func(c Crawler) bool { return c.Token == now.Token })
+		if i >= 0 && before.Crawlers[i].Allowed != now.Allowed {
+			d.record(neutral, Change{What: crawlerChange, ID: now.Token, Text: fmt.Sprintf("robots.txt: %s is now %s", now.Token, now.access())})
+		}
+	}
+}
+
+// blindSpots returns the ids of the findings that the run may have missed on the linked pages.
+func (p *Page) blindSpots() []string {
+	if slices.ContainsFunc(p.Related, func(r Related) bool { return r.Status == RelatedNotChecked }) {
+		return relatedFindings
+	}
+	return nil
+}
+
+// A pageDiff compares two sightings of one page.
+type pageDiff struct {
+	diff     *Diff
+	was, now sighting
+	hosts    ownHosts
+	// name is empty unless the page is one of a crawl.
+	name string
+	// movedText holds the fingerprints of served passages that are new on some page of the crawl.
+	movedText map[uint32]bool
+	// notLookedFor holds the ids of findings that the newer run could not have had, and newlyLookedFor those of the older one.
+	notLookedFor, newlyLookedFor []string
+
+	// text is zero unless both runs read the page.
+	text textdiff.Result
+	// lostContent reports that text, prices or structured data are gone, and may have taken findings with them.
+	lostContent bool
+}
+
+func (p *pageDiff) record(way direction, change Change) {
+	if p.name != "" {
+		change.URL, change.page = p.now.URL, p.name
+	}
+	p.diff.record(way, change)
+}
+
+// compare takes content first, since whether a score, a verdict or a finding changed for the better depends on it.
+func (p *pageDiff) compare() {
+	p.compareOutcomes()
+	if p.was.sight() > sawNothing && p.now.sight() > sawNothing {
+		p.compareRenders()
+		p.compareContent()
+		p.compareScores()
+	}
+	p.compareEngines()
+	p.compareFindings()
+}
+
+func (p *pageDiff) sawAsMuch() bool { return p.now.sight() >= max(p.was.sight(), sawServed) }
+
+// couldHaveShown reports whether the older run would have seen what scripts now do. It would not if they have since been mended.
+func (p *pageDiff) couldHaveShown() bool {
+	isMended := len(p.now.Render.ScriptErrors) < len(p.was.Render.ScriptErrors) && p.text.NewScripted > 0 && p.text.NowScripted == 0
+	return p.was.sight() >= p.now.sight() && !isMended
+}
+
+func (p *pageDiff) compareOutcomes() {
+	was, now := p.was, p.now
+	if was.Outcome != now.Outcome || was.Outcome != Analyzed && was.HTTPStatus != now.HTTPStatus {
+		change := outcomeChanged(was.Outcome, now.Outcome)
+		change.Text = "Outcome: " + was.outcomeLabel() + " → " + now.outcomeLabel()
+		// An address that we refuse is our doing, not the site's.
+		isSitesDoing := was.Outcome != AddressRefused && now.Outcome != AddressRefused
+		p.record(directionOf(was.sight() > sawNothing, now.sight() > sawNothing).onlyIf(isSitesDoing), change)
+	}
+	if was.sight() > sawNothing && now.sight() == sawNothing {
+		p.record(unchecked, Change{What: textChange, Text: "The content, since " + now.whyUnseen()})
+	}
+}
+
+func (s sighting) outcomeLabel() string {
+	label := strings.ReplaceAll(string(s.Outcome), "_", " ")
+	if s.Outcome == HTTPError || s.Outcome == Blocked {
+		return strings.TrimSuffix(fmt.Sprintf("%s (%d)", label, s.HTTPStatus), " (0)")
+	}
+	return label
+}
+
+func (p *pageDiff) compareRenders() {
+	was, now := p.was.Render, p.now.Render
+	change := Change{What: renderChange, Before: string(was.Status), After: string(now.Status)}
+	switch {
+	case p.sawAsMuch():
+		if message := p.newScriptError(); message != "" {
+			p.record(neutral, Change{What: renderChange, Text: "A script now fails: " + phrase.Excerpt(message)})
+		}
+		return
+	case now.Status == Partial:
+		change.Text = "The render became partial: " + now.Reason
+		p.record(worse, change)
+	case now.Status == Failed:
+		change.Text = "The render failed: " + now.Reason
+		p.record(worse, change)
+	}
+	p.record(unchecked, Change{What: textChange, Text: "What scripts add to the page, since " + p.now.whyUnseen()})
+}
+
+// newScriptError returns the first error of a page that has more of them than before, or "".
+// Their words alone would not do, since a minifier's names change with every build.
+func (p *pageDiff) newScriptError() string {
+	was, now := p.was.Render.ScriptErrors, p.now.Render.ScriptErrors
+	if len(now) <= len(was) || p.was.sight() < sawPartOfRender || p.was.Content == nil {
+		return ""
+	}
+	return now[max(0, slices.IndexFunc(now, func(message string) bool { return !slices.Contains(was, message) }))]
+}
+
+// compareScores goes by what became of the text, since any edit moves the ratio.
+func (p *pageDiff) compareScores() {
+	was, now := p.was.Survival.Score, p.now.Survival.Score
+	number := func(score *int) string {
+		if score == nil {
+			return ""
+		}
+		return strconv.Itoa(*score)
+	}
+	var way direction
+	switch {
+	case number(was) == number(now) || p.now.sight() == sawServed:
+		return
+	case now == nil:
+		way = worse
+	case was == nil:
+		way = better.onlyIf(p.was.sight() == sawAll && p.now.sight() == sawAll && !p.lostContent)
+	case *now < *was:
+		way = worse.onlyIf(p.needsMoreScripts())
+	default:
+		way = better.onlyIf(p.text.NowServed > 0 && !p.lostContent)
+	}
+	label := func(s sighting) string { return cmp.Or(s.asPage().scoreLabel(), "no score") }
+	text := "Survival: " + label(p.was) + " → " + label(p.now)
+	if was != nil && now != nil && *now > *was {
+		text += p.excuse()
+	}
+	p.record(way, Change{What: scoreChange, Before: number(was), After: number(now), Text: text})
+}
+
+// excuse ends a sentence about what only looks better.
+func (p *pageDiff) excuse() string {
+	if p.lostContent {
+		return ", but content is gone"
+	}
+	return ""
+}
+
+func (p *pageDiff) compareEngines() {
+	for _, now := range p.now.engines {
+		was, isKnown := p.was.Engines[now.ID]
+		// The line on what was not seen speaks for an engine that had nothing in its way.
+		isUnseen := was == Eligible && now.Verdict == Unknown && p.now.sight() < p.was.sight()
+		if !isKnown || was == now.Verdict || isUnseen {
+			continue
+		}
+		change := Change{What: engineChange, ID: now.ID, Before: string(was), After: string(now.Verdict), engine: now.Name}
+		change.Text = fmt.Sprintf("%s → %s", was, now.Verdict)
+		way := p.verdictDirection(was, now.Verdict)
+		if way == worse && len(now.Reasons) > 0 {
+			change.Text += ". " + now.Reasons[0]
+		}
+		if was == Limited && now.Verdict == Eligible {
+			change.Text += p.excuse()
+		}
+		p.record(way, change)
+	}
+}
+
+func (p *pageDiff) verdictDirection(was, now Verdict) direction {
+	switch {
+	case now == Excluded:
+		return worse.onlyIf(!p.was.gotNoAnswer())
+	case was == Unknown:
+		return neutral
+	case was == Excluded && p.sawAsMuch():
+		return better
+	case now == Unknown || !p.sawAsMuch() && now.rank() > was.rank():
+		return unchecked
+	case now == Limited:
+		return worse.onlyIf(p.couldHaveShown() && !p.wasEditedAcrossLimit())
+	}
+	hasProof := p.whyNotProven() == "" && (p.text.NowServed > 0 || p.text.Swapped == 0)
+	return better.onlyIf(hasProof && !p.wasEditedAcrossLimit())
+}
+
+// wasEditedAcrossLimit reports that a mere edit took the score past the line between eligible and limited.
+func (p *pageDiff) wasEditedAcrossLimit() bool {
+	const limit = 90
+	was, now := p.was.Survival.Score, p.now.Survival.Score
+	hasCrossed := was != nil && now != nil && (*was < limit) != (*now < limit)
+	return hasCrossed && !p.needsMoreScripts() && p.text.NowServed == 0
+}

@@ -1,0 +1,146 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+)
+
+// Where an edit ends and a regression begins. Lengths count letters and digits, and shares are percentages of the main text.
+const (
+	// A loss is one of more than lostShare, or of longLoss, but never of less than shortestLoss.
+	lostShare    = 15
+	longLoss     = 1000
+	shortestLoss = 20
+	// notableShare is the least that is told of an edit, or of more scripted text on a page that had some.
+	notableShare = 5
+)
+
+func (p *pageDiff) compareContent() {
+	was, now := p.was.Content, p.now.Content
+	if was == nil || now == nil {
+		p.estimateText()
+		return
+	}
+	p.text = textdiff.Compare(p.comparablePassages(), now.Passages.all, func(hash uint32) bool { return p.movedText[hash] })
+	p.compareAddresses()
+	p.compareText()
+	p.comparePrices()
+	p.compareTypes()
+	p.compareCanonicals()
+}
+
+// estimateText is for a crawl that holds only the lengths of its pages' text.
+func (p *pageDiff) estimateText() {
+	was, now := p.was.Survival, p.now.Survival
+	if p.was.sight() < sawPartOfRender || p.now.sight() < sawPartOfRender {
+		return
+	}
+	p.text = textdiff.Estimate(
+		textdiff.Counts{Total: was.MainChars, Served: was.ServedChars}, textdiff.Counts{Total: now.MainChars, Served: now.ServedChars})
+	if !p.seesScriptedLoss() {
+		p.text.GoneScripted = 0
+	}
+	p.compareText()
+}
+
+// seesScriptedLoss reports whether scripted text that the newer run lacks is really gone.
+func (p *pageDiff) seesScriptedLoss() bool {
+	return p.now.sight() == sawAll || p.sawAsMuch() && p.newScriptError() != ""
+}
+
+// comparablePassages leaves out the scripted passages that the newer run lacks and could have missed.
+func (p *pageDiff) comparablePassages() []textdiff.Passage {
+	all := p.was.Content.Passages.all
+	if p.seesScriptedLoss() {
+		return all
+	}
+	isSeen := map[uint32]bool{}
+	for _, passage := range p.now.Content.Passages.all {
+		isSeen[passage.Hash] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(passage textdiff.Passage) bool { return passage.IsScripted() && !isSeen[passage.Hash] })
+}
+
+// compareAddresses tells a page that has moved from one that was given up for the home page.
+func (p *pageDiff) compareAddresses() {
+	was, now := p.hosts.looseKey(p.was.FinalURL), p.hosts.looseKey(p.now.FinalURL)
+	isRedirect := p.hosts.looseKey(p.now.URL) != now || p.name != ""
+	if was == now || !isRedirect {
+		return
+	}
+	change := Change{What: pageChange, Before: p.was.FinalURL, After: p.now.FinalURL}
+	change.Text = "The page now redirects to " + phrase.Short(p.now.FinalURL, p.now.URL)
+	if now == p.hosts.looseKey("/") && 2*p.text.Kept < p.text.Total {
+		change.Text += ", which lacks its text"
+		p.lostContent = true
+	}
+	p.record(worse.onlyIf(p.lostContent), change)
+}
+
+func (p *pageDiff) share(chars int) int { return min(100, 100*chars/max(1, p.text.Total)) }
+
+func (p *pageDiff) shareOfText(chars int) string {
+	return fmt.Sprintf("%d%% of the main text", 100-p.share(max(0, p.text.Total-chars))) // rounded up, as in a finding
+}
+
+func (p *pageDiff) compareText() {
+	t := p.text
+	gone := t.GoneServed + t.GoneScripted
+	hasCrashed := p.newScriptError() != "" && t.GoneScripted+t.Swapped > 0
+	if hasCrashed {
+		gone += t.Swapped
+	}
+	isMuch := 100*gone > lostShare*t.Total || gone >= longLoss
+	// Text that a script no longer adds raises the score, so far less of it counts.
+	hasScriptStopped := 2*t.GoneScripted > t.Scripted || t.GoneScripted > 0 && p.hasLostCause()
+	switch {
+	case hasCrashed || gone >= shortestLoss && (isMuch || hasScriptStopped):
+		p.lostContent = true
+		p.record(worse, Change{What: textChange, Text: p.describeLoss(gone)})
+	case p.share(gone) >= notableShare:
+		p.record(neutral, Change{What: textChange, Text: p.describeLoss(gone)})
+	case p.was.sight() == p.now.sight() && p.share(max(t.Total-t.Kept, t.Added)) >= notableShare && t.NewScripted == 0:
+		p.record(neutral, Change{What: textChange, Text: "The main text was edited"})
+	}
+	if t.NowScripted > 0 {
+		p.record(worse, Change{What: textChange, Text: p.shareOfText(t.NowScripted) + " was served, and now needs JavaScript"})
+	}
+	if t.NowServed > 0 {
+		p.record(better, Change{What: textChange, Text: p.shareOfText(t.NowServed) + " needed JavaScript, and is now served"})
+	}
+}
+
+func (p *pageDiff) describeLoss(chars int) string {
+	text := p.shareOfText(chars) + " is gone"
+	if p.now.sight() < sawAll && p.text.GoneScripted == 0 {
+		text += " from the served HTML"
+	}
+	for _, passage := range p.text.Gone {
+		if opening := p.was.Content.Openings[passage.ID()]; opening != "" {
+			text += ", such as " + phrase.Quote(opening)
+			break
+		}
+	}
+	if p.newScriptError() != "" {
+		text += ", and a script now fails"
+	}
+	return text
+}
+
+// hasLostCause reports that fewer sources bring scripted text than before.
+func (p *pageDiff) hasLostCause() bool {
+	causes := func(s sighting) int {
+		return len(slices.DeleteFunc(slices.Clone(s.findings), func(f Finding) bool { return f.ID != scriptedText }))
+	}
+	return causes(p.now) < causes(p.was)
+}
+
+// needsMoreScripts reports that text has moved into scripts, or that they bring much that is new.
+func (p *pageDiff) needsMoreScripts() bool {
+	t := p.text
+	hasGrown := t.NewScripted > 0 && (t.Scripted == 0 || p.share(t.NewScripted) >= notableShare)
+	return t.NowScripted > 0 || hasGrown && p.couldHaveShown()
+}
