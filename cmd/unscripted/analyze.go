@@ -13,6 +13,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/files"
+	"github.com/unscripted-project/unscripted/cmd/internal/gate"
 	"github.com/unscripted-project/unscripted/render"
 )
 
@@ -53,12 +54,16 @@ func (c *analyzeCommand) Validate() error {
 	if _, err := os.Stat(filepath.Dir(c.Record)); err != nil {
 		return fmt.Errorf("--record: %w", err)
 	}
-	return errors.Join(c.Gates.check(), c.Output.check())
+	return errors.Join(c.Gates.check(), allAmong("--ignore", c.Gates.Findings.Ignore, analyzer.FindingIDs()), c.Output.check())
 }
 
 func (c *analyzeCommand) Run(ctx context.Context, out console) error {
 	if c.From == "" && namesLocalPage(c.URL) {
 		return fmt.Errorf("%s is on this computer; to analyze it, use --from %[1]s", c.URL)
+	}
+	gates, err := c.Gates.load(&c.Output, out)
+	if err != nil {
+		return err
 	}
 	config, err := configure(c.Bot, c.Network)
 	if err != nil {
@@ -78,7 +83,7 @@ func (c *analyzeCommand) Run(ctx context.Context, out console) error {
 		return err
 	}
 	options.From, options.Timeout, options.Device, options.NoRender = c.From, c.Timeout, c.Render.Device, c.Render.NoRender
-	options.Expect, options.Screenshot = c.Gates.Expect, c.Screenshot || c.Output.format() == report.HTML && !c.Render.NoRender
+	options.ExpectOn, options.Screenshot = gates.ExpectOn, c.Screenshot || c.Output.format() == report.HTML && !c.Render.NoRender
 	options.PreviewOf = c.Preview.PreviewOf
 	var recording bytes.Buffer
 	if c.Record != "" {
@@ -100,16 +105,16 @@ func (c *analyzeCommand) Run(ctx context.Context, out console) error {
 		}
 		out.say("Wrote " + c.Record)
 	}
-	return c.verdict(result)
+	return c.verdict(result, gates, out)
 }
 
 // verdict turns a report into the exit code.
-func (c *analyzeCommand) verdict(result *report.Page) error {
+func (c *analyzeCommand) verdict(result *report.Page, gates gate.Set, out console) error {
 	if result.Outcome != report.Analyzed {
 		return exit{exitNotAnalyzed, c.Output.unlessShown(result.Reason)}
 	}
-	if failures := c.Gates.apply(result); len(failures) > 0 {
-		return exit{exitGateFailed, strings.Join(failures, "\n")}
+	if err := c.Output.conclude(gates.Page(result), out); err != nil {
+		return err
 	}
 	if result.Render.Status == report.Failed {
 		return exit{exitNotAnalyzed, c.Output.unlessShown(result.Render.Reason)}

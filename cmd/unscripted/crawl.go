@@ -8,6 +8,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/gate"
 	"github.com/unscripted-project/unscripted/cmd/internal/urllist"
 	"github.com/unscripted-project/unscripted/render"
 )
@@ -23,8 +24,7 @@ type crawlCommand struct {
 	Device   string       `group:"Render" enum:"mobile,desktop,both" default:"mobile" help:"The screen: mobile, desktop, or both, which reports what the mobile page lacks."`
 	NoRender bool         `group:"Render" help:"Read only the served HTML. Gives no scores, and follows no scripted links."`
 	Browser  browserFlags `embed:"" group:"Render"`
-	Gate     scoreGate    `embed:"" group:"Gates, for every page (exit code 1)"`
-	Findings findingGate  `embed:"" group:"Gates, for every page (exit code 1)"`
+	Gates    gateFlags    `embed:"" group:"Gates, for every page (exit code 1)"`
 	Preview  previewFlag  `embed:"" group:"Network"`
 	Audit    auditFlags   `embed:""`
 }
@@ -36,10 +36,14 @@ func (c *crawlCommand) Validate() error {
 	case c.MaxPages != nil && *c.MaxPages < 1 || c.Delay < 0:
 		return errors.New("--max-pages must be at least 1, and --delay cannot be negative")
 	}
-	return c.Gate.check()
+	return c.Gates.check()
 }
 
 func (c *crawlCommand) Run(ctx context.Context, out console) error {
+	gates, err := c.Gates.load(&c.Audit.Output, out)
+	if err != nil {
+		return err
+	}
 	// The library takes a delay of zero for its default.
 	options := analyzer.CrawlOptions{Delay: max(c.Delay, time.Nanosecond), BothDevices: c.Device == "both"}
 	if c.MaxPages != nil {
@@ -47,7 +51,6 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 	}
 	var list urllist.List
 	if c.URLs != "" {
-		var err error
 		list, err = readURLList(c.URLs, urllist.Options{Column: c.Column, AllowPaths: c.URL != "" || c.From != ""}, out)
 		if err != nil {
 			return fmt.Errorf("--urls: %w", err)
@@ -63,6 +66,7 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 	result, err := runAudit(ctx, &c.Audit, out, addBrowser, func(a *analyzer.Analyzer, shared analyzer.Options) (*report.Crawl, error) {
 		options.Options = shared
 		options.From, options.NoRender, options.PreviewOf = c.From, c.NoRender, c.Preview.PreviewOf
+		options.ExpectOn = gates.ExpectOn
 		if !options.BothDevices {
 			options.Device = render.Device(c.Device)
 		}
@@ -71,5 +75,22 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
-	return c.gate(result, list, out)
+	return c.verdict(result, gates, list, out)
+}
+
+func (c *crawlCommand) verdict(crawl *report.Crawl, gates gate.Set, list urllist.List, out console) error {
+	scope := gate.Scope{HasOwnLimit: c.MaxPages != nil}
+	for _, row := range list.Skipped {
+		if row.IsMistyped {
+			scope.MistypedLines = append(scope.MistypedLines, row.Line)
+		}
+	}
+	result := gates.Crawl(crawl, scope)
+	if gates.CanFail() && len(result.Failures) == 0 {
+		c.Audit.Output.sayLeftOut(crawl.NotChecked, out)
+		if result.NotAnalyzed > 0 {
+			out.say(fmt.Sprintf("Not covered by the gate: pages that were not analyzed, each with its reason in the report: %d", result.NotAnalyzed))
+		}
+	}
+	return c.Audit.Output.conclude(result, out)
 }

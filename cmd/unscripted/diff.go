@@ -30,8 +30,13 @@ func (c *diffCommand) Run(out console) error {
 	for _, warning := range diff.Warnings {
 		out.say(c.Output.unlessShown(warning))
 	}
-	if diff.Regression {
+	switch {
+	case diff.Regression:
 		return exit{exitGateFailed, c.Output.unlessShown("something got worse")}
+	case diff.Inconclusive != "":
+		return exit{exitNotAnalyzed, c.Output.unlessShown("too little could be compared: " + diff.Inconclusive)}
+	case len(diff.NotChecked) > 0:
+		out.say(c.Output.unlessShown("Nothing got worse in what could be checked. The diff lists what could not."))
 	}
 	return nil
 }

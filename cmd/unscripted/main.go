@@ -15,6 +15,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/actions"
 )
 
 // Exit codes.
@@ -50,12 +51,18 @@ type commands struct {
 // A console is what a command runs in.
 type console struct {
 	stdout, stderr io.Writer
+	// inActions reports that GitHub Actions reads both streams for its commands.
+	inActions bool
 }
 
 // say writes a message to stderr. It may quote a site, so it is defused first.
 func (c console) say(message string) {
 	for line := range strings.Lines(message) {
-		fmt.Fprintln(c.stderr, report.Printable(strings.TrimSuffix(line, "\n")))
+		line = report.Printable(strings.TrimSuffix(line, "\n"))
+		if c.inActions {
+			line = string(actions.Defuse([]byte(line)))
+		}
+		fmt.Fprintln(c.stderr, line)
 	}
 }
 
@@ -70,7 +77,7 @@ func (e exit) Error() string { return e.message }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	code := run(ctx, os.Args[1:], console{os.Stdout, os.Stderr})
+	code := run(ctx, os.Args[1:], console{os.Stdout, os.Stderr, os.Getenv("GITHUB_ACTIONS") == "true"})
 	stop()
 	os.Exit(code)
 }

@@ -42,7 +42,7 @@ type ran struct {
 
 func unscripted(t *testing.T, args ...string) ran {
 	var stdout, stderr strings.Builder
-	code := run(t.Context(), args, console{&stdout, &stderr})
+	code := run(t.Context(), args, console{stdout: &stdout, stderr: &stderr})
 	return ran{code, stdout.String(), stderr.String()}
 }
 

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/actions"
 	"github.com/unscripted-project/unscripted/cmd/internal/files"
 )
 
@@ -57,7 +58,7 @@ func (o *outputFlags) noteRead(file fs.FileInfo) {
 
 func (o *outputFlags) write(result report.Document, out console) error {
 	if o.toStdout() {
-		return o.format().Write(out.stdout, result)
+		return o.print(result, out)
 	}
 	if o.wasRead.Load() {
 		return errOverwrite(o.Output)
@@ -71,6 +72,23 @@ func (o *outputFlags) write(result report.Document, out console) error {
 	}
 	out.say("Wrote " + o.Output)
 	return nil
+}
+
+// print keeps a page's text from becoming a command of GitHub Actions.
+func (o *outputFlags) print(result report.Document, out console) error {
+	if !out.inActions {
+		return o.format().Write(out.stdout, result)
+	}
+	var written bytes.Buffer
+	if err := o.format().Write(&written, result); err != nil {
+		return err
+	}
+	defuse := actions.Defuse
+	if o.format() == report.JSON {
+		defuse = actions.DefuseJSON
+	}
+	_, err := out.stdout.Write(defuse(written.Bytes()))
+	return err
 }
 
 // unlessShown returns the message, unless the user has just read it in the report.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/gate"
 )
 
 type shopCommand struct {
@@ -57,12 +58,12 @@ func (c *shopCommand) Run(ctx context.Context, out console) error {
 	}
 	failures := c.Gate.apply(result.Findings)
 	if !c.AllowPartial {
-		failures = append(failures, toAccept(c.unseen(result))...)
+		failures = append(failures, gate.Unseen(c.unseen(result)...)...)
 	}
 	if len(failures) == 0 {
 		c.Audit.Output.sayLeftOut(result.NotChecked, out)
 	}
-	return failGates(failures)
+	return c.Audit.Output.failGates(failures, out)
 }
 
 // unseen names what the audit did not read, and could have failed the gate.
@@ -74,7 +75,7 @@ func (c *shopCommand) unseen(result *report.Shop) (gaps []string) {
 	isTooMild := *c.Gate.FailOn == report.Critical && result.Rules == "general"
 	var items []string
 	for _, d := range result.Disclosures {
-		if d.Status == report.DisclosureNotChecked && !isTooMild && !names(c.Gate.Ignore, "disclosure-missing") {
+		if d.Status == report.DisclosureNotChecked && !isTooMild && !gate.Names(c.Gate.Ignore, "disclosure-missing") {
 			items = append(items, d.Item)
 		}
 	}

@@ -133,11 +133,11 @@ func (c *verifyLogCommand) Run(ctx context.Context, out console) error {
 	if err := errors.Join(c.Shared.Output.write(log, out), ctx.Err()); err != nil {
 		return err
 	}
-	return c.gate(log)
+	return c.gate(log, out)
 }
 
-func (c *verifyLogCommand) gate(log *report.AccessLog) error {
-	if err := failGates(c.Gate.apply(log.Findings)); err != nil {
+func (c *verifyLogCommand) gate(log *report.AccessLog, out console) error {
+	if err := c.Shared.Output.failGates(c.Gate.apply(log.Findings), out); err != nil {
 		return err
 	}
 	switch verified, impostor, unknown := log.Visits(); {
