@@ -2,7 +2,9 @@ package report
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
@@ -25,12 +27,18 @@ type absences struct {
 	// vacancies counts the arrivals by the page that links to them. Each may take the place of one absent page.
 	vacancies map[string]int
 	isUnseen  map[*CrawledPage]bool
-	// whyNotExhaustive is about the newer crawl.
+	// whyNotExhaustive and hostsRead are about the newer crawl.
 	whyNotExhaustive string
+	hostsRead        ownHosts
 }
 
 func (c *crawlDiff) explainAbsences(absent []*CrawledPage) {
-	a := absences{c, map[string]*CrawledPage{}, map[string]int{}, map[*CrawledPage]bool{}, c.after.whyNotExhaustive()}
+	a := absences{c, map[string]*CrawledPage{}, map[string]int{}, map[*CrawledPage]bool{}, c.after.whyNotExhaustive(), nil}
+	for _, p := range c.after.Pages {
+		if p.Outcome == Analyzed && !a.hostsRead.has(p.FinalURL) {
+			a.hostsRead = append(a.hostsRead, hostsOf(p.FinalURL)...)
+		}
+	}
 	for _, p := range c.arrivals {
 		if p.Outcome == Analyzed {
 			a.vacancies[c.hosts.looseKey(p.FoundOn)]++
@@ -132,13 +140,14 @@ func (a absences) whyUnseen(was *CrawledPage) string {
 	if a.whyNotExhaustive != "" {
 		return "the newer crawl " + a.whyNotExhaustive
 	}
-	if a.after.From != "" {
-		if !a.hosts.has(was.FinalURL) {
-			return "it is on another host than the folder"
-		}
-		if was.Outcome == Analyzed {
-			return "" // every file of a folder is read
-		}
+	base, _ := path.Split(a.hosts.key(a.after.URL))
+	switch isFolder := a.after.From != ""; {
+	case !a.hosts.has(was.FinalURL) && !a.hostsRead.has(was.FinalURL):
+		return "the newer crawl read nothing on its host"
+	case isFolder && !strings.HasPrefix(a.hosts.looseKey(was.FinalURL), base):
+		return "it is outside the build folder"
+	case isFolder && was.Outcome == Analyzed:
+		return "" // every file of a folder is read
 	}
 	var source sighting
 	if p := a.later.at(was.FoundOn); p != nil {
@@ -149,8 +158,6 @@ func (a absences) whyUnseen(was *CrawledPage) string {
 		return "a sitemap could not be read"
 	case was.FoundOn == "" && !was.InSitemap:
 		return "no link or sitemap led to it before either"
-	case !a.hosts.has(was.FinalURL) && !slices.Equal(a.before.hosts(), a.after.hosts()):
-		return "it is on another host"
 	case was.FoundOn == "":
 		return ""
 	case a.isUnseen[a.earlier.at(was.FoundOn)] || source.URL != "" && source.sight() == sawNothing:

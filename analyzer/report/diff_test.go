@@ -259,6 +259,10 @@ func TestPagesThatOnlyOneCrawlHas(t *testing.T) {
 		t.Run(name, func(t *testing.T) { c.want.check(t, crawlOf(t, home, a, b), c.after) })
 	}
 	wanted{better: "page"}.check(t, crawlOf(t, home, broken), crawlOf(t, home))
+
+	docs, sibling := page("/docs/", "mnop"), page("/", "qrst").with(at("https://help.shop.example/"))
+	wanted{notChecked: "page"}.check(t, crawlOf(t, home, docs), changed(crawlOf(t, docs), inFolder))
+	wanted{notChecked: "page"}.check(t, crawlOf(t, home, sibling), crawlOf(t, home))
 }
 
 func TestACrawlWithoutContentIsComparedByItsLengths(t *testing.T) {
