@@ -118,11 +118,9 @@ func (p *pageDiff) describeLoss(chars int) string {
 	if p.now.sight() < sawAll && p.text.GoneScripted == 0 {
 		text += " from the served HTML"
 	}
-	for _, passage := range p.text.Gone {
-		if opening := p.was.Content.Openings[passage.ID()]; opening != "" {
-			text += ", such as " + phrase.Quote(opening)
-			break
-		}
+	openingOf := func(passage textdiff.Passage) string { return p.was.Content.Openings[passage.ID()] }
+	if i := slices.IndexFunc(p.text.Gone, func(passage textdiff.Passage) bool { return openingOf(passage) != "" }); i >= 0 {
+		text += ", such as " + phrase.Quote(openingOf(p.text.Gone[i]))
 	}
 	if p.newScriptError() != "" {
 		text += ", and a script now fails"
