@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -82,8 +83,10 @@ func (p *pageDiff) compareAddresses() {
 
 func (p *pageDiff) share(chars int) int { return min(100, 100*chars/max(1, p.text.Total)) }
 
+// shareOfText has the base and the rounding of a finding's share, so that both give one figure.
 func (p *pageDiff) shareOfText(chars int) string {
-	return fmt.Sprintf("%d%% of the main text", 100-p.share(max(0, p.text.Total-chars))) // rounded up, as in a finding
+	total := max(1, cmp.Or(p.was.Survival.MainChars, p.text.Total))
+	return fmt.Sprintf("%d%% of the main text", 100-100*max(0, total-chars)/total)
 }
 
 func (p *pageDiff) compareText() {

@@ -91,7 +91,8 @@ func TestWhatIsNoReportIsRefusedWithItsCause(t *testing.T) {
 
 func TestNoCellOfACSVIsAFormula(t *testing.T) {
 	p := &Page{Passages: []Passage{{Text: "=1+1", ServedText: "\t@SUM(A1)"}, {Text: "a;-2", ServedText: "a-b, c"}}}
-	const want = "\ufefftext,region,status,served_text,cause,cause_url,needs\n'=1+1,,,' @SUM(A1),,,\na;'-2,,,\"a-b, c\",,,\n"
+	const want = "\ufefftext,region,status,served_text,cause,cause_url,needs,heading,selector,source\n" +
+		"'=1+1,,,' @SUM(A1),,,,,,\na;'-2,,,\"a-b, c\",,,,,,\n"
 	if got := written(t, CSV, p); got != want {
 		t.Errorf("got %q", got)
 	}

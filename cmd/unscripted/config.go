@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer"
+	"github.com/unscripted-project/unscripted/cmd/internal/files"
 	"github.com/unscripted-project/unscripted/signer"
 )
 
@@ -62,11 +63,11 @@ func loadDeniedSites(file string) (sites []string, _ error) {
 	if file == "" {
 		return nil, nil
 	}
-	text, err := readSmallText(file)
+	text, err := files.ReadSettings(file)
 	if err != nil {
 		return nil, fmt.Errorf("--deny-sites: %w", err)
 	}
-	for i, line := range linesOf(text) {
+	for i, line := range files.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
 		line = strings.TrimLeft(strings.TrimSpace(line), "*.")
 		if line == "" {
@@ -115,7 +116,7 @@ func loadAuthorities(file string) (*x509.CertPool, error) {
 	if file == "" {
 		return nil, nil
 	}
-	pem, err := readSmallText(file)
+	pem, err := files.ReadSettings(file)
 	if err != nil {
 		return nil, fmt.Errorf("--ca-cert: %w", err)
 	}

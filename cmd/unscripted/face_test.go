@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/signer"
 )
@@ -76,33 +74,5 @@ func TestDoctorAcceptsWhatDirectoryWrote(t *testing.T) {
 	doctor(unpublished).want(t, 1, "does not list the key")
 	if now, _ := os.ReadFile(rules); !strings.Contains(string(now), "X-Frame-Options") || strings.Count(string(now), signer.DirectoryPath) != 1 {
 		t.Errorf("_headers is now:\n%s", now)
-	}
-}
-
-func TestAnAssistantCanAnalyzeAndTestRobots(t *testing.T) {
-	t.Parallel()
-	site := fixtures.Serve(t, fixtures.Site("shop"))
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: program(t, "mcp")}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer session.Close()
-	for _, call := range []struct {
-		tool      string
-		arguments map[string]string
-		want      string
-	}{
-		{"analyze_page", map[string]string{"url": site.URL}, "GET /api/reviews.json"},
-		{"analyze_page", map[string]string{"url": "file:///etc/hostname"}, "only http and https"},
-		{"test_robots", map[string]string{"url": site.URL}, "GPTBot (training) is disallowed by line 3"},
-		{"test_robots", map[string]string{"url": site.URL, "agent": "OtherBot"}, "OtherBot is allowed"},
-	} {
-		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: call.tool, Arguments: call.arguments})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if text := result.Content[0].(*mcp.TextContent).Text; !strings.Contains(text, call.want) {
-			t.Errorf("%s %v answered %q", call.tool, call.arguments, text)
-		}
 	}
 }

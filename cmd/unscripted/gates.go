@@ -57,11 +57,7 @@ func (g gateFlags) load(output *outputFlags, out console) (gate.Set, error) {
 	if g.Gates == "" {
 		return gate.New(flags, nil), nil
 	}
-	text, err := readSmallText(g.Gates)
-	if err != nil {
-		return gate.Set{}, fmt.Errorf("--gates: %w", err)
-	}
-	file, err := gate.Parse(g.Gates, []byte(strings.Join(linesOf(text), "\n")))
+	file, err := gate.Read(g.Gates, g.Gates)
 	if mistake, ok := errors.AsType[gate.Mistake](err); ok {
 		output.annotate(actions.Error, "Mistake in the gates file", gate.Problem{Text: mistake.Text, Source: mistake.Place}, out)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/files"
 )
 
 // refuseOverwrite fails if --output leads, by any path, to something that the command reads.
@@ -90,6 +91,6 @@ const reportMarks = `^\{\s*"schema_version"|^\x{feff}(text,region|url,final_url|
 
 // isReport lets a second run write over the first one's report.
 func isReport(file string) bool {
-	content, err := readUpTo(file, 20<<20)
+	content, err := files.ReadUpTo(file, 20<<20)
 	return err == nil && (report.IsHTML(bytes.NewReader(content)) || regexp.MustCompile(reportMarks).Match(content))
 }

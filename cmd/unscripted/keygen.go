@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/unscripted-project/unscripted/cmd/internal/files"
 	"github.com/unscripted-project/unscripted/signer"
 )
 
@@ -55,7 +56,7 @@ func (b botFlags) loadKey() (*signer.Key, error) {
 }
 
 func readKey(name string) (*signer.Key, error) {
-	jwk, err := readSmallText(name)
+	jwk, err := files.ReadSettings(name)
 	if notOpened, ok := errors.AsType[*fs.PathError](err); ok {
 		// The name is left out, since it may be the key itself, or some other secret.
 		return nil, fmt.Errorf("cannot read the key: %w; give a file's name, or put the key itself in %s", notOpened.Err, keyVariable)

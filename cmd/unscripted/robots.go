@@ -7,6 +7,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/files"
 )
 
 type robotsCommand struct {
@@ -48,7 +49,7 @@ func (c *robotsCommand) Run(ctx context.Context, out console) error {
 func (c *robotsCommand) load(ctx context.Context) (*analyzer.Robots, error) {
 	if !strings.Contains(c.Source, "://") {
 		// More than the parser takes, so that it can tell a file that goes on.
-		data, err := readUpTo(c.Source, 1<<20)
+		data, err := files.ReadUpTo(c.Source, 1<<20)
 		if err != nil {
 			return nil, fmt.Errorf("%w; for a site, begin with https://", err)
 		}

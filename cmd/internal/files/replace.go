@@ -1,4 +1,4 @@
-// Package files writes a file so that a failure loses nothing.
+// Package files reads a text file as any system saves it, and writes a file so that a failure loses nothing.
 package files
 
 import (

@@ -13,6 +13,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/files"
 )
 
 // A Mistake is a fault in a gates file.
@@ -35,6 +36,15 @@ type fileReader struct {
 	keys   []string
 	// counted is how much of the text lies before the node that was last asked about, and line is that node's.
 	counted, line int
+}
+
+// Read reads the gates file at a path, which messages call by the name.
+func Read(path, name string) ([]Gate, error) {
+	text, err := files.ReadSettings(path)
+	if err != nil {
+		return nil, fmt.Errorf("the gates file: %w", err)
+	}
+	return Parse(name, []byte(strings.Join(files.Lines(text), "\n")))
 }
 
 // Parse reads the text of a gates file. A fault on one of its lines is a [Mistake].

@@ -9,7 +9,8 @@ import (
 
 // libraryMarks are in the names of packages' files and of the code that bundlers add.
 var libraryMarks = []string{
-	"/node_modules/", "/bower_components/", "/.yarn/", "/webpack/bootstrap", "/webpack/runtime/", "/[turbopack]/", "/[next]/", "\x00", "/@vite/",
+	"/node_modules/", "/bower_components/", "/.yarn/", "/webpack/bootstrap", "/webpack/runtime/",
+	"/[turbopack]/", "/[next]/", "\x00", "/@vite/",
 }
 
 func isLibrary(source string) bool {

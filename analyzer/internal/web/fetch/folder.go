@@ -77,7 +77,7 @@ func (f *Folder) Close() { f.root.Close() }
 // RoundTrip implements [http.RoundTripper].
 func (f *Folder) RoundTrip(req *http.Request) (*http.Response, error) {
 	if weburl.Origin(req.URL) != weburl.Origin(f.url) {
-		return nil, failure(Unreachable, "--from uses no network")
+		return nil, failure(Unreachable, "a build folder is read with no network")
 	}
 	resp := &http.Response{StatusCode: http.StatusNotFound, Header: http.Header{}, Body: http.NoBody, Request: req}
 	name, found := f.find(req.URL.Path)
