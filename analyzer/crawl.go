@@ -35,6 +35,8 @@ type CrawlOptions struct {
 	BothDevices bool
 	// URLs, if set, are the pages to read, and no link or sitemap is followed. A path is one on the crawl's URL.
 	URLs []string
+	// Journal, if set, is gone on from, and gets each further page.
+	Journal Journal
 }
 
 // Crawl analyzes the pages of a site, found through its links and sitemaps. With options.URLs the address may be empty.
