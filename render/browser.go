@@ -55,13 +55,16 @@ type browser struct {
 	context cdp.BrowserContextID
 	detach  func()
 
+	ticks ticks
+	reuse
+
 	budgetSpent chan struct{}
 	// formTargets holds the URLs to which a form is being submitted.
 	formTargets sync.Map
 }
 
 func newBrowser(p pace, visitor Visitor) *browser {
-	b := &browser{pace: p, visitor: visitor, ready: make(chan struct{}), detach: func() {}, budgetSpent: make(chan struct{}, 1)}
+	b := &browser{pace: p, visitor: visitor, expected: visitor, ready: make(chan struct{}), detach: func() {}, budgetSpent: make(chan struct{}, 1)}
 	b.life, b.end = context.WithCancelCause(context.Background())
 	return b
 }
@@ -78,6 +81,9 @@ func (p *Pool) succeed(used *browser, visitor Visitor) *browser {
 	b := newBrowser(used.pace, visitor)
 	go func() {
 		<-used.ready
+		if used.wiped != nil {
+			<-used.wiped
+		}
 		if used.launchErr == nil && used.pages < pagesPerProcess && !used.bloated.Load() && used.closeTab() == nil {
 			b.process = used.process
 		} else {
@@ -136,7 +142,6 @@ func (b *browser) closeTab() error {
 
 func (b *browser) openTab() error {
 	ctx := b.root
-	b.pages++
 	if b.session == nil {
 		// On the browser's session this also pauses the requests of workers and popups. On the tab's it does not.
 		if _, err := chromedp.CallBrowser(ctx, fetch.Enable, fetch.EnableParams{}); err != nil {

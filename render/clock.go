@@ -26,14 +26,20 @@ const (
 // which a page that keeps posting messages to itself needs.
 const starvationLimit = 1000
 
+// ticks is the virtual time of a tab, which goes on from one of its pages to the next.
+type ticks struct {
+	// base and now are the renderer's, in milliseconds.
+	base, now float64
+	// began is when it left real time.
+	began time.Time
+}
+
 type clock struct {
 	browser *browser
 	traffic *traffic
 	// virtual reports that the page's time has left real time. There is no way back.
 	virtual atomic.Bool
 
-	// Times of the renderer, in milliseconds.
-	base, now float64
 	// requests is the traffic's news when time was last granted.
 	requests int
 }
@@ -69,7 +75,7 @@ func (c *clock) advance(ctx context.Context, d time.Duration) error {
 		return c.browser.tell(ctx, "frame")
 	}
 	return do(ctx, c.browser.tab, headlessexperimental.BeginFrame, headlessexperimental.BeginFrameParams{
-		FrameTimeTicks: c.now, NoDisplayUpdates: new(true),
+		FrameTimeTicks: c.browser.ticks.now, NoDisplayUpdates: new(true),
 	})
 }
 
@@ -81,7 +87,7 @@ func (c *clock) draw(ctx context.Context) error {
 	if err := c.spend(ctx, frameStep); err != nil || c.browser.pace != driven {
 		return err
 	}
-	return do(ctx, c.browser.tab, headlessexperimental.BeginFrame, headlessexperimental.BeginFrameParams{FrameTimeTicks: c.now})
+	return do(ctx, c.browser.tab, headlessexperimental.BeginFrame, headlessexperimental.BeginFrameParams{FrameTimeTicks: c.browser.ticks.now})
 }
 
 // spend grants d of virtual time, and waits until the page has used it.
@@ -109,10 +115,11 @@ func (c *clock) spend(ctx context.Context, d time.Duration) error {
 	if err != nil {
 		return err
 	}
-	if granted.VirtualTimeTicksBase != c.base {
-		c.base, c.now = granted.VirtualTimeTicksBase, max(c.now, granted.VirtualTimeTicksBase)
+	ticks := &c.browser.ticks
+	if granted.VirtualTimeTicksBase != ticks.base {
+		ticks.base, ticks.now, ticks.began = granted.VirtualTimeTicksBase, max(ticks.now, granted.VirtualTimeTicksBase), time.Now()
 	}
-	c.now += *params.Budget
+	ticks.now += *params.Budget
 	for {
 		select {
 		case <-c.browser.budgetSpent:

@@ -72,7 +72,7 @@ func (in *interceptor) handle(ctx context.Context, req *request) {
 	case req.kind == snapshot.Document:
 		answer = in.navigate(ctx, req)
 	default:
-		answer = in.relay(ctx, req)
+		answer = uncacheable(in.relay(ctx, req))
 	}
 	in.traffic.count(req, answer)
 
@@ -85,6 +85,15 @@ func (in *interceptor) handle(ctx context.Context, req *request) {
 		// Any other reason would replace a document with an error page.
 		_ = do(ctx, in.browser.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: req.id, ErrorReason: network.ErrorReasonAborted})
 	}
+}
+
+// uncacheable keeps the renderer from holding a script or a stylesheet for the tab's next page, which would then not ask for it.
+func uncacheable(answer snapshot.Exchange) snapshot.Exchange {
+	if answer.Header != nil && (answer.Kind == snapshot.Script || answer.Kind == snapshot.Stylesheet) {
+		answer.Header = answer.Header.Clone()
+		answer.Header.Set("Cache-Control", "no-store")
+	}
+	return answer
 }
 
 // navigate answers a request for the tab's own document: the page itself, a reload, or a move to another page.
@@ -144,6 +153,7 @@ func (in *interceptor) isPrecache(req *request) bool {
 	defer in.mu.Unlock()
 	if req.header.Get("Service-Worker") != "" {
 		in.serviceWorkers[req.url] = true
+		in.traffic.hasServiceWorker.Store(true)
 	} else if in.serviceWorkers[req.header.Get("Referer")] {
 		in.precached++
 		return in.precached > maxPrecache

@@ -56,9 +56,11 @@ type Visitor struct {
 	UserAgent string
 }
 
-// A Tab renders one page, in a browser context that no other page has had or will have.
+// A Tab renders one page, which finds nothing that another has stored.
 type Tab struct {
-	pool    *Pool
+	pool *Pool
+	// series is nil for a tab that is opened by itself.
+	series  *Series
 	visitor Visitor
 	browser *browser
 	// spoilt reports that a render failed, so that the process is not to be trusted with another.
@@ -67,7 +69,11 @@ type Tab struct {
 
 // Close discards all that the page has stored. Unless the pool keeps the browser, its processes and files go too.
 func (t *Tab) Close() {
-	if t.spoilt || !t.pool.keep(t.browser, t.visitor) {
+	keep := t.pool.keep
+	if t.series != nil {
+		keep = t.series.keep
+	}
+	if t.spoilt || !keep(t.browser, t.visitor) {
 		t.browser.close()
 	}
 }
@@ -79,7 +85,11 @@ func (t *Tab) Close() {
 func (t *Tab) Render(ctx context.Context, page Page) (*snapshot.Snapshot, error) {
 	held, paces := newArchive(), t.pool.paces
 	// A browser that has been kept may have died of something else than this page.
-	restartsLeft := 2 * min(t.pool.size, 1)
+	restartsLeft := 0
+	if t.pool.size > 0 || t.series != nil {
+		restartsLeft = 2
+	}
+	t.browser = t.pool.fitFor(t.browser, page, t.visitor)
 	for {
 		patience := hangAfter
 		if len(paces) > 1 {

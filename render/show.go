@@ -43,16 +43,21 @@ func (b *browser) render(ctx context.Context, p Page, visitor Visitor, held *arc
 	defer fail(nil)
 	defer context.AfterFunc(b.life, func() { fail(context.Cause(b.life)) })()
 
+	b.pages++
+	b.hasShown, b.origin = true, originOf(p.URL)
+	requests := newTraffic(held)
 	var result *snapshot.Snapshot
 	var err error
 	if visitor != b.visitor {
 		err = b.become(ctx, visitor)
 	}
 	if err == nil {
-		result, err = b.show(ctx, p, newTraffic(held), patience)
+		result, err = b.show(ctx, p, requests, patience)
 	}
 	switch {
 	case err == nil:
+		// Virtual time cannot be left again, and only the driven clock is in it from a page's start.
+		b.isWipeable = b.pace == driven && b.pages < pagesPerProcess && !b.bloated.Load() && keptToItself(result, requests, b.origin)
 		return result, nil
 	case b.life.Err() != nil:
 		return nil, context.Cause(b.life)

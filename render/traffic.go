@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/unscripted-project/unscripted/render/snapshot"
@@ -36,8 +37,9 @@ func newArchive() *archive { return &archive{responses: map[string][]snapshot.Ex
 type traffic struct {
 	*archive
 	// abandoned is closed once a request has been left open for good.
-	abandoned chan struct{}
-	abandon   func()
+	abandoned        chan struct{}
+	abandon          func()
+	hasServiceWorker atomic.Bool
 
 	exchanges []*snapshot.Exchange
 	limits    []snapshot.Limit
@@ -61,6 +63,8 @@ const (
 	staying rule = iota + 1
 	// onlyGetting also sends nothing but GET.
 	onlyGetting
+	// leaving sends nothing at all, while the tab is given an empty page.
+	leaving
 )
 
 func newTraffic(held *archive) *traffic {
@@ -215,6 +219,9 @@ func (t *traffic) restrict(to rule) {
 func (t *traffic) forbids(req *request) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.rule == leaving {
+		return req.kind != snapshot.Document || !strings.HasSuffix(req.url, blankPath)
+	}
 	return t.rule >= staying && req.kind == snapshot.Document || t.rule == onlyGetting && req.method != http.MethodGet
 }
 

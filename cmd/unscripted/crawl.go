@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,12 +15,15 @@ import (
 )
 
 type crawlCommand struct {
-	URL      string        `arg:"" optional:"" help:"Where to start. With --from, the URL that the files are served as."`
-	From     string        `input:"" placeholder:"FOLDER" help:"Read every page of a build folder, and use no network."`
-	URLs     string        `input:"" name:"urls" placeholder:"FILE" help:"Read the pages in this list, and no others: one on each line, or a column of a CSV file."`
-	Column   string        `placeholder:"NAME|N" help:"The column of --urls that holds the addresses, if several could."`
-	MaxPages *int          `placeholder:"N" help:"How many pages to request at most. Default: ${maxPages}, or all those of --urls or --from."`
-	Delay    time.Duration `default:"${delay}" help:"The pause between two pages. Crawl-delay makes it longer, as does a server that slows."`
+	URL         string         `arg:"" optional:"" help:"Where to start. With --from, the URL that the files are served as."`
+	From        string         `input:"" placeholder:"FOLDER" help:"Read every page of a build folder, and use no network."`
+	URLs        string         `input:"" name:"urls" placeholder:"FILE" help:"Read the pages in this list, and no others: one on each line, or a column of a CSV file."`
+	Column      string         `placeholder:"NAME|N" help:"The column of --urls that holds the addresses, if several could."`
+	MaxPages    *int           `placeholder:"N" help:"How many pages to request at most. Default: ${maxPages}, or all those of --urls or --from."`
+	Delay       *time.Duration `placeholder:"TIME" help:"The pause between two pages. Default: ${delay}, or none on your own site. Crawl-delay makes it longer, as does a server that slows."`
+	Parallel    *int           `placeholder:"N" help:"How many pages to read at once, with --owner or --from. Default: one more than the cores and at most 8, or 1 with a --delay."`
+	State       string         `placeholder:"FILE" help:"Keep each page's result in this file. After an interruption, the same command goes on from it."`
+	PageTimeout time.Duration  `default:"${timeout}" help:"Time limit for each page."`
 
 	Device   string       `group:"Render" enum:"mobile,desktop,both" default:"mobile" help:"The screen: mobile, desktop, or both, which reports what the mobile page lacks."`
 	NoRender bool         `group:"Render" help:"Read only the served HTML. Gives no scores, and follows no scripted links."`
@@ -33,8 +37,12 @@ func (c *crawlCommand) Validate() error {
 	switch {
 	case c.URL == "" && c.From == "" && c.URLs == "":
 		return errors.New("give a URL, a folder with --from, or a list with --urls")
-	case c.MaxPages != nil && *c.MaxPages < 1 || c.Delay < 0:
-		return errors.New("--max-pages must be at least 1, and --delay cannot be negative")
+	case c.MaxPages != nil && *c.MaxPages < 1 || c.Parallel != nil && *c.Parallel < 1:
+		return errors.New("--max-pages and --parallel must be at least 1")
+	case c.Delay != nil && *c.Delay < 0 || c.PageTimeout <= 0:
+		return errors.New("--delay cannot be negative, and --page-timeout must be more than zero")
+	case c.State != "" && isSameFile(c.State, c.Audit.Output.Output):
+		return errors.New("--state and --output name the same file")
 	}
 	return c.Gates.check()
 }
@@ -44,10 +52,11 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 	if err != nil {
 		return err
 	}
-	// The library takes a delay of zero for its default.
-	options := analyzer.CrawlOptions{Delay: max(c.Delay, time.Nanosecond), BothDevices: c.Device == "both"}
-	if c.MaxPages != nil {
-		options.MaxPages = *c.MaxPages
+	options := c.options(gates)
+	if c.State != "" {
+		journal := &journalFile{name: c.State}
+		defer journal.close()
+		options.Journal = journal
 	}
 	var list urllist.List
 	if c.URLs != "" {
@@ -61,7 +70,7 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 		if c.NoRender {
 			return nil
 		}
-		return c.Browser.attach(config, c.Audit.Bot, 1, out.say)
+		return c.Browser.attach(config, c.Audit.Bot, 0, out.say)
 	}
 	result, err := runAudit(ctx, &c.Audit, out, addBrowser, func(a *analyzer.Analyzer, shared analyzer.Options) (*report.Crawl, error) {
 		options.Options = shared
@@ -72,10 +81,23 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 		}
 		return a.Crawl(ctx, c.URL, options)
 	})
-	if err != nil {
+	if errors.Is(err, analyzer.ErrOtherJournal) {
+		return fmt.Errorf("--state %s: %w; delete the file to start over", c.State, err)
+	} else if err != nil {
 		return err
 	}
 	return c.verdict(result, gates, list, out)
+}
+
+func (c *crawlCommand) options(gates gate.Set) analyzer.CrawlOptions {
+	options := analyzer.CrawlOptions{
+		MaxPages: *cmp.Or(c.MaxPages, new(0)), Parallel: *cmp.Or(c.Parallel, new(0)), PageTimeout: c.PageTimeout,
+		BothDevices: c.Device == "both", ExpectKey: gates.ExpectKey(),
+	}
+	if c.Delay != nil {
+		options.Delay = max(*c.Delay, time.Nanosecond) // the library takes zero for its default
+	}
+	return options
 }
 
 func (c *crawlCommand) verdict(crawl *report.Crawl, gates gate.Set, list urllist.List, out console) error {

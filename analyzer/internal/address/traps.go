@@ -33,23 +33,43 @@ type Traps struct {
 func NewTraps() *Traps { return &Traps{selfLinks: map[string]int{}} }
 
 // Catch reports whether a link leads further into a trap. It counts the links, so ask once for each new address.
-func (t *Traps) Catch(u, from *url.URL) bool {
+// A page that extends its series may always lead on to the next one.
+func (t *Traps) Catch(u, from *url.URL, extendsSeries bool) bool {
 	if isRunaway(u) {
 		return true
 	}
-	family := familyOf(u)
+	family := FamilyOf(u)
 	// A calendar's months and its days need not be of one family.
-	isCalendar := isDated(u) && isDated(from)
-	isSeries := (u.RawQuery != "" || isDated(u)) && family == familyOf(from)
-	if isCalendar || isSeries {
+	isCalendar := IsDated(u) && IsDated(from)
+	isSeries := (u.RawQuery != "" || IsDated(u)) && family == FamilyOf(from)
+	if (isCalendar || isSeries) && (!extendsSeries || !isNextPage(u, from)) {
 		t.selfLinks[family]++
 		return t.selfLinks[family] > maxOfFamily
 	}
 	return false
 }
 
-// familyOf is equal for the pages that one template makes without end: it leaves out numbers, dates and most parameters.
-func familyOf(u *url.URL) string {
+var cursor = regexp.MustCompile(`(?i)page|cursor|after|before|next|offset|start|from|continue|token|max`)
+
+// isNextPage reports that two addresses differ only by a number, a cursor or their date, and not by a filter or an order.
+func isNextPage(u, from *url.URL) bool {
+	query, earlier := u.Query(), from.Query()
+	differences := 0
+	for name := range query {
+		value := query.Get(name)
+		if value == earlier.Get(name) {
+			continue
+		}
+		differences++
+		if digits.FindString(value) != value && !cursor.MatchString(name) {
+			return false
+		}
+	}
+	return FamilyOf(u) == FamilyOf(from) && len(query) >= len(earlier) && (differences == 1 || differences == 0 && u.Path != from.Path)
+}
+
+// FamilyOf is equal for the pages that one template makes without end: it leaves out numbers, dates and most parameters.
+func FamilyOf(u *url.URL) string {
 	family := Host(u) + digits.ReplaceAllString(strings.TrimSuffix(datedEnd.ReplaceAllString(u.Path, ""), "/"), "0")
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
 		if namingParameter.MatchString(pair) {
@@ -59,7 +79,8 @@ func familyOf(u *url.URL) string {
 	return family
 }
 
-func isDated(u *url.URL) bool {
+// IsDated reports whether an address ends in a date or asks for one, as those of a calendar do.
+func IsDated(u *url.URL) bool {
 	return datedEnd.MatchString(u.Path) || datedQuery.MatchString(u.RawQuery)
 }
 

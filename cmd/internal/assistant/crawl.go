@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -49,7 +48,7 @@ func (s *assistant) crawlSite(ctx context.Context, question crawlQuestion) (*cra
 	}
 	options := analyzer.CrawlOptions{Options: shared, MaxPages: cmp.Or(question.MaxPages, strangersPages)}
 	if shared.Owner || shared.From != "" {
-		options.MaxPages, options.Delay = cmp.Or(question.MaxPages, ownPages), time.Nanosecond
+		options.MaxPages = cmp.Or(question.MaxPages, ownPages)
 	}
 	crawl, err := s.Crawl(ctx, question.URL, options)
 	if err != nil {

@@ -152,3 +152,18 @@ func (s Set) unmatched(addresses []*url.URL) (problems []Problem) {
 func Names(typed []string, id string) bool {
 	return slices.ContainsFunc(typed, func(other string) bool { return strings.EqualFold(strings.TrimSpace(other), strings.TrimSpace(id)) })
 }
+
+// ExpectKey changes whenever the answers of [Set.ExpectOn] may.
+func (s Set) ExpectKey() string {
+	var key strings.Builder
+	for _, g := range s.gates {
+		if g.Expect == nil {
+			continue
+		}
+		for _, p := range g.patterns {
+			fmt.Fprintf(&key, "%q", p.text)
+		}
+		fmt.Fprintf(&key, "%q", g.Expect)
+	}
+	return key.String()
+}

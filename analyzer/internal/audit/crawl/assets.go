@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -23,7 +24,9 @@ type Assets struct {
 
 	mu   sync.Mutex
 	kept map[string]asset
-	size int64
+	// fetching has a channel for each asset that a page is waiting for, which is closed when it has come.
+	fetching map[string]chan struct{}
+	size     int64
 }
 
 type asset struct {
@@ -34,7 +37,7 @@ type asset struct {
 
 // NewAssets returns a transport that must be closed.
 func NewAssets(next http.RoundTripper) *Assets {
-	a := &Assets{next: next, kept: map[string]asset{}}
+	a := &Assets{next: next, kept: map[string]asset{}, fetching: map[string]chan struct{}{}}
 	for _, dir := range []string{"", "/dev/shm"} { // the latter in a read-only container
 		if file, err := os.CreateTemp(dir, "unscripted-"); err == nil {
 			_ = os.Remove(file.Name()) // it lasts while it is open, and no crash can leave it behind
@@ -50,6 +53,9 @@ func (a *Assets) Close() { a.file.Close() }
 
 // RoundTrip implements [http.RoundTripper].
 func (a *Assets) RoundTrip(req *http.Request) (*http.Response, error) {
+	if req.Method == http.MethodGet && isNamedAsAsset(req) {
+		defer a.awaitOthers(req)()
+	}
 	a.mu.Lock()
 	kept, found := a.kept[req.URL.String()]
 	a.mu.Unlock()
@@ -71,6 +77,30 @@ func (a *Assets) RoundTrip(req *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: resp.StatusCode, Header: resp.Header, Body: io.NopCloser(bytes.NewReader(body))}, nil
 }
 
+// awaitOthers lets the first of the pages that want an asset at once fetch it for all.
+func (a *Assets) awaitOthers(req *http.Request) (done func()) {
+	a.mu.Lock()
+	fetched, isKnown := a.fetching[req.URL.String()]
+	if !isKnown {
+		fetched = make(chan struct{})
+		a.fetching[req.URL.String()] = fetched
+	}
+	a.mu.Unlock()
+	if isKnown {
+		select {
+		case <-fetched:
+		case <-req.Context().Done():
+		}
+		return func() {}
+	}
+	return func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		delete(a.fetching, req.URL.String())
+		close(fetched)
+	}
+}
+
 func (a *Assets) keep(url string, resp *http.Response, body []byte) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -83,12 +113,19 @@ func (a *Assets) keep(url string, resp *http.Response, body []byte) {
 	}
 }
 
-// isAsset leaves out an answer that may be passing.
+// isAsset leaves out an answer that may be passing, or made for the page that asked.
 func isAsset(req *http.Request, resp *http.Response) bool {
 	if req.Method != http.MethodGet || resp.StatusCode >= http.StatusInternalServerError || resp.StatusCode == http.StatusTooManyRequests {
 		return false
 	}
-	mediaType, extension := strings.ToLower(resp.Header.Get("Content-Type")), path.Ext(req.URL.Path)
-	return strings.Contains(mediaType, "script") || strings.HasPrefix(mediaType, "text/css") ||
-		extension == ".js" || extension == ".mjs" || extension == ".css"
+	header := func(name string) string { return strings.ToLower(strings.Join(resp.Header.Values(name), ",")) }
+	variesByPage := strings.Contains(header("Vary"), "referer") || strings.Contains(header("Vary"), "cookie")
+	if variesByPage || strings.Contains(header("Cache-Control"), "no-store") {
+		return false
+	}
+	return strings.Contains(header("Content-Type"), "script") || strings.HasPrefix(header("Content-Type"), "text/css") || isNamedAsAsset(req)
+}
+
+func isNamedAsAsset(req *http.Request) bool {
+	return slices.Contains([]string{".js", ".mjs", ".css"}, path.Ext(req.URL.Path))
 }

@@ -35,7 +35,7 @@ func Conclude(ctx context.Context, found Found) *report.Crawl {
 		if i == 0 || entry.Outcome == report.Analyzed {
 			result.Outcome, result.Reason = entry.Outcome, entry.Reason
 		}
-		for _, finding := range p.Kept.findings {
+		for _, finding := range p.Kept.PageFindings {
 			shared.add(finding, p.Node)
 			result.AddFinding(&entry, finding.Finding)
 		}
@@ -74,6 +74,7 @@ func (f Found) leftOut() (notes []string) {
 	} else {
 		count(f.Unread, "addresses that had not been read when the crawl ended")
 	}
+	count(f.Recalled, "pages that were read by an earlier run of this crawl, and not again")
 	count(f.Skipped, "links into calendars, filters or other endless series that were not followed")
 	count(f.Overflow, "addresses that were left out, because of the limit on their number")
 	name(f.HostFiles, "files that look like a host's error page or a proof of ownership were not read")

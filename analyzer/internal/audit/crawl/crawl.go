@@ -26,8 +26,20 @@ type Plan struct {
 	// Only and MaxBeyondFiles are those of [walk.Plan].
 	Only           []*url.URL
 	MaxBeyondFiles int
+	// Parallel is how many calls of Analyze may run at once.
+	Parallel int
+	// Journal may be nil.
+	Journal *Journal
 	// Analyze fetches a page with the request, and analyzes it. Its error ends the crawl.
 	Analyze func(context.Context, *url.URL, fetch.Request) (Analysis, error)
+}
+
+// A Journal keeps a crawl's pages as they come.
+type Journal = walk.Journal[gist]
+
+// NewJournal is [walk.NewJournal].
+func NewJournal(entries [][]byte, write func(context.Context, []byte) error) (*Journal, error) {
+	return walk.NewJournal[gist](entries, write)
 }
 
 // An Analysis is one page. The crawl keeps only its gist.
@@ -41,8 +53,8 @@ type Analysis struct {
 // A gist is what is kept of a page.
 type gist struct {
 	report.CrawledPage
-	// findings have only their first line of evidence.
-	findings []check.Finding
+	// PageFindings have only their first line of evidence.
+	PageFindings []check.Finding
 }
 
 // Found is what a crawl gathered.
@@ -69,14 +81,16 @@ func Gather(ctx context.Context, t *tour.Tour, plan Plan) (Found, error) {
 		}
 		return visitOf(a), nil
 	}
-	lists := func(ctx context.Context, first walk.Visit[gist], add func(*url.URL) bool) ([]report.Sitemap, error) {
+	lists := func(ctx context.Context, first gist, add func(*url.URL) bool) ([]report.Sitemap, error) {
 		if !slices.Contains([]report.Outcome{report.Analyzed, report.Disallowed, report.HTTPError, report.NotHTML}, first.Outcome) {
 			return nil, nil
 		}
 		t.Progress("Reading the sitemaps", 0, 0)
 		return t.Sitemaps(ctx, t.Start, walk.MaxSitemaps, add)
 	}
-	result, err := walk.Run(ctx, t, walk.Plan[gist]{Only: plan.Only, MaxBeyondFiles: plan.MaxBeyondFiles, Visit: visit, Lists: lists})
+	result, err := walk.Run(ctx, t, walk.Plan[gist]{
+		Only: plan.Only, MaxBeyondFiles: plan.MaxBeyondFiles, Parallel: plan.Parallel, Journal: plan.Journal, Visit: visit, Lists: lists,
+	})
 	return Found{result, t.KnownRobots(), plan.Only != nil}, err
 }
 
@@ -94,13 +108,13 @@ func visitOf(a Analysis) walk.Visit[gist] {
 }
 
 func gistOf(a Analysis) gist {
-	g := gist{CrawledPage: assemble.Page(a.Verdicts).Gist(), findings: slices.Clone(a.Verdicts.Findings)}
+	g := gist{CrawledPage: assemble.Page(a.Verdicts).Gist(), PageFindings: slices.Clone(a.Verdicts.Findings)}
 	if lacks := mobileLacks(a); lacks != nil {
 		g.MobileLacks = lacks.Evidence
-		g.findings = append(g.findings, check.Finding{Finding: *lacks})
+		g.PageFindings = append(g.PageFindings, check.Finding{Finding: *lacks})
 	}
-	for i, finding := range g.findings {
-		g.findings[i].Evidence = []string{finding.Evidence[0]}
+	for i, finding := range g.PageFindings {
+		g.PageFindings[i].Evidence = []string{finding.Evidence[0]}
 	}
 	return g
 }

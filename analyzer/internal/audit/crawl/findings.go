@@ -55,7 +55,7 @@ func (f Found) siteFindingsOf(p walk.Page[gist]) (findings []report.Finding) {
 	if p.InSitemap && p.Kept.Outcome == report.HTTPError {
 		add(entryBroken, "A sitemap lists the page, which answers with an error", ": "+p.Kept.Reason)
 	}
-	if p.InSitemap && slices.ContainsFunc(p.Kept.findings, func(own check.Finding) bool { return own.ID == "noindex" }) {
+	if p.InSitemap && slices.ContainsFunc(p.Kept.PageFindings, func(own check.Finding) bool { return own.ID == "noindex" }) {
 		add(entryNoindex, "A sitemap lists the page, which says noindex", " says noindex")
 	}
 	return findings

@@ -53,6 +53,7 @@ type visited struct {
 	reason               string
 	status               int
 	wasRead, wasCutShort bool
+	mayBeWordPress       bool
 	content              content
 }
 
@@ -76,11 +77,12 @@ func Gather(ctx context.Context, t *tour.Tour) (Found, error) {
 
 // visit gives the walk no text: pages that say the same may still show other pictures.
 func (a *auditor) visit(ctx context.Context, u *url.URL, request fetch.Request) (walk.Visit[visited], error) {
-	p, err := a.Read(ctx, u, request)
+	p, err := a.ReadCounted(ctx, u, request)
 	if err != nil {
 		return walk.Visit[visited]{}, err
 	}
 	kept := visited{outcome: p.Outcome, reason: p.Reason, status: p.Status, wasRead: p.Document != nil, wasCutShort: p.Truncated}
+	kept.mayBeWordPress = mayBeWordPress(p)
 	if p.Document != nil {
 		a.collect(ctx, p.Document)
 		kept.content = contentOf(p.Document)
@@ -88,12 +90,12 @@ func (a *auditor) visit(ctx context.Context, u *url.URL, request fetch.Request) 
 	return walk.Visit[visited]{Kept: kept, Response: p.Response, Outcome: p.Outcome, FetchErr: p.Err, Served: p.Document}, nil
 }
 
-func (a *auditor) readLists(ctx context.Context, first walk.Visit[visited], add func(*url.URL) bool) ([]report.Sitemap, error) {
-	if first.Outcome == report.AddressRefused || first.Outcome == report.RobotsUnavailable {
+func (a *auditor) readLists(ctx context.Context, first visited, add func(*url.URL) bool) ([]report.Sitemap, error) {
+	if first.outcome == report.AddressRefused || first.outcome == report.RobotsUnavailable {
 		return nil, nil
 	}
 	a.Progress("Reading the sitemaps", 0, 0)
-	if !mayBeWordPress(first) {
+	if !first.mayBeWordPress {
 		return a.Sitemaps(ctx, a.Start, walk.MaxSitemaps, add)
 	}
 	files, err := a.Sitemaps(ctx, a.Start, walk.MaxSitemaps, add, wordPressLists...)

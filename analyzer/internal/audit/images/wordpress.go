@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
@@ -22,7 +22,7 @@ var (
 )
 
 // mayBeWordPress is also true of a site that refuses to show its first page.
-func mayBeWordPress(first walk.Visit[visited]) bool {
+func mayBeWordPress(first tour.Page) bool {
 	return first.Outcome == report.Blocked || wordPressMark.Match(first.Response.Body) ||
 		slices.ContainsFunc(first.Response.Header.Values("Link"), wordPressMark.MatchString)
 }
@@ -38,7 +38,7 @@ func (a *auditor) readPosts(ctx context.Context, add func(*url.URL) bool) error 
 		var posts []struct {
 			Link string `json:"link"`
 		}
-		if err := a.Aside(ctx, u, func() (*evidence.Response, time.Duration) {
+		if err := a.Turn(ctx, u, func() (*evidence.Response, time.Duration) {
 			resp, _ := a.Get(ctx, u, fetch.Request{Accept: "application/json", MaxBytes: evidence.MaxPageBytes, MaxRedirects: maxRedirects})
 			_ = json.Unmarshal(resp.Body, &posts) // many sites turn the API off
 			return resp, 0

@@ -11,6 +11,9 @@ import (
 type folderFiles struct {
 	folder  *fetch.Folder
 	waiting []fetch.FolderPage
+	// count is how many waited at first, and hasBegun reports that one has been queued.
+	count    int
+	hasBegun bool
 	// read holds the files that have been read, under whatever address.
 	read map[string]bool
 	// ofHost are error pages and the like, which are read only if a link leads there.
@@ -25,14 +28,14 @@ func listFiles(folder *fetch.Folder) (folderFiles, error) {
 	if err != nil {
 		return folderFiles{}, fmt.Errorf("--from: %w", err)
 	}
-	return folderFiles{folder, pages, map[string]bool{}, ofHost}, nil
+	return folderFiles{folder: folder, waiting: pages, count: len(pages), read: map[string]bool{}, ofHost: ofHost}, nil
 }
 
 // next queues a file that has not been read, or returns nil.
 func (f *folderFiles) next(queue *frontier) *Node {
 	for len(f.waiting) > 0 {
 		file := f.waiting[0]
-		f.waiting = f.waiting[1:]
+		f.waiting, f.hasBegun = f.waiting[1:], true
 		if f.read[file.File] {
 			continue
 		}

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"cmp"
+	"container/heap"
 	"net/url"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/address"
@@ -15,8 +17,10 @@ type Node struct {
 	// FoundOn is the first page that links to it, or nil.
 	FoundOn   *Node
 	InSitemap bool
-	// taken reports that it has been requested, or reached by a redirect.
-	taken bool
+	// taken reports that it has been requested, or reached by a redirect. hasPage reports that it is among the pages.
+	taken, hasPage bool
+	// extendsSeries reports that it brings links or text that the earlier pages of its series did not.
+	extendsSeries bool
 	// isRepeat reports that earlier pages had all of its text.
 	isRepeat bool
 	// isLinkedFromNews reports that a page which is no repeat links to it.
@@ -30,24 +34,28 @@ type frontier struct {
 	home     string
 	nodes    map[string]*Node
 	sections map[string]*section
-	order    []*section
+	queue    sectionQueue
 
 	traps   *address.Traps
 	repeats repeats
-	// skipped counts the links into traps, and overflow those past MaxAddresses.
-	skipped, overflow int
+	// skipped holds the keys of the links into traps. A later page of a series may still get one followed.
+	skipped map[string]bool
+	// overflow counts the links past MaxAddresses.
+	overflow int
 }
 
 type section struct {
 	waiting []*Node
 	// rank grows with each page that is taken. Another host of the site starts far behind.
 	rank int
+	// number is the order in which it was found.
+	number int
 }
 
 func newFrontier(home *url.URL) *frontier {
 	return &frontier{
 		home: address.Host(home), nodes: map[string]*Node{}, sections: map[string]*section{},
-		traps: address.NewTraps(), repeats: repeats{passages: map[uint64]bool{}, inARow: map[string]int{}},
+		traps: address.NewTraps(), repeats: newRepeats(), skipped: map[string]bool{},
 	}
 }
 
@@ -62,11 +70,18 @@ func (f *frontier) add(u *url.URL, from *Node) *Node {
 		return known
 	}
 	u = address.Cleaned(u)
-	if from != nil && f.traps.Catch(u, from.URL) {
-		f.skipped++
+	if from != nil && f.traps.Catch(u, from.URL, from.extendsSeries) {
+		f.skip(key)
 		return nil
 	}
+	delete(f.skipped, key)
 	return f.insert(key, u, from)
+}
+
+func (f *frontier) skip(key string) {
+	if len(f.skipped) < MaxAddresses {
+		f.skipped[key] = true
+	}
 }
 
 // addExactly is add for an address that was asked for by name, and so does not count as another's spelling.
@@ -89,14 +104,18 @@ func (f *frontier) insert(key string, u *url.URL, from *Node) *Node {
 	n := &Node{URL: u, FoundOn: from}
 	f.nodes[key] = n
 	name := sectionOf(u)
-	if f.sections[name] == nil {
-		f.sections[name] = &section{}
+	s := f.sections[name]
+	if s == nil {
+		s = &section{number: len(f.sections)}
 		if address.Host(u) != f.home {
-			f.sections[name].rank = MaxAddresses
+			s.rank = MaxAddresses
 		}
-		f.order = append(f.order, f.sections[name])
+		f.sections[name] = s
 	}
-	f.sections[name].waiting = append(f.sections[name].waiting, n)
+	s.waiting = append(s.waiting, n)
+	if len(s.waiting) == 1 {
+		heap.Push(&f.queue, s)
+	}
 	return n
 }
 
@@ -104,19 +123,37 @@ func sectionOf(u *url.URL) string { return address.Host(u) + address.Section(u) 
 
 // next returns the address whose section has had the fewest pages, or nil. It stays in the queue until it is taken.
 func (f *frontier) next() *Node {
-	var neediest *section
-	for _, s := range f.order {
-		for len(s.waiting) > 0 && s.waiting[0].taken {
-			s.waiting, s.rank = s.waiting[1:], s.rank+1
+	for len(f.queue) > 0 {
+		s := f.queue[0]
+		if !s.waiting[0].taken {
+			return s.waiting[0]
 		}
-		if len(s.waiting) > 0 && (neediest == nil || s.rank < neediest.rank) {
-			neediest = s
+		s.waiting, s.rank = s.waiting[1:], s.rank+1
+		if len(s.waiting) == 0 {
+			heap.Pop(&f.queue)
+		} else {
+			heap.Fix(&f.queue, 0)
 		}
 	}
-	if neediest == nil {
-		return nil
-	}
-	return neediest.waiting[0]
+	return nil
+}
+
+// A sectionQueue is a heap of the sections that have addresses waiting.
+type sectionQueue []*section
+
+func (q *sectionQueue) Len() int      { return len(*q) }
+func (q *sectionQueue) Swap(i, j int) { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
+func (q *sectionQueue) Push(s any)    { *q = append(*q, s.(*section)) }
+
+func (q *sectionQueue) Less(i, j int) bool {
+	a, b := (*q)[i], (*q)[j]
+	return cmp.Or(a.rank-b.rank, a.number-b.number) < 0
+}
+
+func (q *sectionQueue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
 }
 
 func (f *frontier) waiting() (n int) {

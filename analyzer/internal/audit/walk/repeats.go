@@ -1,39 +1,80 @@
 package walk
 
 import (
-	"hash/fnv"
+	"hash/crc32"
 	"strings"
 	"unicode"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/address"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 )
 
-// repeats recognises a series without end by its text, whatever its addresses: its pages have nothing new to say.
+// repeats recognises a series without end by its pages, whatever their addresses: they have nothing new to say.
 type repeats struct {
 	// passages holds a hash of each passage's letters.
-	passages map[uint64]bool
+	passages map[uint32]bool
 	// inARow counts, for each section, the pages since the last that had a new passage.
 	inARow map[string]int
+	// listed holds a hash of each series' name together with each page that it links to.
+	listed map[uint32]bool
 }
 
-// note takes in a page that has been read.
-func (r repeats) note(n *Node, document *page.Document) {
-	const mostKept = 500_000
-	n.isRepeat = true
+func newRepeats() repeats {
+	return repeats{passages: map[uint32]bool{}, inARow: map[string]int{}, listed: map[uint32]bool{}}
+}
+
+// A passageMark is the hash of a passage's letters. Its last bit is set if the passage is as long as a paragraph.
+type passageMark uint32
+
+func marksOf(document *page.Document) []passageMark {
+	const paragraph = 100
+	marks := []passageMark{}
 	for _, passage := range document.Passages {
-		hash := fnv.New64a()
-		_, _ = hash.Write([]byte(strings.Join(strings.FieldsFunc(passage.Text, func(r rune) bool { return !unicode.IsLetter(r) }), "")))
-		if sum := hash.Sum64(); !r.passages[sum] {
+		letters := strings.Join(strings.FieldsFunc(passage.Text, func(r rune) bool { return !unicode.IsLetter(r) }), "")
+		mark := passageMark(crc32.ChecksumIEEE([]byte(letters))) &^ 1
+		if len(letters) >= paragraph {
+			mark |= 1
+		}
+		marks = append(marks, mark)
+	}
+	return marks
+}
+
+// isNew reports whether a hash is not in the set, and adds it while there is room.
+func isNew(set map[uint32]bool, hash uint32) bool {
+	const mostKept = 500_000
+	known := set[hash]
+	if len(set) < mostKept {
+		set[hash] = true
+	}
+	return !known
+}
+
+// note takes in a page that has been read. Without text, it is no repeat.
+func (r repeats) note(n *Node, text []passageMark, links []link) {
+	n.isRepeat = text != nil
+	for _, mark := range text {
+		if isNew(r.passages, uint32(mark)) {
 			n.isRepeat = false
-			if len(r.passages) < mostKept {
-				r.passages[sum] = true
-			}
+			// A calendar may have a line for every day, and still no end.
+			n.extendsSeries = n.extendsSeries || mark&1 == 1 && !address.IsDated(n.URL)
 		}
 	}
 	if section := sectionOf(n.URL); n.isRepeat {
 		r.inARow[section]++
 	} else {
 		delete(r.inARow, section)
+	}
+	if n.URL.RawQuery == "" && !address.IsDated(n.URL) {
+		n.extendsSeries = true // it is the first of any series that it links to
+		return
+	}
+	series := address.FamilyOf(n.URL)
+	for _, to := range links {
+		isItem := address.FamilyOf(to.url) != series && !address.IsDated(to.url)
+		if isItem && isNew(r.listed, crc32.ChecksumIEEE([]byte(series+" "+address.Key(to.url)))) {
+			n.extendsSeries = true
+		}
 	}
 }
 

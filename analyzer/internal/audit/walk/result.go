@@ -18,6 +18,8 @@ type Result[T any] struct {
 	Moved []report.Move
 	// Listed are the addresses that the site's lists name, read or not.
 	Listed []*Node
+	// Recalled counts the pages that came from the journal.
+	Recalled int
 	LeftOut
 }
 
@@ -47,8 +49,8 @@ type LeftOut struct {
 
 func (w *walker[T]) result(isFull bool) Result[T] {
 	r := Result[T]{
-		Start: w.Start, Pages: w.pages, Sitemaps: w.sitemaps, Moved: w.moved, IsFull: isFull, MaxPages: w.MaxPages,
-		Unread: w.frontier.waiting() + w.files.unread(w.frontier), Skipped: w.frontier.skipped, Overflow: w.frontier.overflow,
+		Start: w.Start, Pages: w.pages, Sitemaps: w.sitemaps, Moved: w.moved, Recalled: int(w.recalled.Load()), IsFull: isFull, MaxPages: w.MaxPages,
+		Unread: w.frontier.waiting() + w.files.unread(w.frontier), Skipped: len(w.frontier.skipped), Overflow: w.frontier.overflow,
 		Refused: max(0, w.refused-w.MaxPages), Beyond: slices.Sorted(maps.Keys(w.beyond)),
 		HostFiles: slices.DeleteFunc(w.files.ofHost, func(name string) bool { return w.files.read[name] }),
 	}

@@ -6,15 +6,13 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/address"
-	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
-	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
-	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -29,28 +27,15 @@ type Plan[T any] struct {
 	Only []*url.URL
 	// MaxBeyondFiles, if set, is how many pages of a folder's site may be read besides one for each HTML file.
 	MaxBeyondFiles int
-	// Visit takes a turn on the tour, and fetches a page with the request. Its error ends the walk.
+	// Visit takes a turn on the tour, and fetches a page with the request. The page has been counted. An error ends the walk.
 	Visit func(context.Context, *url.URL, fetch.Request) (Visit[T], error)
+	// Parallel is how many calls of Visit may run at once. 0 means one.
+	Parallel int
 	// Lists reads the site's lists of pages, after the first page. add reports whether there was room.
-	Lists func(ctx context.Context, first Visit[T], add func(*url.URL) bool) ([]report.Sitemap, error)
+	Lists func(ctx context.Context, first T, add func(*url.URL) bool) ([]report.Sitemap, error)
+	// Journal, if set, needs a T that JSON can hold.
+	Journal *Journal[T]
 }
-
-// A Visit is what came of asking for a page.
-type Visit[T any] struct {
-	Kept     T
-	Response *evidence.Response
-	Outcome  report.Outcome
-	FetchErr error
-	// Served is nil if the page was not read.
-	Served *page.Document
-	// ScriptedLinks are those that a browser finds.
-	ScriptedLinks []page.Link
-	// Text, if set, is the side by which an endless series is recognised.
-	Text *page.Document
-}
-
-// errElsewhere stops a redirect to a page that has been read, or to another site.
-var errElsewhere = errors.New("it redirects to a page that is not read here")
 
 type walker[T any] struct {
 	*tour.Tour
@@ -60,6 +45,10 @@ type walker[T any] struct {
 	pages    []Page[T]
 	sitemaps []report.Sitemap
 	moved    []report.Move
+	// read holds the keys of the addresses whose visits have been taken in. Visits in flight look at it.
+	read sync.Map
+	// recalled counts the pages that came from the journal.
+	recalled atomic.Int64
 	// refused counts the pages that may not be requested.
 	refused int
 	// private holds, by key, the links that are never followed.
@@ -71,21 +60,9 @@ type walker[T any] struct {
 // Run returns what it has read, also with an error.
 func Run[T any](ctx context.Context, t *tour.Tour, plan Plan[T]) (Result[T], error) {
 	w := &walker[T]{Tour: t, plan: plan, frontier: newFrontier(t.Start), private: map[string]*url.URL{}, beyond: map[string]bool{}}
-	err := w.begin(ctx)
-	for err == nil {
-		// Links come first, so that a file is read at the address by which the site knows it.
-		n := w.frontier.next()
-		if n == nil {
-			n = w.files.next(w.frontier)
-		}
-		if n == nil {
-			break
-		}
-		if w.passOver(ctx, n) {
-			n.taken = true
-		} else {
-			_, err = w.visit(ctx, n)
-		}
+	err := w.start(ctx)
+	if err == nil {
+		err = w.readAll(ctx)
 	}
 	if errors.Is(err, tour.ErrNoMorePages) {
 		return w.result(true), nil
@@ -93,8 +70,8 @@ func Run[T any](ctx context.Context, t *tour.Tour, plan Plan[T]) (Result[T], err
 	return w.result(false), err
 }
 
-// begin queues the listed pages, or else reads the first page, which shows where the site is, and then the site's lists.
-func (w *walker[T]) begin(ctx context.Context) (err error) {
+// start queues the listed pages, or else reads the first page, which shows where the site is, and then the site's lists.
+func (w *walker[T]) start(ctx context.Context) (err error) {
 	if w.plan.Only != nil {
 		for _, u := range w.plan.Only {
 			w.frontier.addExactly(u)
@@ -105,12 +82,41 @@ func (w *walker[T]) begin(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	first, err := w.visit(ctx, w.frontier.add(w.Start, nil))
-	if err != nil || len(w.pages) == 0 {
+	first, err := w.begin(ctx, w.frontier.add(w.Start, nil))
+	if err != nil {
 		return err
 	}
-	w.sitemaps, err = w.plan.Lists(ctx, first, w.addListed)
-	return err
+	w.Progress(w.Start.String(), 0, 0)
+	w.perform(ctx, first)
+	if err := w.finish(first); err != nil || len(w.pages) == 0 {
+		return err
+	}
+	return w.readLists(ctx, first.record.Kept)
+}
+
+func (w *walker[T]) readLists(ctx context.Context, first T) (err error) {
+	if earlier := w.plan.Journal.recallLists(); earlier != nil {
+		w.sitemaps = earlier.Files
+		for _, page := range earlier.Pages {
+			if u, err := url.Parse(page); err == nil {
+				w.addListed(u)
+			}
+		}
+		return nil
+	}
+	read := &lists{}
+	w.sitemaps, err = w.plan.Lists(ctx, first, func(u *url.URL) bool {
+		hasRoom := w.addListed(u)
+		if hasRoom && w.plan.Journal != nil {
+			read.Pages = append(read.Pages, u.String())
+		}
+		return hasRoom
+	})
+	if err != nil || len(w.sitemaps) == 0 { // with none, the site may only have been down
+		return err
+	}
+	read.Files = w.sitemaps
+	return w.plan.Journal.keepLists(ctx, read)
 }
 
 // isWithin reports whether u is to be read, and notes a part of the site that cannot be.
@@ -145,7 +151,7 @@ func (w *walker[T]) passOver(ctx context.Context, n *Node) bool {
 	case w.files.isUnread(n.URL):
 		return false
 	case w.frontier.repeats.leadsNowhere(n):
-		w.frontier.skipped++
+		w.frontier.skip(address.Key(n.URL))
 		return true
 	case w.plan.MaxBeyondFiles > 0 && len(w.pages)-len(w.files.read) >= w.plan.MaxBeyondFiles:
 		w.frontier.overflow++
@@ -157,34 +163,30 @@ func (w *walker[T]) passOver(ctx context.Context, n *Node) bool {
 	return w.refused > w.MaxPages
 }
 
-func (w *walker[T]) visit(ctx context.Context, n *Node) (Visit[T], error) {
-	known := max(len(w.frontier.nodes), len(w.files.waiting))
-	w.Progress(n.URL.String(), len(w.pages), min(w.MaxPages, known))
-	v, err := w.plan.Visit(ctx, n.URL, w.requestFor(n))
-	if err != nil {
-		return v, err
+// takeIn adds a visit's page, and queues what it links to.
+func (w *walker[T]) takeIn(n *Node, r *record[T]) {
+	if len(w.pages) == 0 && w.plan.Only == nil && r.Outcome == report.Analyzed {
+		w.Start, w.frontier.home = r.end, address.Host(r.end)
 	}
-	n.taken = true
-	asked, end := n.URL, v.Response.URL
-	if len(w.pages) == 0 && w.plan.Only == nil && v.Outcome == report.Analyzed {
-		w.Start, w.frontier.home = end, address.Host(end)
+	asked := n
+	w.read.Store(address.Key(asked.URL), true)
+	if address.Key(r.end) != address.Key(n.URL) && w.isWithin(r.end) {
+		n = w.afterRedirect(n, r.end)
 	}
-	if address.Key(end) != address.Key(n.URL) && w.OnSite(end) {
-		n = w.afterRedirect(n, end)
+	if r.IsElsewhere || n.hasPage {
+		if asked != n || r.IsElsewhere {
+			w.moved = append(w.moved, report.Move{URL: asked.URL.String(), To: r.end.String()})
+		}
+		return
 	}
-	if errors.Is(v.FetchErr, errElsewhere) {
-		w.moved = append(w.moved, report.Move{URL: asked.String(), To: end.String()})
-		return v, nil
-	}
-	w.pages = append(w.pages, Page[T]{Node: n, Kept: v.Kept})
+	n.taken, n.hasPage = true, true
+	w.read.Store(address.Key(n.URL), true)
+	w.pages = append(w.pages, Page[T]{Node: n, Kept: r.Kept})
 	w.files.markRead(n.URL)
-	if v.Text != nil {
-		w.frontier.repeats.note(n, v.Text)
+	if w.plan.Only == nil {
+		w.frontier.repeats.note(n, r.Text, slices.Concat(r.served, r.scripted))
+		n.served, n.scripted = w.follow(r.served, n), w.follow(r.scripted, n)
 	}
-	if v.Served != nil && w.plan.Only == nil {
-		n.served, n.scripted = w.follow(servedLinks(v.Served), n), w.follow(v.ScriptedLinks, n)
-	}
-	return v, nil
 }
 
 // afterRedirect returns the node of the address at which a page ended.
@@ -193,59 +195,28 @@ func (w *walker[T]) afterRedirect(from *Node, end *url.URL) *Node {
 	if to == nil {
 		return from
 	}
-	to.taken = true
 	to.FoundOn = cmp.Or(to.FoundOn, from.FoundOn)
 	to.InSitemap = to.InSitemap || from.InSitemap
 	from.served = []*Node{to}
 	return to
 }
 
-// requestFor keeps a redirect from fetching a page again, or from leaving the site. The first page may move anywhere.
-func (w *walker[T]) requestFor(n *Node) fetch.Request {
-	request := outcome.PageRequest(n.URL)
-	refuseSignIn := request.CheckRedirect
-	staysOnSite := w.plan.Only == nil && len(w.pages) > 0
-	request.CheckRedirect = func(to *url.URL) error {
-		known := w.frontier.nodes[address.Key(to)]
-		if known != nil && known.taken || staysOnSite && !w.isWithin(to) {
-			return errElsewhere
-		}
-		return refuseSignIn(to)
-	}
-	return request
-}
-
-var refreshTarget = regexp.MustCompile(`(?i)^[\d. ]*[;, ] *(?:url *= *)?['"]?([^'"]+)`)
-
-// servedLinks counts a meta refresh as a link.
-func servedLinks(served *page.Document) []page.Link {
-	links := slices.Clip(served.Links)
-	for _, content := range served.Metas["refresh"] {
-		if match := refreshTarget.FindStringSubmatch(content); match != nil {
-			if to, err := weburl.Resolve(served.URL, match[1]); err == nil {
-				links = append(links, page.Link{URL: to})
-			}
-		}
-	}
-	return links
-}
-
-func (w *walker[T]) follow(links []page.Link, from *Node) (nodes []*Node) {
+func (w *walker[T]) follow(links []link, from *Node) (nodes []*Node) {
 	const mostPrivate = 1000
 	seen := map[*Node]bool{}
 	for _, link := range links {
-		if topic.IsFile(link.URL) || !w.isWithin(link.URL) {
+		if !w.isWithin(link.url) {
 			continue
 		}
-		if key := address.Key(link.URL); w.frontier.nodes[key] == nil && topic.IsPrivate(link) {
+		if link.isPrivate && w.frontier.nodes[address.Key(link.url)] == nil {
 			if len(w.private) < mostPrivate {
-				w.private[key] = link.URL
+				w.private[address.Key(link.url)] = link.url
 			}
-		} else if to := w.frontier.add(link.URL, from); to != nil && !seen[to] {
+		} else if to := w.frontier.add(link.url, from); to != nil && !seen[to] {
 			seen[to] = true
 			to.isLinkedFromNews = to.isLinkedFromNews || !from.isRepeat
 			nodes = append(nodes, to)
 		}
 	}
-	return nodes
+	return slices.Clip(nodes)
 }

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
+	"sync"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
@@ -27,6 +27,9 @@ type Conduct struct {
 	Pause time.Duration
 	// SlowsDown lengthens the pause when the server is slow, or answers 429 or 503.
 	SlowsDown bool
+	// OwnParallel, if set, is how many pages of the user's own site are read at once. OwnPause then takes the place of Pause there.
+	OwnParallel int
+	OwnPause    time.Duration
 	// MaxRefusals, if set, ends the tour after so many in a row (403, 429, no answer), unless a page has opened.
 	MaxRefusals int
 	// Limit bounds the whole audit.
@@ -46,12 +49,7 @@ var (
 	ErrRefused     = errors.New("the site refused every page")
 )
 
-const (
-	longestBackOff = 2 * time.Minute
-	maxOverloads   = 5 // in a row
-)
-
-// A Tour is the requests of one audit. It takes one page at a time; its Visit is safe for concurrent use.
+// A Tour is the requests of one audit. It takes one page at a time from a stranger's site, and is safe for concurrent use.
 type Tour struct {
 	*fetch.Visit
 	Conduct
@@ -61,19 +59,24 @@ type Tour struct {
 	Progress func(doing string, done, total int)
 
 	// gate is nil for a folder, which needs no pause either.
-	gate      Gate
-	pages     int
-	next      time.Time
-	backOff   time.Duration
-	overloads int
-	refusals  int
-	opened    bool
+	gate Gate
+	// own is nil if the user's site is treated as any other.
+	guest, own *lane
+
+	mu       sync.Mutex
+	pages    int
+	refusals int
+	opened   bool
 }
 
 // New starts a tour, which must be closed.
 func New(ctx context.Context, client *fetch.Client, gate Gate, start *url.URL, access fetch.Access, conduct Conduct) *Tour {
 	access.Pacing = conduct.Pacing
 	t := &Tour{Visit: client.Visit(ctx, access), Conduct: conduct, Start: start, Progress: func(string, int, int) {}, gate: gate}
+	t.guest = newLane(1, conduct.Pause, true)
+	if conduct.OwnParallel > 0 {
+		t.own = newLane(conduct.OwnParallel, conduct.OwnPause, false)
+	}
 	if access.Folder != nil {
 		t.gate = nil
 	}
@@ -83,28 +86,26 @@ func New(ctx context.Context, client *fetch.Client, gate Gate, start *url.URL, a
 // OnSite reports whether u is on the site that is toured.
 func (t *Tour) OnSite(u *url.URL) bool { return weburl.Site(u) == weburl.Site(t.Start) }
 
-// Turn waits until the site may be asked for u, and calls request, which returns the response and how long that took.
-// A URL that robots.txt refuses costs no wait and no page: request is called at once, to get that refusal.
-func (t *Tour) Turn(ctx context.Context, u *url.URL, request func() (*evidence.Response, time.Duration)) error {
+// Count takes one of the tour's pages for u. A URL that robots.txt refuses costs none.
+func (t *Tour) Count(ctx context.Context, u *url.URL) error {
 	if t.Permit(ctx, u) != nil {
-		request()
 		return context.Cause(ctx)
 	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if t.pages == t.MaxPages {
 		return ErrNoMorePages
 	}
 	t.pages++
-	return t.take(ctx, u, func() (*evidence.Response, time.Duration) {
-		resp, took := request()
-		if resp != nil && !isRefusal(resp) {
-			t.refusals, t.opened = 0, t.opened || resp.Status == http.StatusOK
-		}
-		return resp, took
-	})
+	return nil
 }
 
-// Aside is [Tour.Turn] for a list of pages, which does not count as one.
-func (t *Tour) Aside(ctx context.Context, u *url.URL, request func() (*evidence.Response, time.Duration)) error {
+// A Request asks the site for something, and returns the response and how long that took.
+type Request func() (*evidence.Response, time.Duration)
+
+// Turn waits until the site may be asked for u, and calls request. A URL that robots.txt refuses costs no wait:
+// request is called at once, to get that refusal.
+func (t *Tour) Turn(ctx context.Context, u *url.URL, request Request) error {
 	if t.Permit(ctx, u) != nil {
 		request()
 		return context.Cause(ctx)
@@ -116,48 +117,86 @@ func isRefusal(resp *evidence.Response) bool {
 	return resp.Status == 0 || resp.Status == http.StatusForbidden || resp.Status == http.StatusTooManyRequests
 }
 
-func (t *Tour) take(ctx context.Context, u *url.URL, request func() (*evidence.Response, time.Duration)) error {
+// errCrowded is an overload that may be our own doing.
+var errCrowded = errors.New("the server was overloaded while other pages were open")
+
+// take asks once more for a page that met an overload in company. The lane has narrowed by then.
+func (t *Tour) take(ctx context.Context, u *url.URL, request Request) error {
+	err := t.try(ctx, u, request)
+	if errors.Is(err, errCrowded) {
+		err = t.try(ctx, u, request)
+	}
+	if errors.Is(err, errCrowded) {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+func (t *Tour) try(ctx context.Context, u *url.URL, request Request) error {
 	if t.gate == nil {
 		request()
 		return context.Cause(ctx)
 	}
-	if t.overloads == maxOverloads {
-		return ErrTurnedAway
-	}
-	if t.MaxRefusals > 0 && t.refusals >= t.MaxRefusals && !t.opened {
+	if t.isRefused() {
 		return ErrRefused
 	}
-	if deadline, ok := ctx.Deadline(); ok && t.next.After(deadline) {
-		return fmt.Errorf("%w, or would be by the pause of %v that the site asks for", ErrOutOfTime, time.Until(t.next).Round(time.Second))
+	l := t.guest
+	if t.own != nil && t.Owns(u) {
+		l = t.own
 	}
-	if fetch.SleepUntil(ctx, t.next) != nil {
-		return context.Cause(ctx)
-	}
-	// The gate is held for one page, so that others get their turns during the pause.
-	leave, err := t.gate.Enter(ctx, weburl.Site(u))
+	isShared, err := l.enter(ctx, t.CrawlDelay(u))
 	if err != nil {
+		return err
+	}
+	resp, took, err := t.atGate(ctx, u, isShared, request)
+	if t.SlowsDown && resp != nil {
+		l.adjust(resp, took, isShared)
+	}
+	l.leave(t.CrawlDelay(u))
+	if err != nil || resp == nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	defer func() { leave(t.CrawlDelay(u)) }()
-	resp, took := request()
-	if t.SlowsDown && resp != nil {
-		t.adjust(resp, took)
+	t.noteAnswer(resp)
+	if isShared && fetch.IsOverloaded(resp.Status) {
+		return errCrowded
 	}
-	if resp != nil && isRefusal(resp) {
-		t.refusals++
-	}
-	t.next = time.Now().Add(max(t.Pause, t.CrawlDelay(u), t.backOff))
 	return context.Cause(ctx)
 }
 
-// adjust leaves a server at least twice as long to rest as it took to answer, and comes back to speed by halves.
-func (t *Tour) adjust(resp *evidence.Response, took time.Duration) {
-	if !fetch.IsOverloaded(resp.Status) {
-		t.overloads, t.backOff = 0, min(max(t.backOff/2, 2*took), longestBackOff)
-		return
+// atGate holds the gate for one page, so that others get their turns during the pause. Pages that are read side by side need none.
+func (t *Tour) atGate(ctx context.Context, u *url.URL, isShared bool, request Request) (*evidence.Response, time.Duration, error) {
+	if !isShared {
+		leave, err := t.gate.Enter(ctx, weburl.Site(u))
+		if err != nil {
+			return nil, 0, err
+		}
+		defer func() { leave(t.CrawlDelay(u)) }()
 	}
-	t.overloads++
-	t.backOff = max(min(2*max(t.backOff, t.Pause, time.Second), longestBackOff), fetch.RetryAfter(resp.Header))
+	resp, took := request()
+	return resp, took, nil
+}
+
+func (t *Tour) isRefused() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.MaxRefusals > 0 && t.refusals >= t.MaxRefusals && !t.opened
+}
+
+func (t *Tour) noteAnswer(resp *evidence.Response) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if isRefusal(resp) {
+		t.refusals++
+	}
+}
+
+// noteRead is for a page. A list that opens does not show that pages do.
+func (t *Tour) noteRead(resp *evidence.Response) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !isRefusal(resp) {
+		t.refusals, t.opened = 0, t.opened || resp.Status == http.StatusOK
+	}
 }
 
 // A Page is what came of asking for one.
@@ -171,9 +210,17 @@ type Page struct {
 	Err error
 }
 
-// Read takes a turn and reads a page's served HTML. Start with [outcome.PageRequest].
+// Read counts a page, takes a turn and reads a page's served HTML. Start with [outcome.PageRequest].
 // An error ends the tour: whatever else the site does is in the page.
-func (t *Tour) Read(ctx context.Context, u *url.URL, request fetch.Request) (p Page, _ error) {
+func (t *Tour) Read(ctx context.Context, u *url.URL, request fetch.Request) (Page, error) {
+	if err := t.Count(ctx, u); err != nil {
+		return Page{}, err
+	}
+	return t.ReadCounted(ctx, u, request)
+}
+
+// ReadCounted is [Tour.Read] for a page that has been counted.
+func (t *Tour) ReadCounted(ctx context.Context, u *url.URL, request fetch.Request) (p Page, _ error) {
 	err := t.Turn(ctx, u, func() (*evidence.Response, time.Duration) {
 		began := time.Now()
 		p.Response, p.Err = t.Get(ctx, u, request)
@@ -185,6 +232,7 @@ func (t *Tour) Read(ctx context.Context, u *url.URL, request fetch.Request) (p P
 	if fetch.KindOf(p.Err) == fetch.ProxyFailed {
 		return p, p.Err
 	}
+	t.noteRead(p.Response)
 	p.Outcome, p.Reason = outcome.Of(p.Response, p.Err)
 	if p.Outcome == report.Analyzed {
 		const longestParse = 30 * time.Second
