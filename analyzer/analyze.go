@@ -58,7 +58,7 @@ func (a *Analyzer) Analyze(ctx context.Context, address string, options Options)
 	result.Version, result.AnalyzedAt, result.DurationMS = Version(), stamp(began), time.Since(began).Milliseconds()
 	result.NotChecked = append(t.standIn(), result.NotChecked...)
 	if options.Record != nil {
-		err = recorder.Write(options.Record, t.url, Version())
+		err = recorder.Write(options.Record, t.url, Version(), t.standIn())
 	}
 	return result, err
 }

@@ -29,6 +29,7 @@ func audit[R auditReport](
 	if har.IsRecording(options.From) {
 		return none, errors.New("a recording holds one page, so it can be analyzed but not audited")
 	}
+	options.start = fetch.FirstPage
 	site, err := options.open(address)
 	if err != nil {
 		return none, err

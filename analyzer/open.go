@@ -74,7 +74,7 @@ func (t *target) openFrom(o Options) (err error) {
 		}
 		t.access.Recording = t.recording
 	default:
-		t.access.Folder, err = fetch.OpenFolder(o.From, t.url)
+		t.access.Folder, err = fetch.OpenFolder(o.From, t.url, o.start)
 		if err != nil {
 			return err
 		}
@@ -108,6 +108,9 @@ func (o Options) header() (http.Header, error) {
 
 // standIn returns what a report says of a preview or a base path, for its list of what was not checked.
 func (t target) standIn() (notes []string) {
+	if t.recording != nil {
+		return t.recording.Caveats
+	}
 	if folder := t.access.Folder; folder != nil && folder.Base() != "" {
 		notes = append(notes, fmt.Sprintf("the folder was taken to stand at %s/, so the site's robots.txt, which is outside it, was not checked",
 			folder.Base()))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/render"
 )
 
@@ -52,6 +53,8 @@ type Options struct {
 	// Progress, if set, is told of each step as it begins.
 	Progress func(Step)
 
+	// start is set by the audits.
+	start fetch.Start
 	// actsForOwner is set by the audit of images alone.
 	actsForOwner bool
 }

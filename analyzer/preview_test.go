@@ -60,3 +60,11 @@ func TestACrawlOfAPreviewStaysOnIt(t *testing.T) {
 		t.Errorf("read %q, with the notes %q", read, result.NotChecked)
 	}
 }
+
+func TestANoindexHeaderOfOnePageCountsOnAPreview(t *testing.T) {
+	t.Parallel()
+	page := variant{}.html()
+	site := fixtures.Serve(t, fixtures.Routes{"/": fixtures.File(page), "/fares": fixtures.File(page, "X-Robots-Tag", "noindex")})
+	options := analyzer.Options{Owner: true, PreviewOf: "ferry.example", NoRender: true}
+	checkFindings(t, analyzeWith(t, analyzer.Config{}, site.URL+"/fares", options), []string{"noindex"})
+}

@@ -61,6 +61,7 @@ func (c *analyzeCommand) Run(ctx context.Context, out console) error {
 	if c.From == "" && namesLocalPage(c.URL) {
 		return fmt.Errorf("%s is on this computer; to analyze it, use --from %[1]s", c.URL)
 	}
+	c.Output.build = c.From
 	gates, err := c.Gates.load(&c.Output, out)
 	if err != nil {
 		return err

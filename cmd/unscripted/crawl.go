@@ -48,6 +48,7 @@ func (c *crawlCommand) Validate() error {
 }
 
 func (c *crawlCommand) Run(ctx context.Context, out console) error {
+	c.Audit.Output.build = c.From
 	gates, err := c.Gates.load(&c.Audit.Output, out)
 	if err != nil {
 		return err

@@ -103,5 +103,6 @@ func (o *outputFlags) annotate(level actions.Level, title string, problem gate.P
 	if o.toStdout() && o.format() != report.Text || strings.HasPrefix(o.Output, "/dev/") {
 		stream = out.stderr
 	}
+	problem.Source.File = actions.InRepository(problem.Source.File, o.build)
 	_, _ = io.WriteString(stream, actions.Annotation(level, problem.Source, title, withoutSecrets(problem.String())))
 }

@@ -17,6 +17,8 @@ import (
 type outputFlags struct {
 	Format *report.Format `enum:"text,json,markdown,html,csv" placeholder:"FORMAT" help:"text, json, markdown, html or csv. The default follows the extension of --output, else text."`
 	Output string         `short:"o" placeholder:"FILE" help:"Write the report to a file instead of stdout."`
+	// build is the folder of --from, or "".
+	build string
 	// wasRead reports that the file at Output has been served as part of a site.
 	wasRead atomic.Bool
 }

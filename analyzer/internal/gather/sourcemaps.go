@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/sourcemap"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
@@ -19,6 +21,7 @@ import (
 const (
 	maxMapBytes     = 30_000_000
 	maxMapsOfAPage  = 20
+	mapsAtOnce      = 4
 	maxKeptMapBytes = 60_000_000
 	timeForMaps     = 5 * time.Second
 )
@@ -46,27 +49,46 @@ func (s *SourceMaps) Of(ctx context.Context, scripts []snapshot.Exchange) map[st
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	scripts = scripts[:min(len(scripts), maxMapsOfAPage)]
+	found := make([]*sourcemap.Map, len(scripts))
+	var fetching errgroup.Group
+	fetching.SetLimit(mapsAtOnce)
+	for i, script := range scripts {
+		fetching.Go(func() error {
+			found[i] = s.of(ctx, script)
+			return nil
+		})
+	}
+	_ = fetching.Wait()
+	maps := map[string]*sourcemap.Map{}
+	for i, m := range found {
+		if m != nil {
+			maps[scripts[i].URL] = m
+		}
+	}
+	return maps
+}
+
+func (s *SourceMaps) of(ctx context.Context, script snapshot.Exchange) *sourcemap.Map {
+	at, err := weburl.Parse(script.URL)
+	if err != nil || !s.visit.Owns(at) || ctx.Err() != nil {
+		return nil
+	}
+	s.mu.Lock()
+	m, isKept := s.kept[script.URL]
+	s.mu.Unlock()
+	if isKept {
+		return m
+	}
+	data := s.fetch(ctx, at, script)
+	m, _ = sourcemap.Parse(data, at.Path) // a broken map costs only its lines
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.size > maxKeptMapBytes {
 		s.kept, s.size = map[string]*sourcemap.Map{}, 0
 	}
-	maps := map[string]*sourcemap.Map{}
-	for _, script := range scripts[:min(len(scripts), maxMapsOfAPage)] {
-		at, err := weburl.Parse(script.URL)
-		if err != nil || !s.visit.Owns(at) {
-			continue
-		}
-		if _, known := s.kept[script.URL]; !known && ctx.Err() == nil && s.size <= maxKeptMapBytes {
-			data := s.fetch(ctx, at, script)
-			s.kept[script.URL], _ = sourcemap.Parse(data, at.Path) // a broken map costs only its lines
-			s.size += len(data)
-		}
-		if m := s.kept[script.URL]; m != nil {
-			maps[script.URL] = m
-		}
-	}
-	return maps
+	s.kept[script.URL], s.size = m, s.size+len(data)
+	return m
 }
 
 // fetch returns nil unless the script names a map that can be read whole.
@@ -75,9 +97,12 @@ func (s *SourceMaps) fetch(ctx context.Context, at *url.URL, script snapshot.Exc
 	if reference == "" && s.visit.Folder() != nil {
 		reference = at.EscapedPath() + ".map" // a build may write maps that its scripts do not name
 	}
-	if _, inline, isInline := strings.Cut(reference, ";base64,"); isInline {
+	if mediaType, inline, _ := strings.Cut(reference, ","); strings.HasSuffix(mediaType, ";base64") {
 		data, _ := base64.StdEncoding.DecodeString(inline)
 		return data
+	} else if strings.HasPrefix(mediaType, "data:") {
+		text, _ := url.PathUnescape(inline)
+		return []byte(text)
 	}
 	u, err := weburl.Resolve(at, reference)
 	if reference == "" || err != nil || !s.visit.Owns(u) {

@@ -14,7 +14,7 @@ import (
 // A subject is what both a page's analysis and a crawl are asked about.
 type subject struct {
 	URL     string `json:"url,omitempty" jsonschema:"the address; together with from, the one that the files are served as"`
-	From    string `json:"from,omitempty" jsonschema:"a build folder, relative to the project; for one page also a saved page or a .har recording"`
+	From    string `json:"from,omitempty" jsonschema:"a build folder in the project; for one page also a saved page or a .har file"`
 	Desktop bool   `json:"desktop,omitempty" jsonschema:"render for a desktop screen instead of a phone's"`
 	Gates   string `json:"gates,omitempty" jsonschema:"a gates file, relative to the project; the answer then says whether the gates pass"`
 }

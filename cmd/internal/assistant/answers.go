@@ -48,7 +48,7 @@ func excerpt(text string, width int) string {
 }
 
 var flagAdvice = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^--[a-z-]+: | \(--[a-z][^)]*\)|[;,] [^;,.]*(?:, [^;,.]*)?\B--[a-z][^;)]*`)
+	return regexp.MustCompile(`^--[a-z-]+: | \(--[a-z][^)]*\)|[;,] [^;,.(]*(?:, [^;,.(]*)? --[a-z][^;()]*`)
 })
 
 // plain drops the advice about a flag from one of the analyzer's explanations, since an assistant has no command line.

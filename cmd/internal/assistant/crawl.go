@@ -92,5 +92,6 @@ func (a *crawlAnswer) hasFailed() bool { return a.Outcome != report.Analyzed }
 
 func (a *crawlAnswer) shorten() bool {
 	return cut(&a.abridged, "pages", &a.Pages, 10) || cut(&a.abridged, "findings", &a.Findings, 3) ||
-		cut(&a.abridged, "pages", &a.Pages, 0) || cut(&a.abridged, "findings", &a.Findings, 1) || cut(&a.abridged, "not_checked", &a.NotChecked, 1)
+		cut(&a.abridged, "pages", &a.Pages, 0) || cut(&a.abridged, "findings", &a.Findings, 1) ||
+		cut(&a.abridged, "not_checked", &a.NotChecked, 1)
 }

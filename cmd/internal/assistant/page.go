@@ -25,7 +25,7 @@ type pageAnswer struct {
 	Verdicts   map[string]report.Verdict `json:"verdicts"`
 	Reasons    []report.SharedReasons    `json:"reasons,omitempty" jsonschema:"why some engines are not eligible"`
 	Findings   []finding                 `json:"findings"`
-	Lost       []report.Passage          `json:"lost,omitempty" jsonschema:"the largest passages that need JavaScript, with their places and sources"`
+	Lost       []report.Passage          `json:"lost,omitempty" jsonschema:"the largest passages that need JavaScript"`
 	Expected   []report.Expectation      `json:"expected,omitempty"`
 	Gates      *gateResult               `json:"gates,omitempty"`
 	NotChecked []string                  `json:"not_checked,omitempty"`

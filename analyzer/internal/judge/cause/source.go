@@ -1,6 +1,7 @@
 package cause
 
 import (
+	"bytes"
 	"cmp"
 	"net/url"
 	"slices"
@@ -12,7 +13,8 @@ import (
 
 // Scripts returns those whose source maps could say where the lost text is written or asked for, the likeliest first.
 func Scripts(passages []Passage, shown *snapshot.Snapshot) (scripts []snapshot.Exchange) {
-	var addresses []string
+	const mostPaths = 10
+	var addresses, paths []string
 	seen := map[*snapshot.Exchange]bool{nil: true}
 	for _, p := range passages {
 		if !p.IsLost() || seen[p.carrier] {
@@ -25,11 +27,17 @@ func Scripts(passages []Passage, shown *snapshot.Snapshot) (scripts []snapshot.E
 		for _, caller := range p.carrier.Callers {
 			addresses = append(addresses, caller.URL)
 		}
+		if path := pathOf(p.carrier); path != "" && len(paths) < mostPaths {
+			paths = append(paths, path)
+		}
 	}
 	byURL := map[string]snapshot.Exchange{}
 	for _, e := range shown.Exchanges {
 		if e.Kind == snapshot.Script && len(e.Body) > 0 {
 			byURL[e.URL] = e
+			if slices.ContainsFunc(paths, func(path string) bool { return bytes.Contains(e.Body, []byte(path)) }) {
+				addresses = append(addresses, e.URL)
+			}
 		}
 	}
 	for _, address := range addresses {
@@ -64,27 +72,30 @@ func Locate(passages []Passage, maps map[string]*sourcemap.Map, pageEncoding str
 
 // requester returns the innermost of the site's own lines that led to a request. A library that sends it later, from a
 // queue of its own, leaves none; the line that spells out its path is then the one.
-func requester(request *snapshot.Exchange, maps map[string]*sourcemap.Map) report.Source {
-	var mapped []*sourcemap.Map
+func requester(request *snapshot.Exchange, byScript map[string]*sourcemap.Map) report.Source {
 	for _, caller := range request.Callers {
-		m := maps[caller.URL]
-		if m == nil {
-			continue
-		}
-		if source := m.At(caller.Line, caller.Column); source.File != "" {
-			return source
-		}
-		if !slices.Contains(mapped, m) {
-			mapped = append(mapped, m)
+		if m := byScript[caller.URL]; m != nil && m.At(caller.Line, caller.Column).File != "" {
+			return m.At(caller.Line, caller.Column)
 		}
 	}
-	var source report.Source
-	if u, err := url.Parse(request.URL); err == nil && len(u.Path) > 1 {
-		for _, m := range mapped {
-			source = cmp.Or(source, m.Mention(u.Path))
+	var only report.Source
+	for _, m := range byScript {
+		source := m.Mention(pathOf(request))
+		if source.File != "" && only.File != "" && source != only {
+			return report.Source{}
 		}
+		only = cmp.Or(source, only)
 	}
-	return source
+	return only
+}
+
+// pathOf returns that of a request for data, or "" if it is not worth looking for.
+func pathOf(request *snapshot.Exchange) string {
+	u, err := url.Parse(request.URL)
+	if err != nil || request.Kind != snapshot.Data || u.Path == "/" {
+		return ""
+	}
+	return u.Path
 }
 
 // holder looks for the passage's longest text, since markup or a variable may stand between two of them.

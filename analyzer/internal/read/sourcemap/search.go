@@ -45,6 +45,9 @@ func (s Search) Holder(text string) report.Source {
 
 // Mention returns the line on which a string begins with the path of a request, or the zero value unless exactly one does.
 func (m *Map) Mention(path string) report.Source {
+	if path == "" {
+		return report.Source{}
+	}
 	source, _ := m.onlyPlace(func(c *code) (offsets []int) {
 		for _, at := range indexes(c.text, path) {
 			before, after := c.text[max(0, at-1):at], c.text[at+len(path):min(at+len(path)+1, len(c.text))]

@@ -29,7 +29,7 @@ type Folder struct {
 
 // OpenFolder serves a directory at the root of u's origin or under the base path that it was built for, or a file as u itself
 // with its neighbours around it. It fails if that leaves no page at u. A nil u is the first page, on localhost.
-func OpenFolder(name string, u *url.URL) (*Folder, error) {
+func OpenFolder(name string, u *url.URL, start Start) (*Folder, error) {
 	dir, err := filepath.EvalSymlinks(name)
 	if err != nil {
 		return nil, err
@@ -42,11 +42,11 @@ func OpenFolder(name string, u *url.URL) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	if folder.page == "" {
-		folder.base = folder.findBase(u != nil)
-	}
-	if u == nil {
+	if folder.page == "" && u == nil {
+		folder.base = folder.guessBase()
 		folder.url.Path = folder.base + "/"
+	} else if folder.page == "" {
+		folder.base = folder.findBase(start)
 	}
 	file, found := folder.find(folder.url.Path)
 	if !found {

@@ -11,25 +11,49 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 )
 
+// A Start says what the URL of a folder is.
+type Start int
+
+// The starts.
+const (
+	// AnyPage must be in the folder, so that a page which a build has lost is not taken for the folder's base.
+	AnyPage Start = iota
+	// FirstPage may be the folder's own address.
+	FirstPage
+)
+
 // findBase returns the path under which the folder stands, without its final slash: "/docs" for a build that was made for /docs/.
-// The references of its index page tell. Where they do not, an address that ends in a slash and has no page is the folder's own.
-func (f *Folder) findBase(isURLGiven bool) string {
+// The references of its index page tell, or else the URL.
+func (f *Folder) findBase(start Start) string {
 	assets, links := f.indexReferences()
-	base := f.baseOf(assets)
 	_, isAtRoot := f.findBelow("", f.url.Path)
+	fits := func(base string) bool { return base != "" && strings.HasPrefix(f.url.Path+"/", base+"/") }
 	switch {
-	case base != "" && (!isURLGiven || strings.HasPrefix(f.url.Path+"/", base+"/")):
-		return base
-	case isAtRoot || slices.ContainsFunc(assets, f.isAtRoot):
+	case fits(f.baseOf(assets)):
+		return f.baseOf(assets)
+	case isAtRoot || slices.ContainsFunc(slices.Concat(assets, links), f.isAtRoot):
+		return ""
+	case fits(f.baseOf(links)):
+		return f.baseOf(links)
+	case start == FirstPage && strings.HasSuffix(f.url.Path, "/"):
+		return strings.TrimSuffix(f.url.Path, "/")
+	}
+	return f.baseOf([]string{f.url.Path})
+}
+
+// guessBase is findBase without a URL. One reference is not enough, since it may be broken.
+func (f *Folder) guessBase() string {
+	references := slices.Concat(f.indexReferences())
+	base, found := f.baseOf(references), 0
+	for _, urlPath := range references {
+		if _, isFound := f.findBelow(base, urlPath); isFound {
+			found++
+		}
+	}
+	if found < 2 {
 		return ""
 	}
-	if base := f.baseOf(links); base != "" && strings.HasPrefix(f.url.Path+"/", base+"/") {
-		return base
-	}
-	if slices.ContainsFunc(links, f.isAtRoot) || !strings.HasSuffix(f.url.Path, "/") {
-		return ""
-	}
-	return strings.TrimSuffix(f.url.Path, "/")
+	return base
 }
 
 func (f *Folder) isAtRoot(urlPath string) bool {

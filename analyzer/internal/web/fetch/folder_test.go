@@ -27,7 +27,7 @@ func TestFolder(t *testing.T) {
 		{"dist/about.html", "/deep/page", "/deep/page", "about"},
 		{"dist/about.html", "/deep/page", "/deep/app.js", "app"},
 	} {
-		folder, err := OpenFolder(filepath.Join(dir, test.from), mustParse(origin+test.as))
+		folder, err := OpenFolder(filepath.Join(dir, test.from), mustParse(origin+test.as), AnyPage)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -35,7 +35,7 @@ func TestFolder(t *testing.T) {
 			t.Errorf("%+v: got %q, %v", test, resp.Body, err)
 		}
 	}
-	if _, err := OpenFolder(dir, mustParse(origin+"/")); err == nil {
+	if _, err := OpenFolder(dir, mustParse(origin+"/"), AnyPage); err == nil {
 		t.Error("a folder without an index was accepted")
 	}
 }
@@ -43,14 +43,15 @@ func TestFolder(t *testing.T) {
 func TestAFolderStandsUnderThePathThatItWasBuiltFor(t *testing.T) {
 	for name, test := range map[string]struct{ index, url, want string }{
 		"by its scripts":               {`<script src="/docs/app.js"></script>`, "/docs/care", "/docs"},
-		"by its scripts, with no URL":  {`<script src="/v2/docs/app.js"></script>`, "", "/v2/docs"},
+		"by its scripts, with no URL":  {`<script src="/v2/docs/app.js"></script><a href="/v2/docs/care">Care</a>`, "", "/v2/docs"},
+		"not by one broken script":     {`<script src="/assets/app.js"></script>`, "", ""},
 		"with a section of that name":  {`<script src="/guide/app.js"></script>`, "/guide/", "/guide"},
 		"by its links":                 {`<a href="/docs/care.html">Care</a>`, "/docs/care.html", "/docs"},
-		"with relative references":     {`<script src="app.js"></script>`, "/docs/", "/docs"},
+		"by the page in its URL":       {`<script src="app.js"></script>`, "/docs/care", "/docs"},
 		"at the root":                  {`<script src="/app.js"></script>`, "/guide/", ""},
 		"with assets on a path":        {`<script src="/static/app.js"></script>`, "/care", ""},
 		"not for a page that it lacks": {`<script src="/app.js"></script>`, "/missing/", "refused"},
-		"nor for one without a slash":  {`<script src="app.js"></script>`, "/missing", "refused"},
+		"nor without references":       {`<a href="/">Home</a>`, "/missing/", "refused"},
 	} {
 		dir := t.TempDir()
 		err := os.CopyFS(dir, fstest.MapFS{"index.html": {Data: []byte(test.index)}, "app.js": {}, "care.html": {}, "guide/index.html": {}})
@@ -62,7 +63,7 @@ func TestAFolderStandsUnderThePathThatItWasBuiltFor(t *testing.T) {
 			u = mustParse("https://shop.example" + test.url)
 		}
 		got := "refused"
-		if folder, err := OpenFolder(dir, u); err == nil {
+		if folder, err := OpenFolder(dir, u, AnyPage); err == nil {
 			got = folder.Base()
 			folder.Close()
 		}

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
@@ -26,6 +27,9 @@ type Preview struct {
 	ownAddress *regexp.Regexp
 
 	hadNoindex, hadDisallow atomic.Bool
+	// homeIsOpen reports that the home page has no noindex header. It is known once checkHome is done.
+	checkHome  sync.Once
+	homeIsOpen bool
 }
 
 // NewPreview puts the page at the address. An origin alone keeps the page's path.
@@ -65,6 +69,7 @@ func (p *Preview) around(next http.RoundTripper, botNames []string) http.RoundTr
 			return nil, err
 		}
 		p.mendHeader(resp.Header)
+		p.dropBlanketTag(next, req, resp.Header)
 		isRobots := req.URL.Path == "/robots.txt"
 		if !isRobots && !isText(resp.Header.Get("Content-Type")) {
 			return resp, nil
@@ -119,7 +124,25 @@ func (p *Preview) mendHeader(header http.Header) {
 			header[name][i] = string(p.asProduction([]byte(value)))
 		}
 	}
-	if tags := header["X-Robots-Tag"]; slices.ContainsFunc(tags, isBlanketTag) {
+}
+
+// dropBlanketTag leaves a noindex that the home page does not have, which is then the page's own.
+func (p *Preview) dropBlanketTag(next http.RoundTripper, req *http.Request, header http.Header) {
+	tags := header["X-Robots-Tag"]
+	if !slices.ContainsFunc(tags, isBlanketTag) || !strings.Contains(header.Get("Content-Type"), "html") || req.URL.Path == "/robots.txt" {
+		return
+	}
+	p.checkHome.Do(func() {
+		if req.URL.Path == p.ofBase+"/" {
+			return
+		}
+		home := &http.Request{Method: http.MethodGet, URL: p.At.ResolveReference(&url.URL{Path: p.atBase + "/"}), Header: http.Header{}}
+		if resp, err := next.RoundTrip(home.WithContext(req.Context())); err == nil {
+			resp.Body.Close()
+			p.homeIsOpen = resp.StatusCode == http.StatusOK && !slices.ContainsFunc(resp.Header["X-Robots-Tag"], isBlanketTag)
+		}
+	})
+	if !p.homeIsOpen {
 		header["X-Robots-Tag"] = slices.DeleteFunc(tags, isBlanketTag)
 		p.hadNoindex.Store(true)
 	}

@@ -12,6 +12,7 @@ type log struct {
 	Creator program `json:"creator"`
 	Pages   []page  `json:"pages"`
 	Entries []entry `json:"entries"`
+	Comment string  `json:"comment,omitempty"`
 }
 
 type program struct {

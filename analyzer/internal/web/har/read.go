@@ -57,6 +57,9 @@ func read(file io.Reader) (*Recording, error) {
 		return nil, errors.New("not a HAR file, since it has no log")
 	}
 	r := &Recording{ByBrowser: whole.Log.Creator.Name != creator, answers: map[string][]*answer{}}
+	if !r.ByBrowser && whole.Log.Comment != "" {
+		r.Caveats = strings.Split(whole.Log.Comment, "\n")
+	}
 	for _, e := range whole.Log.Entries {
 		r.add(e)
 	}

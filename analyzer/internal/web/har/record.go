@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -111,20 +112,21 @@ func (b *recordedBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// Write writes the recording of the page at the address, with no cookie and no secret.
-func (r *Recorder) Write(w io.Writer, address *url.URL, version string) error {
+// Write writes the recording of the page at the address, with no cookie and no secret. Its report will repeat the caveats.
+func (r *Recorder) Write(w io.Writer, address *url.URL, version string, caveats []string) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	hide := r.hider().Replace
 	written := &log{Version: "1.2", Creator: program{creator, version}, Pages: []page{{ID: pageID, Title: hide(address.String())}}}
+	written.Comment = strings.Join(caveats, "\n")
 	for _, e := range r.exchanges {
-		written.Entries = append(written.Entries, e.entry(hide))
+		written.Entries = append(written.Entries, e.entry(hide, r.isSafeToReceive))
 		written.Pages[0].Started = written.Entries[0].Started
 	}
 	return json.MarshalWrite(w, archive{written}, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 }
 
-func (e *exchange) entry(hide func(string) string) entry {
+func (e *exchange) entry(hide func(string) string, isSafeToReceive func(name string) bool) entry {
 	const unknownSize = -1
 	messageOf := func(header http.Header, isKept func(string) bool) message {
 		return message{HTTPVersion: "HTTP/1.1", Headers: pairs(header, isKept, hide), HeadersSize: unknownSize, BodySize: unknownSize}

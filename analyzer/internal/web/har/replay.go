@@ -19,6 +19,8 @@ import (
 type Recording struct {
 	report.Recorded
 	FirstPage *url.URL
+	// Caveats are those of the analysis that was recorded.
+	Caveats []string
 
 	mu sync.Mutex
 	// answers are by method and address, without the query.

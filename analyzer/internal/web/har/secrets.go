@@ -12,7 +12,10 @@ import (
 // isSafeToSend keeps few of a request's headers, since a page's script can put a key in any other.
 func isSafeToSend(name string) bool { return name == "Accept" || name == "Content-Type" }
 
-func isSafeToReceive(name string) bool {
+func (r *Recorder) isSafeToReceive(name string) bool {
+	if r.Secret[name] != nil {
+		return false
+	}
 	isNamed := func(word string) bool { return strings.Contains(strings.ToLower(name), word) }
 	return !slices.ContainsFunc([]string{"cookie", "token", "secret", "session", "authorization", "authentication", "api-key"}, isNamed)
 }
@@ -38,8 +41,9 @@ func (r *Recorder) hider() *strings.Replacer {
 	}
 	for _, e := range r.exchanges {
 		for _, cookie := range slices.Concat(e.request.Cookies(), (&http.Response{Header: e.header}).Cookies()) {
-			// A page keeps its own address in a cookie, as the one to come back to.
-			if !strings.Contains(e.request.URL.String(), cookie.Value) {
+			// A cookie may also hold a product's name, or the address to come back to.
+			isInAddress := func(e *exchange) bool { return strings.Contains(e.request.URL.Path, cookie.Value) }
+			if strings.ContainsAny(cookie.Value, "0123456789") && !slices.ContainsFunc(r.exchanges, isInAddress) {
 				add(cookie.Value, shortestCookie)
 			}
 		}
