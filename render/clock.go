@@ -2,9 +2,12 @@ package render
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/headlessexperimental"
@@ -74,9 +77,18 @@ func (c *clock) advance(ctx context.Context, d time.Duration) error {
 	if c.browser.pace != driven {
 		return c.browser.tell(ctx, "frame")
 	}
-	return do(ctx, c.browser.tab, headlessexperimental.BeginFrame, headlessexperimental.BeginFrameParams{
+	err := do(ctx, c.browser.tab, headlessexperimental.BeginFrame, headlessexperimental.BeginFrameParams{
 		FrameTimeTicks: c.browser.ticks.now, NoDisplayUpdates: new(true),
 	})
+	if refusal, isRefused := errors.AsType[*cdproto.Error](err); isRefused && isUnsupported(refusal) {
+		return errNoFrames
+	}
+	return err
+}
+
+func isUnsupported(refusal *cdproto.Error) bool {
+	const methodNotFound = -32601
+	return refusal.Code == methodNotFound || strings.Contains(refusal.Message, "supported")
 }
 
 // draw lets a frame be drawn to the screen, which advance does not need.

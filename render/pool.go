@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/unscripted-project/unscripted/render/internal/confine"
 )
@@ -33,9 +34,10 @@ type Pool struct {
 	sandbox  bool
 	// jail takes the sandbox's place. It is nil with the sandbox, and where the system has none.
 	jail *confine.Jail
-	// paces are tried in order, until one does not stall.
-	paces []pace
-	size  int
+	// allPaces are tried in order, until one does not stall. lacksFrames reports that the browser has turned out not to have the driven one.
+	allPaces    []pace
+	lacksFrames atomic.Bool
+	size        int
 
 	mu sync.Mutex
 	// idle holds the browsers whose next tab is open or being opened, the longest waiting first.
@@ -49,7 +51,7 @@ func New(config Config) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pool{size: config.Size, chromium: chromium, sandbox: !config.NoSandbox && os.Geteuid() != 0, paces: []pace{skipping, unhurried}}
+	p := &Pool{size: config.Size, chromium: chromium, sandbox: !config.NoSandbox && os.Geteuid() != 0, allPaces: []pace{skipping, unhurried}}
 	if !p.sandbox && confine.Supported {
 		p.jail = confine.New(chromium)
 	}
@@ -57,17 +59,24 @@ func New(config Config) (*Pool, error) {
 	case RealClock:
 	case AutoClock, "":
 		if canDrive(chromium) {
-			p.paces = []pace{driven, skipping, unhurried}
+			p.allPaces = []pace{driven, skipping, unhurried}
 		}
 	case DrivenClock:
 		if !canDrive(chromium) {
 			return nil, fmt.Errorf("the driven clock needs the headless shell on Linux, not %s; use --clock real", chromium)
 		}
-		p.paces = []pace{driven}
+		p.allPaces = []pace{driven}
 	default:
 		return nil, fmt.Errorf("unknown clock %q", config.Clock)
 	}
 	return p, nil
+}
+
+func (p *Pool) paces() []pace {
+	if p.lacksFrames.Load() {
+		return p.allPaces[1:]
+	}
+	return p.allPaces
 }
 
 // Sandboxed reports whether pages run inside Chromium's sandbox.
@@ -100,7 +109,7 @@ func (p *Pool) Open(visitor Visitor) *Tab {
 	if len(p.idle) > 0 {
 		tab.browser, p.idle = p.idle[0], p.idle[1:]
 	} else {
-		tab.browser = p.launch(p.paces[0], visitor)
+		tab.browser = p.launch(p.paces()[0], visitor)
 	}
 	return tab
 }
@@ -109,7 +118,7 @@ func (p *Pool) Open(visitor Visitor) *Tab {
 func (p *Pool) keep(used *browser, visitor Visitor) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.closed || len(p.idle) >= p.size || used.pace != p.paces[0] {
+	if p.closed || len(p.idle) >= p.size || used.pace != p.paces()[0] {
 		return false
 	}
 	p.idle = append(p.idle, p.succeed(used, visitor))

@@ -61,7 +61,7 @@ func (v *visit) crawl(ctx context.Context) error {
 		return err
 	}
 	screen := v.browser.visitor.screen()
-	isStretched := page.Scrolling && page.Screens > 1
+	isStretched := page.Height
 	if isStretched {
 		tall := screen
 		tall.Height = min(int64(page.Screens*float64(screen.Height))+1, snapshot.MaxCrawlerHeight)

@@ -83,7 +83,7 @@ func (t *Tab) Close() {
 //
 // An error of type [*LaunchError] is a fault of the set-up. Any other is the page's.
 func (t *Tab) Render(ctx context.Context, page Page) (*snapshot.Snapshot, error) {
-	held, paces := newArchive(), t.pool.paces
+	held, paces := newArchive(), t.pool.paces()
 	// A browser that has been kept may have died of something else than this page.
 	restartsLeft := 0
 	if t.pool.size > 0 || t.series != nil {
@@ -91,13 +91,16 @@ func (t *Tab) Render(ctx context.Context, page Page) (*snapshot.Snapshot, error)
 	}
 	t.browser = t.pool.fitFor(t.browser, page, t.visitor)
 	for {
-		patience := hangAfter
+		var patience time.Duration
 		if len(paces) > 1 {
 			patience = stallAfter
 		}
 		result, err := t.browser.render(ctx, page, t.visitor, held, patience)
 		_, didNotStart := errors.AsType[*LaunchError](err)
 		switch {
+		case errors.Is(err, errNoFrames) && len(paces) > 1:
+			t.pool.lacksFrames.Store(true)
+			paces = t.pool.paces()
 		case errors.Is(err, errStalled) && len(paces) > 1:
 			paces = paces[1:]
 		case (didNotStart || errors.Is(err, errDied) || errors.Is(err, errCrashed)) && restartsLeft > 0:

@@ -45,7 +45,7 @@ func (s *Series) take(visitor Visitor) *browser {
 func (s *Series) keep(used *browser, visitor Visitor) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed || len(s.idle) >= s.size || used.pace != s.pool.paces[0] {
+	if s.closed || len(s.idle) >= s.size || used.pace != s.pool.paces()[0] {
 		return false
 	}
 	used.expected = visitor

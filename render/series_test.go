@@ -14,11 +14,14 @@ import (
 
 // probe writes down all that it can find of earlier pages, and then leaves as much as it can, even while it is being left.
 const probe = `<!doctype html><p id=out></p><script src="/counted.js"></script><script type=module>
+let finish;
+navigator.locks.request('the render waits for this', () => new Promise(resolve => finish = resolve));
 const found = [
+	innerHeight, navigator.userActivation.hasBeenActive,
 	localStorage.length, sessionStorage.length, document.cookie, window.name, history.length, history.state, document.referrer, scrollY,
 	(await indexedDB.databases()).length, (await caches.keys()).length, (await navigator.serviceWorker.getRegistrations()).length,
 	(await Array.fromAsync((await navigator.storage.getDirectory()).keys())).length, (await navigator.storageBuckets.keys()).length,
-	await (await fetch('https://api.example/cookie', {credentials: 'include'})).text(), innerHeight, navigator.userActivation.hasBeenActive,
+	await (await fetch('https://api.example/cookie', {credentials: 'include'})).text(),
 ];
 const leave = () => { localStorage.a = sessionStorage.a = window.name = 1; document.cookie = 'a=1' };
 leave();
@@ -31,6 +34,7 @@ await navigator.storageBuckets.open('a');
 await (await navigator.storage.getDirectory()).getFileHandle('a', {create: true});
 %s
 out.textContent = 'Found ' + JSON.stringify(found);
+finish?.();
 </script><div style="height: 3000px"></div>`
 
 func TestNoPageOfASeriesSeesWhatAnotherLeft(t *testing.T) {

@@ -40,17 +40,18 @@ const (
 
 // A visit reads one page, first as a rendering crawler and then as a visitor.
 type visit struct {
-	browser *browser
-	traffic *traffic
-	clock   *clock
+	browser    *browser
+	traffic    *traffic
+	clock      *clock
+	hasScripts bool
 	// steps lets the watchdog see progress.
 	steps atomic.Int64
 
-	age, rest  time.Duration
-	busyFrames int
-	requests   int
-	edits      int
-	looping    bool
+	age, rest         time.Duration
+	busyFrames        int
+	requests          int
+	edits             int
+	looping, restless bool
 	// loadingFrames counts those since the last activity in which the page was still loading.
 	loadingFrames int
 	// work is the last state of the page's real-time work, which changed at workSeen.
@@ -74,7 +75,11 @@ func (v *visit) calm(ctx context.Context) error {
 			return errRestless
 		}
 		// What waits for frames counts as activity, so a quiet page needs fewer of them.
-		if err := v.step(ctx, max(frameStep, v.rest)); err != nil {
+		d := max(frameStep, v.rest)
+		if !v.restless && v.rest >= 2*frameStep {
+			d = quietFrames*frameStep - v.rest
+		}
+		if err := v.step(ctx, d); err != nil {
 			return err
 		}
 	}
@@ -90,6 +95,8 @@ func (v *visit) idle(ctx context.Context, age, rest time.Duration) error {
 		d := idleStep
 		if v.looping {
 			d = loopStep
+		} else if !v.restless {
+			d = max(d, age-v.age) // with no timer, nothing is due on the way
 		}
 		if err := v.step(ctx, d); err != nil {
 			return err
@@ -152,6 +159,7 @@ func (v *visit) step(ctx context.Context, d time.Duration) error {
 	}
 	requests := v.traffic.news()
 	v.age, v.rest, v.looping, v.edits = v.age+d, v.rest+d, state.Looping, state.Edits
+	v.restless = state.Restless
 	switch waited := time.Since(v.workSeen); {
 	case state.Changed || requests != v.requests:
 		v.rest, v.requests, v.loadingFrames = 0, requests, 0

@@ -1,9 +1,12 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -15,7 +18,7 @@ import (
 const (
 	// stallAfter is how long virtual time may stand still, with no request open, before a slower pace is tried.
 	stallAfter = 2 * time.Second
-	// hangAfter is how long a page may keep the browser busy before the render is given up.
+	// hangAfter is how long a page may keep the browser busy before the render is given up, unless a third of its time is longer.
 	hangAfter = 10 * time.Second
 
 	// These two bound the memory that a snapshot takes in this process.
@@ -24,12 +27,13 @@ const (
 
 var (
 	errStalled   = errors.New("the page stalled on the driven clock, as a script does that waits in a loop for time to pass; try --clock auto")
-	errHung      = errors.New("a script of the page keeps the browser busy and does not end")
-	errOutOfTime = errors.New("the time limit came before the page could be read; a longer --timeout may help")
+	errHung      = errors.New("the page keeps the browser busy: a script of it does not end, or this machine is overloaded")
+	errOutOfTime = errors.New("the time limit for a page came before it could be read; a longer limit, or a less busy machine, may help")
+	errNoFrames  = errors.New("this browser cannot draw frames on command, which the driven clock needs; use --clock real")
 )
 
 // render makes one try at the page. Under virtual time it gives up with errStalled once
-// nothing has moved for as long as patience.
+// nothing has moved for as long as patience, which is 0 in the last try.
 func (b *browser) render(ctx context.Context, p Page, visitor Visitor, held *archive, patience time.Duration) (*snapshot.Snapshot, error) {
 	select {
 	case <-b.ready:
@@ -71,7 +75,7 @@ func (b *browser) render(ctx context.Context, p Page, visitor Visitor, held *arc
 
 func (b *browser) show(ctx context.Context, p Page, requests *traffic, patience time.Duration) (*snapshot.Snapshot, error) {
 	b.intercept(ctx, p, requests)
-	v := &visit{browser: b, traffic: requests, clock: newClock(b, requests)}
+	v := &visit{browser: b, traffic: requests, clock: newClock(b, requests), hasScripts: scripting().Match(p.Body)}
 
 	early, cancel := withReserve(ctx)
 	defer cancel()
@@ -112,18 +116,27 @@ func (v *visit) navigate(ctx context.Context, url string) error {
 	return err
 }
 
-// watchdog gives the page up when it neither finishes a step nor waits for a response.
+var scripting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<script|<i?frame|<object|\son[a-z]+ *=`) })
+
+// watchdog gives the page up when it neither finishes a step nor waits for a response. One without scripts is only slow.
 func (v *visit) watchdog(ctx context.Context, patience time.Duration, giveUp context.CancelCauseFunc) {
 	const tick = 100 * time.Millisecond
+	longest := hangAfter
+	if deadline, ok := ctx.Deadline(); ok {
+		if !v.hasScripts {
+			return
+		}
+		longest = max(longest, time.Until(deadline)/3)
+	}
 	var still time.Duration
 	for steps := v.steps.Load(); sleep(ctx, tick) == nil; {
 		still += tick
 		if now := v.steps.Load(); now != steps || v.traffic.waiting() {
 			steps, still = now, 0
 		}
-		if v.clock.virtual.Load() && still >= patience {
+		if v.clock.virtual.Load() && still >= cmp.Or(patience, longest) {
 			giveUp(errStalled)
-		} else if still >= hangAfter {
+		} else if still >= longest {
 			giveUp(errHung)
 		}
 	}
@@ -133,7 +146,7 @@ func (v *visit) watchdog(ctx context.Context, patience time.Duration, giveUp con
 func (v *visit) keepVisited(ctx context.Context) (err error) {
 	// A page that does not answer even this is in a loop. One that is only slow does.
 	v.seen.census, err = v.browser.censusWithinLimits(ctx)
-	if errors.Is(err, context.DeadlineExceeded) {
+	if errors.Is(err, context.DeadlineExceeded) && v.hasScripts {
 		return errHung
 	} else if err != nil {
 		return err

@@ -24,7 +24,7 @@ var watcherSource = sync.OnceValue(func() string {
 		text, _ := watcherFiles.ReadFile("watcher/" + name + ".js")
 		source = append(source, text...)
 	}
-	return "(() => {'use strict';\n" + string(source) + "})();"
+	return "(() => {'use strict';\nif (location.pathname === '" + blankPath + "') return;\n" + string(source) + "})();"
 })
 
 // The types below are what the watcher's methods return.
@@ -41,6 +41,8 @@ type pageState struct {
 	Animating bool `json:"animating"`
 	// Looping reports a script that asks for frame after frame, however long it has done so.
 	Looping bool `json:"looping"`
+	// Restless reports a timer of any kind, or such a script.
+	Restless bool `json:"restless"`
 	// Transition reports a view transition that holds back its update until the old state has been drawn.
 	Transition bool `json:"transition"`
 }
@@ -66,6 +68,8 @@ type senses struct {
 	Input bool `json:"input"`
 	// Scrolling reports that the page can be scrolled, and may notice what is in view.
 	Scrolling bool `json:"scrolling"`
+	// Height reports that the page is taller than its window, and may notice if that grows.
+	Height bool `json:"height"`
 	// Screens is the page's height, in heights of its window.
 	Screens   float64 `json:"screens"`
 	Restless  bool    `json:"restless"`

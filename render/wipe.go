@@ -46,10 +46,12 @@ func keptToItself(shown *snapshot.Snapshot, requests *traffic, origin string) bo
 	return len(shown.Limits) == 0 && !slices.ContainsFunc(shown.Exchanges, isForeign) && !requests.hasServiceWorker.Load()
 }
 
-// hasDrifted reports that the tab's virtual time, which cannot be set again, has strayed so far that a page could tell by the date.
+// hasDrifted reports that the tab's virtual time, which cannot be set again, is unfit for another page. Far ahead of
+// real time, a page could tell by the date. Behind it, performance.now() would stand at zero.
 func (b *browser) hasDrifted() bool {
 	const furthest = 3 * time.Minute
-	return (time.Duration(b.ticks.now-b.ticks.base)*time.Millisecond - time.Since(b.ticks.began)).Abs() > furthest
+	lead := time.Duration(b.ticks.now-b.ticks.base)*time.Millisecond - time.Since(b.ticks.began)
+	return lead < time.Second || lead > furthest
 }
 
 func (b *browser) wipeInBackground() {

@@ -14,7 +14,9 @@ const sourceOf = method(Function, 'toString');
 const then = method(Promise, 'then');
 const scrollTo = method(Element, 'scrollTo');
 const textOf = getter(Node, 'textContent'), markupOf = getter(Element, 'outerHTML'), markupIn = getter(ShadowRoot, 'innerHTML');
-const now = performance.now.bind(performance);
+// In a tab that has shown other pages, virtual time is ahead from the start.
+const sinceOrigin = performance.now.bind(performance), begin = sinceOrigin();
+const now = () => sinceOrigin() - begin;
 const walk = method(Document, 'createTreeWalker'), nextNode = method(TreeWalker, 'nextNode');
 
 /** Calls `after(result, self, args)` whenever the page calls or constructs owner[name]. */

@@ -3,10 +3,10 @@ let polls = 0;
 Object.defineProperty(window, '__unscripted', { value: Object.freeze({
   scroll, lookBack, outlook, senses, stay, noteAct, touchAndWheel, press, isLastPanelFilled, panelCount, callers,
   poll() {
-    const state = { fresh: !polls++, loading: document.readyState !== 'complete', changed: changed(), edits, ...animation(), transition: transitions > 0, work: { events: workEvents, unanswered: silent.size } };
+    const state = { fresh: !polls++, loading: document.readyState !== 'complete', changed: changed(), edits, ...animation(), restless: isRestless(), transition: transitions > 0, work: { events: workEvents, unanswered: silent.size } };
     eachFrame((frame) => {
       const inner = frame.poll();
-      for (const key of ['changed', 'animating', 'looping', 'transition']) state[key] ||= inner[key];
+      for (const key of ['changed', 'animating', 'looping', 'restless', 'transition']) state[key] ||= inner[key];
       state.edits += inner.edits;
       state.work.events += inner.work.events;
       state.work.unanswered += inner.work.unanswered;

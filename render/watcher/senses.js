@@ -27,6 +27,8 @@ function senses() {
     input: listensForInput(),
     // A page with a timer may look where it stands, and need no event.
     scrolling: (screens > 1 || panes.length + rows.length > 0) && (hearsScroll || hearsResize || lazy.length > 0 || restless),
+    // A taller window sends no scroll event.
+    height: screens > 1 && (hearsResize || lazy.length > 0 || restless),
     screens,
     restless,
     unreached: screens > 1.01 && hearsResize || lazy.some((box) => {
@@ -37,6 +39,7 @@ function senses() {
   eachFrame((frame) => {
     const inner = frame.senses();
     for (const key of ['scrolling', 'unreached']) result[key] ||= inner[key];
+    result.height ||= screens > 1 && inner.scrolling;
   });
   return result;
 }

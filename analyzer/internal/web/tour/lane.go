@@ -31,6 +31,8 @@ type lane struct {
 	next      time.Time
 	backOff   time.Duration
 	overloads int
+	// calm counts the pages since the width last changed, or the server was strained.
+	calm int
 	// usual is how long the server takes when it is not strained.
 	usual time.Duration
 }
@@ -88,10 +90,14 @@ func (l *lane) leave(crawlDelay time.Duration) {
 
 // adjust gives a server that slows fewer pages at once, and then twice as long to rest as it took. It comes back to speed step by step.
 func (l *lane) adjust(resp *evidence.Response, took time.Duration, wasShared bool) {
-	const slack = 300 * time.Millisecond
+	const slack, calmToWiden = 300 * time.Millisecond, 15
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	isSlow := l.usual > 0 && took > 3*l.usual+slack
+	l.calm++
+	if isSlow || fetch.IsOverloaded(resp.Status) {
+		l.calm = 0
+	}
 	switch {
 	case fetch.IsOverloaded(resp.Status) && wasShared:
 		l.width, l.backOff = 1, max(l.backOff, time.Second, fetch.RetryAfter(resp.Header))
@@ -107,8 +113,10 @@ func (l *lane) adjust(resp *evidence.Response, took time.Duration, wasShared boo
 		l.backOff = min(max(l.backOff/2, 2*took), longestBackOff)
 	case l.backOff > slack:
 		l.backOff /= 2
+	case l.calm >= calmToWiden:
+		l.width, l.calm, l.backOff = min(l.width+1, l.most), 0, 0
 	default:
-		l.width, l.backOff = min(l.width+1, l.most), 0
+		l.backOff = 0
 	}
 	l.overloads = 0
 	if l.usual == 0 {

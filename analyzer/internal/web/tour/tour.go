@@ -120,16 +120,15 @@ func isRefusal(resp *evidence.Response) bool {
 // errCrowded is an overload that may be our own doing.
 var errCrowded = errors.New("the server was overloaded while other pages were open")
 
-// take asks once more for a page that met an overload in company. The lane has narrowed by then.
+// take asks again for a page that met an overload in company. The lane has narrowed by then.
 func (t *Tour) take(ctx context.Context, u *url.URL, request Request) error {
-	err := t.try(ctx, u, request)
-	if errors.Is(err, errCrowded) {
-		err = t.try(ctx, u, request)
+	const tries = 3
+	for range tries {
+		if err := t.try(ctx, u, request); !errors.Is(err, errCrowded) {
+			return err
+		}
 	}
-	if errors.Is(err, errCrowded) {
-		return context.Cause(ctx)
-	}
-	return err
+	return context.Cause(ctx)
 }
 
 func (t *Tour) try(ctx context.Context, u *url.URL, request Request) error {

@@ -20,7 +20,7 @@ func (openGate) Enter(context.Context, string) (func(time.Duration), error) {
 	return func(time.Duration) {}, nil
 }
 
-// Start returns a stranger's tour, and the server that answers for every host and records what it is asked.
+// Start returns a tour, which is an owner's if the conduct has a part for one, and the server that answers for every host and records what it is asked.
 func Start(t *testing.T, address string, conduct tour.Conduct, handler http.Handler) (*tour.Tour, *fixtures.Server) {
 	t.Helper()
 	u, err := weburl.Parse(address)
@@ -29,7 +29,11 @@ func Start(t *testing.T, address string, conduct tour.Conduct, handler http.Hand
 	}
 	server := fixtures.InMemory(handler)
 	client := &fetch.Client{Names: []string{"UnscriptedBot"}, Signer: signer.Transport{Key: signer.GenerateKey()}, Wire: server}
-	started := tour.New(t.Context(), client, openGate{}, u, fetch.Access{}, conduct)
+	var access fetch.Access
+	if conduct.OwnParallel > 0 {
+		access.Owned = u
+	}
+	started := tour.New(t.Context(), client, openGate{}, u, access, conduct)
 	t.Cleanup(started.Close)
 	return started, server
 }

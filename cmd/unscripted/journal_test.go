@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/unscripted-project/unscripted/fixtures"
+)
+
+func TestAStateFileServesOnlyItsOwnCrawl(t *testing.T) {
+	t.Parallel()
+	site := fixtures.Serve(t, fixtures.Routes{"/": fixtures.File(`<p>Ferries <a href="/times">Times</a>`), "/times": fixtures.File("<p>Hourly")})
+	state, notes := filepath.Join(t.TempDir(), "crawl.state"), filepath.Join(t.TempDir(), "notes.txt")
+	crawl := func(file string, more ...string) string {
+		output, _ := program(t, append([]string{"crawl", site.URL, "--owner", "--no-render", "--state", file}, more...)...).CombinedOutput()
+		return strings.Join(strings.Fields(string(output)), " ")
+	}
+	crawl(state)
+	kept, err := os.ReadFile(state)
+	if err != nil || os.WriteFile(state, kept[:len(kept)-10], 0o600) != nil || os.WriteFile(notes, []byte("Keep me"), 0o600) != nil {
+		t.Fatal("cannot prepare the files: ", err)
+	}
+	if got := crawl(state); !strings.Contains(got, "earlier run") || len(site.Requests("/")) != 1 || len(site.Requests("/times")) != 2 {
+		t.Errorf("a journal whose last line is cut off led to the requests %q, and to %s", site.Paths(), got)
+	}
+	if got := crawl(state, "--max-pages", "5"); !strings.Contains(got, "differs in its limit on pages") {
+		t.Errorf("with other options: %s", got)
+	}
+	got := crawl(notes)
+	if text, _ := os.ReadFile(notes); string(text) != "Keep me" || !strings.Contains(got, "not the journal of a crawl") {
+		t.Errorf("another file now holds %q, after %s", text, got)
+	}
+}
