@@ -80,7 +80,7 @@ def thresholds(pages, likelihood, size):
     of_page = np.array([i for i, page in enumerate(pages) for _ in page["blocks"]])
     chosen = size * (likelihood >= 0.3)
     expected_f1 = 2 * np.bincount(of_page, likelihood * chosen) / np.maximum(1, np.bincount(of_page, likelihood * size + chosen))
-    return np.where(np.isclose(threshold, 0.4) | np.isclose(threshold, 0.25), threshold * expected_f1[of_page] ** 1.5, threshold)
+    return np.where(np.isclose(threshold, 0.4) | np.isclose(threshold, 0.35), threshold * expected_f1[of_page] ** 1.5, threshold)
 
 
 def write_model(model, vocabulary, name):

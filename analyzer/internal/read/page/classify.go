@@ -86,7 +86,7 @@ func (b *block) isLike(other *block) bool {
 }
 
 // These thresholds are low, since a missed loss is worse than a counted teaser.
-const usualThreshold, runningThreshold = 0.4, 0.25
+const usualThreshold, runningThreshold = 0.4, 0.35
 
 // threshold is the likelihood from which block i is main text. It is far lower than usual for what an owner
 // would most want to know of, and on a page that is smaller than those which the model has seen.
@@ -95,13 +95,14 @@ func (l *layout) threshold(i int) float32 {
 	b := &l.blocks[i]
 	isOwnText := b.linked < 0.5 && b.labels < 0.5
 	isSpecification := b.element.is(atom.Tr, atom.Dt, atom.Dd)
-	isKeyFact := b.hasPrice || isOwnText && (isSpecification || b.running() > 0 && (b.leaf.isInPanel || b.element.isInReview))
+	isReview := b.element.isInReview && (b.running() > 0 || b.endsSentence)
+	isKeyFact := b.hasPrice || isOwnText && (isSpecification || isReview || b.running() > 0 && b.leaf.isInPanel)
 	isOnCard := b.linked > 0.5 && (b.element.linkHeaded > 0 || cmp.Or(b.element.larger, b.element).linkHeaded == 1)
 	switch {
 	case len(l.blocks) <= smallPage && (isKeyFact || isOwnText || isOnCard):
 		return 0.01
 	case isKeyFact:
-		return 0.02
+		return 0.03
 	case b.running() > 0:
 		return runningThreshold
 	case b.labels > 0.8 && b.size <= shortLabel && b.element.heading == nil:

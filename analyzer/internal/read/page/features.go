@@ -41,6 +41,7 @@ func (l *layout) ofText(f []float32, i int) []float32 {
 	f = append(f, b.size, b.linked, b.labels, b.digits, b.capitals, b.stops, b.commas, ratio(b.nodes, b.size),
 		flag(b.endsSentence), flag(b.isCutOff), flag(b.hasPrice), flag(strings.Contains(b.text, "©")), flag(strings.HasSuffix(b.text, "?")),
 		float32(l.copies[b.text]), flag(l.firstCopy[b.text] < i), tagOf(b.element), flag(b.element.heading != nil), flag(b.leaf.isInPanel))
+	f = append(f, b.inTitle, b.ofTitle, b.inDescription, b.ofDescription, b.shared, b.sharedWithRunning)
 	for bit := range landmarks {
 		f = append(f, float32(b.element.landmarks>>bit&1))
 	}
@@ -61,9 +62,9 @@ func (l *layout) ofPlace(f []float32, i int) []float32 {
 	}
 	if at := l.headingBefore[i]; at >= 0 {
 		heading := &l.blocks[at]
-		return append(f, float32(i-at), heading.size, heading.linked, tagOf(heading.element))
+		return append(f, float32(i-at), heading.size, heading.linked, tagOf(heading.element), heading.inTitle)
 	}
-	return append(f, -1, 0, 0, -1)
+	return append(f, -1, 0, 0, -1, 0)
 }
 
 func (l *layout) ofNeighbours(f []float32, i int) []float32 {
@@ -85,7 +86,8 @@ func (l *layout) ofNeighbours(f []float32, i int) []float32 {
 func (l *layout) ofElement(f []float32, e *element) []float32 {
 	return append(f, ratio(e.size, l.root.size), ratio(e.running, l.root.running), ratio(e.linkSize, e.size), ratio(e.running, e.size),
 		ratio(e.size, e.blocks), e.blocks, e.likes, e.rank, ratio(e.headed, e.blocks), e.linkHeaded, e.priced,
-		float32(e.fields), ratio(float32(e.buttons), e.blocks), flag(e.common == e), tagOf(e))
+		float32(e.fields), ratio(float32(e.buttons), e.blocks), flag(e.common == e), tagOf(e),
+		ratio(e.onTitle, e.size), ratio(e.onTitle, l.root.onTitle), ratio(e.cohesive, e.size), l.root.described-e.described)
 }
 
 // nameWords returns the words of an element's names. Those of one that holds most of the page say what kind of page it is.

@@ -19,6 +19,8 @@ type block struct {
 	size, linked, labels, digits, capitals float32
 	stops, commas, nodes                   float32
 	endsSentence, isCutOff, hasPrice       bool
+	terms                                  []term
+	bearing
 }
 
 func newBlock(passage int, text string, d *draft) block {
@@ -42,7 +44,7 @@ func newBlock(passage int, text string, d *draft) block {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"”»)」`))
 	b.endsSentence = unicode.Is(unicode.Sentence_Terminal, last)
 	b.isCutOff = strings.Contains(text[max(0, len(text)-20):], "…") || strings.Contains(text[max(0, len(text)-20):], "...")
-	b.hasPrice = mentionsMoney(text)
+	b.hasPrice, b.terms = mentionsMoney(text), termsOf(text)
 	return b
 }
 
@@ -71,6 +73,10 @@ func (b *block) running() float32 {
 // An outline sums up the blocks in an element, and says where it stands.
 type outline struct {
 	blocks, size, linkSize, running, headed, linkHeaded, priced float32
+	// onTitle and cohesive are its blocks' sizes, each times its share of terms from the title and from other running text.
+	onTitle, cohesive float32
+	// described is the most that one of its blocks has of the page's description.
+	described float32
 	// first is the index of its first block.
 	first int
 	// likes counts the siblings with its tag and first class, and rank those of them before it.
@@ -112,9 +118,10 @@ func newLayout(s *survey, blocks []block) *layout {
 		survey: s, blocks: blocks, sizeBefore: []float32{0}, runningBefore: []float32{0},
 		copies: make(map[string]int, len(blocks)), firstCopy: make(map[string]int, len(blocks)),
 	}
-	heading := -1
+	heading, about := -1, newSubject(s.root.node, blocks)
 	for i := range blocks {
 		b := &blocks[i]
+		b.bearing = about.bearingOf(b)
 		b.element.include(b.outline(i))
 		l.sizeBefore, l.runningBefore = append(l.sizeBefore, l.sizeBefore[i]+b.size), append(l.runningBefore, l.runningBefore[i]+b.running())
 		l.copies[b.text]++
@@ -139,6 +146,7 @@ func (b *block) outline(index int) outline {
 	return outline{
 		blocks: 1, size: b.size, linkSize: b.size * b.linked, running: b.running(), first: index,
 		headed: flag(isHeading), linkHeaded: flag(isHeading && b.linked > 0.5), priced: flag(b.hasPrice),
+		onTitle: b.size * b.inTitle, cohesive: b.size * b.sharedWithRunning, described: b.ofDescription,
 	}
 }
 
@@ -148,6 +156,7 @@ func (o *outline) include(other outline) {
 	}
 	o.blocks, o.size, o.linkSize, o.running = o.blocks+other.blocks, o.size+other.size, o.linkSize+other.linkSize, o.running+other.running
 	o.headed, o.linkHeaded, o.priced = o.headed+other.headed, o.linkHeaded+other.linkHeaded, o.priced+other.priced
+	o.onTitle, o.cohesive, o.described = o.onTitle+other.onTitle, o.cohesive+other.cohesive, max(o.described, other.described)
 }
 
 func sumUp(e *element) {
