@@ -34,23 +34,41 @@ type Signature struct {
 	request *http.Request
 }
 
-// ReadSignature finds the first signature that is tagged web-bot-auth. It reads both forms of Signature-Agent.
-// A request whose method and URL were not kept may leave them empty.
+// ReadSignature returns the first usable signature of [ReadSignatures], or else the first problem.
 func ReadSignature(req *http.Request) (*Signature, error) {
+	signatures, problems := ReadSignatures(req)
+	if len(signatures) == 0 {
+		return nil, problems[0]
+	}
+	return signatures[0], nil
+}
+
+// ReadSignatures finds the signatures that are tagged web-bot-auth, with a problem for each that cannot be used, or one if there
+// is none. It reads both forms of Signature-Agent. A request whose method and URL were not kept may leave them empty.
+func ReadSignatures(req *http.Request) (signatures []*Signature, problems []error) {
 	if req.Header.Get("Signature-Input") == "" || req.Header.Get("Signature") == "" {
-		return nil, errors.New("the request is not signed: it needs both Signature and Signature-Input")
+		return nil, []error{errors.New("the request is not signed: it needs both Signature and Signature-Input")}
 	}
 	inputs, err := httpsfv.UnmarshalDictionary(req.Header.Values("Signature-Input"))
 	if err != nil {
-		return nil, fmt.Errorf("its Signature-Input is malformed or cut short (%w)", err)
+		return nil, []error{fmt.Errorf("its Signature-Input is malformed or cut short (%w)", err)}
 	}
 	for _, name := range inputs.Names() {
 		member, _ := inputs.Get(name)
-		if input, ok := member.(httpsfv.InnerList); ok && parameter[string](input.Params, "tag") == "web-bot-auth" {
-			return readInput(req, name, input)
+		input, ok := member.(httpsfv.InnerList)
+		if !ok || parameter[string](input.Params, "tag") != "web-bot-auth" {
+			continue
+		}
+		if s, err := readInput(req, name, input); err != nil {
+			problems = append(problems, err)
+		} else {
+			signatures = append(signatures, s)
 		}
 	}
-	return nil, errors.New(`the request has no signature with tag="web-bot-auth"`)
+	if signatures == nil && problems == nil {
+		return nil, []error{errors.New(`the request has no signature with tag="web-bot-auth"`)}
+	}
+	return signatures, problems
 }
 
 func parameter[T any](params *httpsfv.Params, name string) T {
@@ -71,12 +89,12 @@ func readInput(req *http.Request, label string, input httpsfv.InnerList) (_ *Sig
 	if alg := parameter[string](input.Params, "alg"); alg != "" && alg != "ed25519" {
 		return nil, fmt.Errorf("the signature uses %s, and only ed25519 can be checked", alg)
 	}
-	agentKey := label
+	var agentKeys []string
 	for _, item := range input.Items {
 		name, _ := item.Value.(string)
 		s.Covers = append(s.Covers, name)
-		if key := parameter[string](item.Params, "key"); name == "signature-agent" && key != "" {
-			agentKey = key
+		if name == "signature-agent" {
+			agentKeys = append(agentKeys, parameter[string](item.Params, "key"))
 		}
 	}
 	if !s.covers("@authority", "@target-uri") {
@@ -86,7 +104,7 @@ func readInput(req *http.Request, label string, input httpsfv.InnerList) (_ *Sig
 		if !s.covers("signature-agent") {
 			return nil, errors.New("the signature does not cover Signature-Agent, so anyone could have written that")
 		}
-		s.Directory, err = directoryOf(agent, agentKey)
+		s.Directory, err = directoryOf(agent, label, agentKeys)
 		if err != nil {
 			return nil, err
 		}
@@ -98,17 +116,41 @@ func (s *Signature) covers(anyOf ...string) bool {
 	return slices.ContainsFunc(s.Covers, func(name string) bool { return slices.Contains(anyOf, name) })
 }
 
+// ownAgent returns the member of Signature-Agent that has the signature's label, or else the only one that the signature covers,
+// since a proxy may relabel a signature. An empty key among the covered stands for the whole header.
+func ownAgent(agent []string, label string, covered []string) (httpsfv.Item, error) {
+	item, itemErr := httpsfv.UnmarshalItem(agent)
+	members, err := httpsfv.UnmarshalDictionary(agent)
+	if itemErr == nil || err != nil {
+		return item, itemErr
+	}
+	candidates := slices.DeleteFunc(slices.Clone(members.Names()), func(name string) bool {
+		return !slices.Contains(covered, name) && !slices.Contains(covered, "")
+	})
+	if !slices.Contains(candidates, label) {
+		if len(candidates) != 1 {
+			return item, fmt.Errorf("%s covers %d of its members, and none with that label", label, len(candidates))
+		}
+		label = candidates[0]
+	}
+	member, _ := members.Get(label)
+	item, _ = member.(httpsfv.Item)
+	return item, nil
+}
+
 // directoryOf serves both drafts: an origin gets the well-known path, and a longer URL is the directory's own.
-func directoryOf(agent []string, key string) (*url.URL, error) {
-	item, err := httpsfv.UnmarshalItem(agent)
-	if members, dictionaryErr := httpsfv.UnmarshalDictionary(agent); err != nil && dictionaryErr == nil {
-		member, _ := members.Get(key)
-		item, _ = member.(httpsfv.Item)
+func directoryOf(agent []string, label string, covered []string) (*url.URL, error) {
+	item, err := ownAgent(agent, label, covered)
+	if err != nil {
+		return nil, fmt.Errorf("its Signature-Agent names no signer: %w", err)
+	}
+	if item.Params != nil && len(item.Params.Names()) > 0 {
+		return nil, errors.New("its Signature-Agent has parameters, which may give the address another meaning, and so must be ignored")
 	}
 	address, _ := item.Value.(string)
 	u, err := url.Parse(address)
 	if err != nil || u.Scheme != "https" || u.Hostname() == "" || u.User != nil {
-		return nil, fmt.Errorf(`its Signature-Agent is neither "https://…" nor %s="https://…"`, key)
+		return nil, fmt.Errorf(`its Signature-Agent is neither "https://…" nor %s="https://…"`, label)
 	}
 	if u.Path == "" || u.Path == "/" {
 		u.Path = DirectoryPath

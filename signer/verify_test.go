@@ -93,3 +93,29 @@ func TestASignatureMayCoverTheRequestLine(t *testing.T) {
 		t.Errorf("without the first line: %v", err)
 	}
 }
+
+func TestASignatureIsAttributedToItsOwnAgent(t *testing.T) {
+	const both, unusable = `own="https://own.test", other="https://other.test"`, ""
+	for _, test := range []struct{ label, covered, agent, want string }{
+		{"own", `"signature-agent";key="own" "signature-agent";key="other"`, both, "own.test"},
+		{"own", `"signature-agent"`, both, "own.test"},
+		{"relabelled", `"signature-agent";key="own"`, both, "own.test"},
+		{"other", `"signature-agent";key="own"`, both, "own.test"},
+		{"relabelled", `"signature-agent"`, `own="https://own.test"`, "own.test"},
+		{"relabelled", `"signature-agent";key="own" "signature-agent";key="other"`, both, unusable},
+		{"own", `"signature-agent";key="own"`, `own="https://own.test";type=card`, unusable},
+		{"own", `"signature-agent"`, `"https://own.test";type=card`, unusable},
+	} {
+		s, err := ReadSignature(&http.Request{Header: http.Header{
+			"Signature": {test.label + "=:AA==:"}, "Signature-Agent": {test.agent},
+			"Signature-Input": {test.label + `=("@authority" ` + test.covered + `);created=1;expires=2;keyid="k";tag="web-bot-auth"`},
+		}})
+		got := unusable
+		if err == nil {
+			got = s.Directory.Host
+		}
+		if got != test.want {
+			t.Errorf("%+v: got %q, %v", test, got, err)
+		}
+	}
+}

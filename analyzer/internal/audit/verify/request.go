@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +21,8 @@ const (
 	clockSlack = 5 * time.Minute
 	// keyMemory is how long after its last use a key is expected to stay in its directory.
 	keyMemory = time.Hour
+	// maxSignatures limits the directories that one request can have fetched.
+	maxSignatures = 8
 )
 
 // RequestOptions are those of package analyzer, which describes them.
@@ -26,7 +31,7 @@ type RequestOptions struct {
 	Host, Directory, SignedBy string
 }
 
-// Request checks the Web Bot Auth signature in a request's headers.
+// Request checks the Web Bot Auth signatures in a request's headers.
 func (v *Verifier) Request(ctx context.Context, headers io.Reader, options RequestOptions) (*report.Visitor, error) {
 	text, err := readAll(headers)
 	if err != nil {
@@ -37,10 +42,36 @@ func (v *Verifier) Request(ctx context.Context, headers io.Reader, options Reque
 		return nil, err
 	}
 	req.Host = cmp.Or(options.Host, req.Host)
-	s, err := signer.ReadSignature(req)
-	if err != nil {
-		return &report.Visitor{Proof: proof(report.Undecided, "%v", err)}, nil
+	signatures, problems := signer.ReadSignatures(req)
+	if len(signatures) > maxSignatures {
+		return &report.Visitor{Proof: proof(report.Undecided, "the request has more than %d signatures", maxSignatures)}, nil
 	}
+	var visitors []*report.Visitor
+	for _, s := range signatures {
+		visitors = append(visitors, v.signedVisitor(ctx, req, s, options))
+	}
+	for _, problem := range problems {
+		visitors = append(visitors, &report.Visitor{Proof: proof(report.Undecided, "%v", problem)})
+	}
+	return bestOf(visitors), nil
+}
+
+// bestOf lets each signature stand by itself: one that is real is no less so for another that someone has added.
+func bestOf(visitors []*report.Visitor) *report.Visitor {
+	bestFirst := []report.Authenticity{report.Genuine, report.Undecided, report.Impostor}
+	best := slices.MinFunc(visitors, func(a, b *report.Visitor) int {
+		return slices.Index(bestFirst, a.Answer) - slices.Index(bestFirst, b.Answer)
+	})
+	for _, other := range visitors {
+		if other != best {
+			best.Caveats = append(best.Caveats, fmt.Sprintf("the answer for another of its signatures, as %s, is %s: %s",
+				cmp.Or(other.Claim, "an unnamed signer"), other.Answer, strings.Join(other.Evidence, "; ")))
+		}
+	}
+	return best
+}
+
+func (v *Verifier) signedVisitor(ctx context.Context, req *http.Request, s *signer.Signature, options RequestOptions) *report.Visitor {
 	visitor := &report.Visitor{Claim: "the holder of key " + s.KeyID, Signature: &report.VisitorSignature{
 		Directory: options.Directory, KeyID: s.KeyID, Host: req.Host, Covers: s.Covers, Created: s.Created, Expires: s.Expires,
 		Expired: cmp.Or(options.ArrivedAt, time.Now()).After(s.Expires),
@@ -50,7 +81,7 @@ func (v *Verifier) Request(ctx context.Context, headers io.Reader, options Reque
 		expected := strings.TrimSuffix(strings.TrimPrefix(options.SignedBy, "https://"), "/")
 		if expected != "" && !strings.EqualFold(expected, visitor.Claim) {
 			visitor.Proof, visitor.Claim = proof(report.Impostor, "the request names %s as its signer", visitor.Claim), expected
-			return visitor, nil
+			return visitor
 		}
 	}
 	visitor.Proof = v.checkSignature(ctx, s, visitor.Signature, options.ArrivedAt)
@@ -63,12 +94,12 @@ func (v *Verifier) Request(ctx context.Context, headers io.Reader, options Reque
 	if visitor.Answer == report.Genuine && options.Directory != "" {
 		visitor.Caveats = []string{"the keys are those of --directory, so this holds only if they are the signer's"}
 	}
-	return visitor, nil
+	return visitor
 }
 
-// ownerOf keeps any path but the well-known one, since a host may let its users publish files.
+// ownerOf keeps any path but the well-known one, since a host may let its users publish files. The query is no part of an identity.
 func ownerOf(directory *url.URL) string {
-	return strings.ToLower(directory.Host) + strings.TrimSuffix(directory.RequestURI(), signer.DirectoryPath)
+	return strings.ToLower(directory.Host) + strings.TrimSuffix(directory.EscapedPath(), signer.DirectoryPath)
 }
 
 func (v *Verifier) checkSignature(
