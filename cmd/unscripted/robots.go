@@ -43,6 +43,10 @@ func (c *robotsCommand) Run(ctx context.Context, out console) error {
 	if _, err := fmt.Fprint(out.stdout, lines.String()); err != nil {
 		return err
 	}
+	// Hints go to stderr, since scripts read the first word of each line of stdout.
+	for _, hint := range file.Hints(c.Agent) {
+		fmt.Fprintln(out.stderr, "hint:", hint)
+	}
 	return outcome
 }
 

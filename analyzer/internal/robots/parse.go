@@ -34,6 +34,7 @@ type File struct {
 	Sitemaps []string
 
 	groups []*group
+	lines  []string
 }
 
 type group struct {
@@ -55,6 +56,12 @@ var (
 	webPage    = regexp.MustCompile(`(?is)^\s*(?:<!--.*?-->\s*)*<(?:!doctype\s+html|html|head)\b`)
 )
 
+// forgiven holds the misspelt keys that Google reads as they were meant.
+var forgiven = map[string]string{
+	"useragent": "user-agent", "user agent": "user-agent", "site-map": "sitemap",
+	"dissallow": "disallow", "dissalow": "disallow", "disalow": "disallow", "diasllow": "disallow", "disallaw": "disallow",
+}
+
 // Parse reads a robots.txt. Lines that it does not understand are skipped.
 func Parse(data []byte) *File {
 	file := &File{Truncated: len(data) > MaxSize}
@@ -68,14 +75,13 @@ func Parse(data []byte) *File {
 	if file.Truncated {
 		lines = lines[:len(lines)-1] // half a rule would match more than its author meant
 	}
+	file.lines = lines
 
 	current := &group{} // takes the rules that come before any user-agent line, and is dropped
 	stacking := false
-	for i, line := range lines {
-		line, _, _ = strings.Cut(line, "#")
-		line = strings.TrimSpace(line)
-		switch key, value := splitLine(line); key {
-		case "user-agent", "useragent", "user agent":
+	for line := range file.Lines() {
+		switch value := line.Value; line.ReadAs {
+		case "user-agent":
 			if !stacking {
 				current, stacking = &group{}, true
 				file.groups = append(file.groups, current)
@@ -83,16 +89,16 @@ func Parse(data []byte) *File {
 			// By the RFC's grammar a digit ends the name, so that reading counts too.
 			token := productToken(value)
 			current.agents = append(current.agents, token, fromDigit.ReplaceAllString(token, ""))
-		case "allow", "disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw":
+		case "allow", "disallow":
 			stacking = false
 			if value != "" {
-				current.rules = append(current.rules, rule{key == "allow", compile(value), i + 1, line})
+				current.rules = append(current.rules, rule{line.ReadAs == "allow", compile(value), line.Number, line.Text})
 			}
 		case "content-signal", "content-usage":
-			if len(file.Signals) < maxSignals && !slices.Contains(file.Signals, line) {
-				file.Signals = append(file.Signals, line)
+			if len(file.Signals) < maxSignals && !slices.Contains(file.Signals, line.Text) {
+				file.Signals = append(file.Signals, line.Text)
 			}
-		case "sitemap", "site-map":
+		case "sitemap":
 			file.Sitemaps = append(file.Sitemaps, value)
 		case "crawl-delay":
 			// Not a rule, so it does not end a stack of user-agent lines (2.2.4).
