@@ -28,7 +28,9 @@ type VerifyOptions struct {
 	MaxLookups int
 	// ForwardedFor believes the X-Forwarded-For field that follows the user agent, in the lines that come from a proxy.
 	ForwardedFor bool
-	Progress     func(Step)
+	// Crawl, if set, is joined to the log, to show which of its pages the real crawlers fetch and cannot read.
+	Crawl    *report.Crawl
+	Progress func(Step)
 }
 
 // RequestOptions are what is known of a signed request besides its headers.
@@ -63,7 +65,7 @@ func (a *Analyzer) VerifyAddress(ctx context.Context, address, crawler string, o
 	return stampVisitor(v.Address(ctx, address, crawler))
 }
 
-// VerifyRequest checks the Web Bot Auth signature in a request's headers, one on each line.
+// VerifyRequest checks the Web Bot Auth signatures in a request's headers, one on each line.
 func (a *Analyzer) VerifyRequest(ctx context.Context, headers io.Reader, options RequestOptions) (*report.Visitor, error) {
 	v, err := a.verifier(VerifyOptions{})
 	if err != nil {
@@ -80,15 +82,15 @@ func stampVisitor(visitor *report.Visitor, err error) (*report.Visitor, error) {
 	return visitor, nil
 }
 
-// VerifyLogs checks every crawler's visit in access logs of the combined format, gzipped or not, which it is given by name.
-// When ctx ends it reports on what it has read.
+// VerifyLogs checks every crawler's visit in access logs, gzipped or not, which it is given by name. It reads the combined format,
+// the JSON of Caddy, nginx, Cloudflare and Vercel, and CloudFront's tables. When ctx ends it reports on what it has read.
 func (a *Analyzer) VerifyLogs(ctx context.Context, files iter.Seq2[string, io.Reader], options VerifyOptions) (*report.AccessLog, error) {
 	v, err := a.verifier(options)
 	if err != nil {
 		return nil, err
 	}
 	log, err := v.Logs(ctx, files,
-		verify.LogOptions{ForwardedFor: options.ForwardedFor, LookupTime: options.timeout(), Progress: func(lines int) {
+		verify.LogOptions{ForwardedFor: options.ForwardedFor, Crawl: options.Crawl, LookupTime: options.timeout(), Progress: func(lines int) {
 			if options.Progress != nil {
 				options.Progress(Step{Doing: fmt.Sprint("Checking the crawlers up to line ", lines)})
 			}

@@ -4,24 +4,23 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
-	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
-// An AccessLog is the report on the crawlers in a server's log.
+// An AccessLog is the report on the crawlers in the log of a server or a CDN.
 type AccessLog struct {
 	SchemaVersion int       `json:"schema_version"`
 	Version       string    `json:"version"`
 	Kind          string    `json:"kind"`
 	AnalyzedAt    time.Time `json:"analyzed_at"`
 	Files         []string  `json:"files"`
-	// Lines leaves out blank ones. Unparsed of them were not in the combined format.
+	// Formats are those that the files turned out to have.
+	Formats []LogFormat `json:"formats"`
+	// Lines leaves out blank ones and headers. Unparsed of them could not be read. Skipped are messages, or repeat a request.
 	Lines    int `json:"lines"`
 	Unparsed int `json:"unparsed"`
+	Skipped  int `json:"skipped"`
 	// First and Last are the earliest and the latest time in the log.
 	First time.Time `json:"first,omitzero"`
 	Last  time.Time `json:"last,omitzero"`
@@ -30,17 +29,103 @@ type AccessLog struct {
 	Caveats    []string        `json:"caveats"`
 	Crawlers   []LoggedCrawler `json:"crawlers"`
 	Findings   []Finding       `json:"findings"`
+	// Days holds each day, in UTC, for which the log has a line.
+	Days []LoggedDay `json:"days"`
+	// NotFound holds the pages that real crawlers ask for most and that answer 404.
+	NotFound []MissingPage `json:"not_found"`
+	// Crawl and Priorities are left out unless the log was joined to a crawl.
+	Crawl *JoinedCrawl `json:"crawl,omitzero"`
+	// Priorities are the pages that real crawlers fetch and cannot read, the most fetched first.
+	Priorities []Priority `json:"priorities,omitzero"`
+}
+
+// A LogFormat is one kind of log.
+type LogFormat struct {
+	Name string `json:"name"`
+	// IsCDN reports that it also has the requests that never reached the site's server.
+	IsCDN    bool `json:"is_cdn"`
+	Requests int  `json:"requests"`
+}
+
+// Fetches counts real crawlers' visits, in all and by what they were for. Some crawlers' purpose is not known.
+type Fetches struct {
+	Visits   int `json:"visits"`
+	ForUser  int `json:"for_user"`
+	Indexing int `json:"for_search"`
+	Training int `json:"for_training"`
+}
+
+// Add counts that many more.
+func (f *Fetches) Add(purpose Purpose, visits int) {
+	f.Visits += visits
+	switch purpose {
+	case ForUser:
+		f.ForUser += visits
+	case ForSearch:
+		f.Indexing += visits
+	case ForTraining:
+		f.Training += visits
+	}
+}
+
+// A LoggedDay is the real crawlers' visits on one day, of which some were refused.
+type LoggedDay struct {
+	// Day is the likes of 2026-12-01.
+	Day string `json:"day"`
+	Fetches
+	Refused int `json:"refused"`
+}
+
+// A MissingPage is an address that answers 404.
+type MissingPage struct {
+	Path string `json:"path"`
+	Fetches
+	// LinkedFrom is a page of the crawl that links to it.
+	LinkedFrom string `json:"linked_from,omitempty"`
+	// IsInCrawl reports that the crawl found a page there all the same.
+	IsInCrawl bool `json:"is_in_crawl,omitzero"`
+}
+
+// A JoinedCrawl is the crawl to which a log was joined.
+type JoinedCrawl struct {
+	URL        string    `json:"url"`
+	AnalyzedAt time.Time `json:"analyzed_at"`
+	// Pages counts the crawl's, and Fetched those of them that a real crawler asked for.
+	Pages   int `json:"pages"`
+	Fetched int `json:"fetched"`
+	// NeverFetched holds the pages that the log's engines could read, and for which no visit that may be real asked.
+	NeverFetched []string `json:"never_fetched"`
+}
+
+// A Priority is a page with the visits of those crawlers whose engines cannot read it, or not all of it.
+type Priority struct {
+	URL string `json:"url"`
+	Fetches
+	// Crawlers holds their tokens, and UnreadBy their engines' ids.
+	Crawlers []string `json:"crawlers"`
+	UnreadBy []string `json:"unread_by"`
+	// Verdict is the worst of those engines', and Reasons are sentences.
+	Verdict Verdict  `json:"verdict"`
+	Reasons []string `json:"reasons"`
+	// Findings holds the ids of the crawl's findings that Fix is for.
+	Findings []string `json:"findings"`
+	Fix      string   `json:"fix"`
 }
 
 // A LoggedCrawler is the visits that were made under one crawler's name.
 type LoggedCrawler struct {
-	Token    string       `json:"token"`
+	Token string `json:"token"`
+	// Purpose is left out if it is not known.
+	Purpose  Purpose      `json:"purpose,omitempty"`
 	Verified LoggedVisits `json:"verified"`
 	Impostor LoggedVisits `json:"impostor"`
 	Unknown  LoggedVisits `json:"unknown"`
 	// UnknownTurnedAway counts the unknown visits that were refused or answered 5xx, of a crawler that an engine's answers need.
 	UnknownTurnedAway int `json:"unknown_turned_away,omitzero"`
-	// Pages is how many paths the real crawler asked for. MorePages reports that counting stopped there.
+	// RefusedByCDN counts the real visits that a CDN's log shows it to have refused by a rule of its own.
+	RefusedByCDN int `json:"refused_by_cdn,omitzero"`
+	// Pages is how many the real crawler asked for, without robots.txt, stylesheets and the like.
+	// MorePages reports that counting stopped there.
 	Pages     int  `json:"pages"`
 	MorePages bool `json:"more_pages,omitzero"`
 	// TopPages and TopAddresses are the busiest, the latter for each answer.
@@ -82,79 +167,4 @@ func (v LoggedVisits) String() string {
 		parts = append(parts, fmt.Sprintf("%d ×%d", status, v.Statuses[status]))
 	}
 	return strings.Join(parts, ", ")
-}
-
-func (l *AccessLog) outline() write.Outline {
-	o := write.Outline{Name: "Crawlers in a log", Subject: listSome(l.Files, 3), At: l.AnalyzedAt, Findings: outlineFindings(l.Findings)}
-	o.Headline, o.Meaning, o.Tone = l.headline()
-	for _, caveat := range l.Caveats {
-		o.Caveats = append(o.Caveats, sentence(caveat))
-	}
-	crawlers := write.Table{
-		Title: "Crawlers", Head: []string{"Crawler", "Visits", "Statuses", "Pages"}, Brief: true,
-		Note: "Statuses and pages are those of the real visits.",
-	}
-	unknown := write.Table{Title: "Why some are unknown", Head: []string{"Crawler", "Statuses", "Busiest address", "Why"}, Brief: true}
-	impostors := write.Table{Title: "Impostors", Head: []string{"Address", "Claims to be", "Visits", "Proof"}}
-	pages := write.Table{Title: "What the real crawlers ask for most", Head: []string{"Crawler", "Path", "Statuses"}}
-	o.Sheet.Head = []string{
-		"crawler", "verified", "impostor", "unknown", "pages", "verified_statuses", "impostor_statuses", "unknown_statuses",
-	}
-	for _, c := range l.Crawlers {
-		crawlers.Add(c.Token, fmt.Sprintf("%d real, %d impostor, %d unknown", c.Verified.Visits, c.Impostor.Visits, c.Unknown.Visits),
-			c.Verified.String(), c.pageCount())
-		o.Sheet.Add(c.Token, strconv.Itoa(c.Verified.Visits), strconv.Itoa(c.Impostor.Visits),
-			strconv.Itoa(c.Unknown.Visits), strconv.Itoa(c.Pages),
-			c.Verified.String(), c.Impostor.String(), c.Unknown.String())
-		if i := slices.IndexFunc(c.TopAddresses, func(a LoggedAddress) bool { return a.Answer == Undecided }); i >= 0 {
-			unknown.Add(c.Token, c.Unknown.String(), c.TopAddresses[i].Address, c.TopAddresses[i].sentences())
-		}
-		for _, a := range c.TopAddresses {
-			if a.Answer == Impostor {
-				impostors.Add(a.Address, c.Token, strconv.Itoa(a.Visits), a.sentences())
-			}
-		}
-		for _, page := range c.TopPages[:min(len(c.TopPages), 5)] {
-			pages.Add(c.Token, page.Path, page.String())
-		}
-	}
-	o.Tables = []write.Table{crawlers, unknown, impostors, pages}
-	o.Small = []string{fmt.Sprintf("%s, from %s to %s UTC.", phrase.Plural(l.Lines, "line"),
-		l.First.Format(time.DateTime), l.Last.Format(time.DateTime)),
-		"A request that a CDN or a firewall stops before it reaches this server is not in its log."}
-	return o
-}
-
-func (c LoggedCrawler) pageCount() string {
-	switch {
-	case c.Pages == 0:
-		return ""
-	case c.MorePages:
-		return "over " + phrase.Plural(c.Pages, "page")
-	}
-	return phrase.Plural(c.Pages, "page")
-}
-
-func (l *AccessLog) headline() (title, meaning string, tone write.Tone) {
-	verified, impostor, unknown := l.Visits()
-	meaning = fmt.Sprintf("Of %s under a crawler's name: %d real, %d by impostors, %d unknown.",
-		phrase.Plural(verified+impostor+unknown, "visit"), verified, impostor, unknown)
-	if l.Incomplete {
-		tone = write.Warning
-	}
-	switch {
-	case len(l.Crawlers) == 0:
-		return "No known crawler is in this log", "No user agent in it names a search or AI crawler that can be checked.", write.Warning
-	case len(l.Findings) > 0 && l.Findings[0].Severity != Info:
-		return l.Findings[0].Title, meaning, write.Tone(l.Findings[0].Severity)
-	case verified == 0:
-		return "No visit was proved to be a real crawler's", meaning, write.Warning
-	case slices.ContainsFunc(l.Crawlers, func(c LoggedCrawler) bool { return c.UnknownTurnedAway > 0 }):
-		return "Visits that may be a real crawler's were turned away", meaning, write.Warning
-	case unknown > verified:
-		return "Many visits could not be checked", meaning, write.Warning
-	case slices.ContainsFunc(l.Findings, func(f Finding) bool { return f.ID == "crawler-refused" }):
-		return "Of the verified crawlers, only those for training are turned away", meaning, tone
-	}
-	return "No verified crawler is turned away", meaning, tone
 }

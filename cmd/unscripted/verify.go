@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/netip"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -94,8 +95,9 @@ func (c *verifyAddressCommand) Run(ctx context.Context, out console) error {
 }
 
 type verifyLogCommand struct {
-	Files        []string    `input:"" arg:"" name:"file" default:"-" help:"Logs in the combined format, gzipped or not. The default is stdin."`
-	ForwardedFor bool        `help:"Where a line comes from a proxy, take the visitor from the X-Forwarded-For field after the user agent."`
+	Files        []string    `input:"" arg:"" name:"file" default:"-" help:"Logs in the combined format, or of Caddy, nginx, Cloudflare, Vercel or CloudFront, gzipped or not. The default is stdin."`
+	Crawl        string      `input:"" placeholder:"CRAWL.json" help:"A saved crawl of the site, to show the pages that real crawlers fetch and cannot read."`
+	ForwardedFor bool        `help:"Where a line comes from a proxy, take the visitor from X-Forwarded-For: its JSON field, or the field after the user agent."`
 	MaxLookups   uint32      `placeholder:"N" help:"How many addresses to look up in DNS, instead of 10000."`
 	Gate         findingGate `embed:"" group:"Gate (exit code 1)"`
 	Lookup       vendorFlags `embed:""`
@@ -105,9 +107,11 @@ type verifyLogCommand struct {
 func (c *verifyLogCommand) Run(ctx context.Context, out console) error {
 	a, setupErr := c.Shared.analyzer()
 	options, optionsErr := c.Lookup.options()
-	if err := errors.Join(setupErr, optionsErr); err != nil {
+	crawl, crawlErr := c.savedCrawl()
+	if err := errors.Join(setupErr, optionsErr, crawlErr); err != nil {
 		return err
 	}
+	options.Crawl = crawl
 	files := make([]io.Reader, len(c.Files))
 	for i, name := range c.Files {
 		file, err := openInput(ctx, name)
@@ -136,6 +140,25 @@ func (c *verifyLogCommand) Run(ctx context.Context, out console) error {
 	return c.gate(log, out)
 }
 
+// savedCrawl is nil without --crawl.
+func (c *verifyLogCommand) savedCrawl() (*report.Crawl, error) {
+	if c.Crawl == "" {
+		return nil, nil
+	}
+	if c.Crawl == "-" && slices.Contains(c.Files, "-") {
+		return nil, errors.New("the log and the crawl cannot both come from stdin")
+	}
+	saved, err := readReport(c.Crawl)
+	if err != nil {
+		return nil, fmt.Errorf("--crawl: %w", err)
+	}
+	crawl, isCrawl := saved.(*report.Crawl)
+	if !isCrawl {
+		return nil, fmt.Errorf("--crawl: %s is another kind of report; save a crawl with: unscripted crawl URL -o crawl.json", c.Crawl)
+	}
+	return crawl, nil
+}
+
 func (c *verifyLogCommand) gate(log *report.AccessLog, out console) error {
 	if err := c.Shared.Output.failGates(c.Gate.apply(log.Findings), out); err != nil {
 		return err
@@ -147,7 +170,7 @@ func (c *verifyLogCommand) gate(log *report.AccessLog, out console) error {
 		return exit{exitNotAnalyzed, c.Shared.Output.unlessShown("no visit could be checked")}
 	case c.Gate.FailOn == nil:
 		return nil
-	case 10*log.Unparsed > log.Lines:
+	case 10*log.Unparsed > log.Lines-log.Skipped:
 		return exit{exitNotAnalyzed, fmt.Sprintf("the gate cannot pass: %d of %d lines could not be read", log.Unparsed, log.Lines)}
 	}
 	for _, crawler := range log.Crawlers {

@@ -32,6 +32,8 @@ type Outline struct {
 	Losses     []Loss
 	Picture    *Picture
 	Comparison Comparison
+	// Chart is for HTML. One of the tables should have its numbers.
+	Chart *Chart
 	// Gallery takes the place of the tables in HTML.
 	Gallery []Shelf
 	Tables  []Table

@@ -12,7 +12,10 @@ import (
 
 // conclude sums up what has been read and looked up.
 func (r *logReader) conclude(now time.Time) *report.AccessLog {
-	result := &report.AccessLog{Files: r.files, Lines: r.lines, Unparsed: r.unparsed, First: r.first, Last: r.last}
+	result := &report.AccessLog{
+		Files: r.files, Formats: r.formatsRead(), Lines: r.lines, Unparsed: r.unparsed, Skipped: r.skipped, First: r.first, Last: r.last,
+		Days: r.days.inOrder(), NotFound: r.notFound.busiest(),
+	}
 	doubt := r.doubtOfAddresses()
 	var crowded []string
 	for _, t := range busiestFirst(r.tallies) {
@@ -48,11 +51,35 @@ func (r *logReader) conclude(now time.Time) *report.AccessLog {
 		strings.Join(crowded, ", "), maxAddresses)
 	caveat(r.viaProxy > 0, "a proxy's address hides the visitor's in %d of the visits. Have the server log the visitor's (real_ip in nginx, "+
 		"mod_remoteip in Apache), or use --forwarded-for if the lines end with X-Forwarded-For", r.viaProxy)
+	caveat(r.viaPossibleProxy > 0, "in %d of the visits another address stands before the one that reached the server. If the last is "+
+		"your load balancer's, name it with --behind, and the one before it is checked", r.viaPossibleProxy)
+	caveat(r.notFound.hasMore, "the addresses that answer 404 are chosen from the first %d", maxPages)
+	caveat(r.serverLines() > 0 && r.serverLines() < r.requests(),
+		"these are logs of a CDN and of a server, so a request that passed through both is counted twice")
 	caveat(doubt != "", "nobody is called an impostor: %s. If the site is behind a CDN, name its addresses with --behind, "+
 		"and use --forwarded-for or have the server log the visitor's address", doubt)
 	caveat(impostor > 0 && now.Sub(result.First) > month,
 		"the log goes back over a month and the vendors' lists are today's, so an address that one has given up counts as an impostor's")
+	if r.site != nil {
+		r.site.conclude(result, doubt != "")
+	}
 	return result
+}
+
+func (r *logReader) formatsRead() []report.LogFormat {
+	return top(r.formats, len(r.formats), func(f *report.LogFormat) (int, string) { return f.Requests, f.Name })
+}
+
+func (r *logReader) requests() int { return r.lines - r.unparsed - r.skipped }
+
+// serverLines counts the requests that are not from a CDN's log.
+func (r *logReader) serverLines() (total int) {
+	for _, format := range r.formats {
+		if !format.IsCDN {
+			total += format.Requests
+		}
+	}
+	return total
 }
 
 // doubtOfAddresses says why the addresses that failed their check may be those of a CDN that nobody declared, or returns "".
@@ -62,9 +89,9 @@ func (r *logReader) doubtOfAddresses() string {
 		verified, impostor = verified+t.visits[report.Genuine].Visits, impostor+t.visits[report.Impostor].Visits
 	}
 	switch {
-	case impostor == 0:
+	case impostor == 0 || r.serverLines() == 0:
 		return ""
-	case 2*r.viaUnknownProxy > r.lines-r.unparsed:
+	case 2*r.viaUnknownProxy > r.serverLines():
 		return "most lines were forwarded for another address, as by a CDN"
 	case verified == 0 && !r.isDeclared:
 		return "not one visit came from a crawler's own address, as happens behind a CDN"

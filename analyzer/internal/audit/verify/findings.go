@@ -17,6 +17,10 @@ func (t *tally) findings() (findings []report.Finding) {
 		f.Consequence = "A crawler cannot read or cite a page that it is refused, whatever robots.txt allows."
 		f.Fix = "Unless you mean to refuse these pages, find the firewall, bot-protection or rate-limit rule that answers, " +
 			"and exempt the crawler's published addresses from it."
+		if t.refusedByCDN > 0 {
+			where := fmt.Sprintf("The CDN itself refused %d of them, so the rule is in its settings", t.refusedByCDN)
+			f.Evidence = slices.Insert(f.Evidence, 0, where)
+		}
 		// A few refusals are mostly of pages that are closed to everyone.
 		if t.refused.Visits*10 >= genuine {
 			f.Severity = report.Critical
@@ -36,6 +40,9 @@ func (t *tally) findings() (findings []report.Finding) {
 			findings[i].Fix = "None is needed if you mean to stay out of training data."
 		}
 	}
+	if t.notFound.Visits >= 3 && t.notFound.Visits*10 >= t.pageVisits {
+		findings = append(findings, t.notFoundFinding())
+	}
 	if impostors := t.visits[report.Impostor]; impostors.Visits > 0 {
 		f := report.Finding{
 			ID: "crawler-impostors", Subject: t.crawler.Token, Severity: report.Info, Grade: report.VendorRule,
@@ -53,6 +60,20 @@ func (t *tally) findings() (findings []report.Finding) {
 	return findings
 }
 
+func (t *tally) notFoundFinding() report.Finding {
+	f := t.finding("crawler-not-found", t.notFound)
+	f.Title = fmt.Sprintf("The real %s was answered 404 on %d of its %d visits to pages", t.crawler.Token, t.notFound.Visits, t.pageVisits)
+	f.Consequence = "The engine knows addresses that lead nowhere, and has nothing to cite for them."
+	f.Fix = "Redirect each address with 301 to the page that it stands for, and correct the links to it. Answer 410 if it is gone for good."
+	switch t.crawler.purpose {
+	case report.ForUser:
+		f.Consequence = "Each was a fetch for someone's question, which was then answered without your page."
+	case report.ForTraining:
+		f.Severity, f.Consequence = report.Info, "This crawler gathers training data, so no answer lacks a page because of it."
+	}
+	return f
+}
+
 func (t *tally) finding(id string, bad trouble) report.Finding {
 	var statuses, pages []string
 	for _, status := range slices.Sorted(maps.Keys(bad.Statuses)) {
@@ -67,7 +88,7 @@ func (t *tally) finding(id string, bad trouble) report.Finding {
 			strings.Join(statuses, " or "), bad.Visits, t.visits[report.Genuine].Visits),
 		Evidence: []string{
 			"Most often: " + strings.Join(pages, ", "),
-			fmt.Sprintf("Last at %s: %d to %s for %s", bad.lastSeen(), bad.latest.status, bad.latest.addr, bad.latest.path),
+			fmt.Sprintf("Last at %s: %d to %s for %s", bad.lastSeen(), bad.latest.status, bad.latest.addr, bad.latestPath),
 		},
 	}
 }

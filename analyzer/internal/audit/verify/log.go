@@ -1,31 +1,30 @@
 package verify
 
 import (
-	"bufio"
-	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"net/http"
 	"net/netip"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/verify/accesslog"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-const (
-	maxLineBytes = 64 << 10
-	// batchSize is how many visits wait for their lookups, which can then be made side by side.
-	batchSize = 50_000
-)
+// batchSize is how many visits wait for their lookups, which can then be made side by side.
+const batchSize = 20_000
 
 // LogOptions are the choices in reading logs.
 type LogOptions struct {
 	// ForwardedFor believes the X-Forwarded-For field of the lines that come from a proxy.
 	ForwardedFor bool
+	// Crawl may be nil.
+	Crawl *report.Crawl
 	// LookupTime is how long all lookups may take. The logs are read to their end even so.
 	LookupTime time.Duration
 	// Progress is told how many lines have been read, before each round of lookups.
@@ -35,25 +34,34 @@ type LogOptions struct {
 // A visit is a line that names a crawler.
 type visit struct {
 	claim
-	at     time.Time
-	path   string
-	status int
+	at           time.Time
+	host, target string
+	status       int
+	// isRead is false for the likes of a POST, which fetches no page.
+	isRead, isAnsweredByCDN bool
+	// mayBeProxy reports that the address may be that of a balancer that nobody declared.
+	mayBeProxy bool
 }
 
 type logReader struct {
 	*Verifier
 	LogOptions
-	files []string
-	// lines leaves out blank ones. unparsed of them are not in the format.
-	lines, unparsed int
-	first, last     time.Time
+	files   []string
+	formats map[*accesslog.Format]*report.LogFormat
+	// lines leaves out blank ones. unparsed of them are in no format, and skipped are no requests.
+	lines, unparsed, skipped int
+	first, last              time.Time
 	// cutShort says why a file was not read to its end.
 	cutShort []string
 	waiting  []visit
 	tallies  map[*crawler]*tally
+	days     days
+	notFound missingPages
+	// site is nil without a crawl.
+	site *site
 	// firstUnparsed says where the first such line is, and what is wrong with it.
-	firstUnparsed string
-	viaProxy      int
+	firstUnparsed              string
+	viaProxy, viaPossibleProxy int
 	// viaUnknownProxy counts the lines that say they were forwarded, by an address that is not known as a proxy's.
 	viaUnknownProxy int
 	// isDeclared reports that some line came from a proxy that the user named, or has had its visitor taken from X-Forwarded-For.
@@ -62,16 +70,34 @@ type logReader struct {
 
 // Logs reads the files, by name, as one log. When ctx ends it reports on what it has read.
 func (v *Verifier) Logs(ctx context.Context, files iter.Seq2[string, io.Reader], options LogOptions) (*report.AccessLog, error) {
-	r := &logReader{Verifier: v, LogOptions: options, tallies: map[*crawler]*tally{}}
+	r := &logReader{
+		Verifier: v, LogOptions: options, formats: map[*accesslog.Format]*report.LogFormat{},
+		tallies: map[*crawler]*tally{}, days: days{}, notFound: missingPages{byPath: map[string]*report.MissingPage{}},
+	}
+	if options.Crawl != nil {
+		var err error
+		r.site, err = newSite(options.Crawl)
+		if err != nil {
+			return nil, err
+		}
+	}
+	reader := accesslog.NewReader()
 	for name, file := range files {
 		r.files = append(r.files, name)
-		if err := r.readFile(ctx, name, file); ctx.Err() != nil {
+		err := reader.Read(file, func(line accesslog.Line) bool {
+			r.takeLine(name, line)
+			if len(r.waiting) == batchSize {
+				r.settle(ctx)
+			}
+			return ctx.Err() == nil
+		})
+		if ctx.Err() != nil {
 			break
 		} else if err != nil {
 			r.cutShort = append(r.cutShort, fmt.Sprintf("%s could not be read to its end (%v)", name, err))
 		}
 	}
-	if r.lines == r.unparsed {
+	if r.requests() == 0 {
 		return nil, r.whyNothing()
 	}
 	r.settle(ctx)
@@ -83,105 +109,76 @@ func (v *Verifier) Logs(ctx context.Context, files iter.Seq2[string, io.Reader],
 
 func (r *logReader) whyNothing() error {
 	switch {
-	case r.lines > 0:
-		return fmt.Errorf("no line is in the combined log format (%s)", r.firstUnparsed)
+	case r.unparsed > 0:
+		return fmt.Errorf("no line is in the combined log format, or in another that is known (%s)", r.firstUnparsed)
 	case len(r.cutShort) > 0:
 		return errors.New(r.cutShort[0])
+	case r.skipped > 0:
+		return errors.New("the log has a server's messages, but no request; Caddy logs requests only for a site with the log directive")
 	}
 	return errors.New("the log is empty")
 }
 
-func (r *logReader) readFile(ctx context.Context, name string, file io.Reader) error {
-	text, err := unpack(file)
-	if err != nil {
-		return err
-	}
-	lines := bufio.NewScanner(text)
-	lines.Buffer(make([]byte, maxLineBytes), maxLineBytes)
-	lines.Split(splitLines)
-	for number := 1; ctx.Err() == nil && lines.Scan(); number++ {
-		line := string(bytes.TrimSpace(lines.Bytes()))
-		if line == "" {
-			continue
-		}
-		r.lines++
-		if e, problem := parseLine(line); problem == nil {
-			r.take(e)
-		} else {
-			r.unparsed++
-			if r.firstUnparsed == "" {
-				r.firstUnparsed = fmt.Sprintf("line %d of %s: %v", number, name, problem)
-			}
-		}
-		if len(r.waiting) == batchSize {
-			r.settle(ctx)
+func (r *logReader) takeLine(file string, line accesslog.Line) {
+	r.lines++
+	switch {
+	case line.Problem == nil:
+		r.take(line.Entry)
+	case errors.Is(line.Problem, accesslog.ErrNoRequest):
+		r.skipped++
+	default:
+		r.unparsed++
+		if r.firstUnparsed == "" {
+			r.firstUnparsed = fmt.Sprintf("%s of %s: %v", line.Place(), file, line.Problem)
 		}
 	}
-	return lines.Err()
 }
 
-// splitLines ends a line at LF, CR or both. It cuts up an overlong one, at which a scanner would give up.
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, _ error) {
-	final := atEOF || len(data) == maxLineBytes
-	switch end := bytes.IndexAny(data, "\r\n"); {
-	case end >= 0 && bytes.HasPrefix(data[end:], []byte("\r\n")):
-		return end + 2, data[:end], nil
-	case end >= 0 && (data[end] == '\n' || end+1 < len(data) || final):
-		return end + 1, data[:end], nil
-	case final && len(data) > 0:
-		return len(data), data, nil
-	}
-	return 0, nil, nil
-}
-
-// unpack goes by the content, since a browser unpacks a download and keeps its name.
-func unpack(file io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReader(file)
-	start, _ := buffered.Peek(4)
-	for _, magic := range []string{"PK\x03\x04", "BZh", "\xfd7zX", "\x28\xb5\x2f\xfd"} {
-		if bytes.HasPrefix(start, []byte(magic)) {
-			return nil, errors.New("it is packed with zip, bzip2, xz or zstd: unpack it first")
-		}
-	}
-	if !bytes.HasPrefix(start, []byte("\x1f\x8b")) {
-		return asText(buffered), nil
-	}
-	unzipped, err := gzip.NewReader(buffered)
-	if err != nil {
-		return nil, err
-	}
-	return asText(unzipped), nil
-}
-
-func (r *logReader) take(e entry) {
-	at := e.at.UTC()
+func (r *logReader) take(e accesslog.Entry) {
+	const longestHost, longestTarget = 260, 2000
+	at := e.At.UTC()
 	if r.first.IsZero() || at.Before(r.first) {
 		r.first = at
 	}
 	if at.After(r.last) {
 		r.last = at
 	}
-	if e.wasForwarded() && r.proxyAt(e.addr) == "" {
+	r.days.of(at)
+	if r.formats[e.Format] == nil {
+		r.formats[e.Format] = &report.LogFormat{Name: e.Format.Name, IsCDN: e.Format.IsCDN}
+	}
+	r.formats[e.Format].Requests++
+	if !e.Format.IsCDN && e.WasForwarded() && r.proxyAt(e.Addr) == "" {
 		r.viaUnknownProxy++
 	}
-	if c := claimedBy(e.userAgent); c != nil {
-		r.waiting = append(r.waiting, visit{claim{c, r.origin(e)}, at, e.path(), e.status})
+	c := claimedBy(e.UserAgent)
+	if c == nil {
+		return
 	}
+	addr := r.origin(e)
+	r.waiting = append(r.waiting, visit{
+		claim: claim{c, addr}, at: at, host: copyOf(e.Host, longestHost), target: copyOf(e.Target, longestTarget), status: e.Status,
+		isRead: e.Method == "" || e.Method == http.MethodGet || e.Method == http.MethodHead, isAnsweredByCDN: e.IsAnsweredByCDN,
+		mayBeProxy: e.IsForwardedFirst && addr == e.Addr && len(r.proxies) == 0 && e.WasForwarded(),
+	})
 }
 
+// copyOf copies the start of a text, so that its line is not kept.
+func copyOf(text string, longest int) string { return strings.Clone(text[:min(len(text), longest)]) }
+
 // origin walks back through the proxies. What stands before the first stranger is that stranger's word.
-func (r *logReader) origin(e entry) netip.Addr {
-	addr := e.addr
-	if r.ForwardedFor {
-		for _, text := range slices.Backward(e.forwardedFor()) {
-			earlier, ok := parseAddress(text)
+func (r *logReader) origin(e accesslog.Entry) netip.Addr {
+	addr := e.Addr
+	if r.ForwardedFor || e.IsForwardedFirst {
+		for _, text := range slices.Backward(e.ForwardedFor()) {
+			earlier, ok := accesslog.ParseAddress(text)
 			if !ok || r.proxyAt(addr) == "" {
 				break
 			}
 			addr = earlier
 		}
 	}
-	r.isDeclared = r.isDeclared || addr != e.addr || within(e.addr, r.proxies)
+	r.isDeclared = r.isDeclared || addr != e.Addr || within(e.Addr, r.proxies)
 	if r.proxyAt(addr) != "" {
 		r.viaProxy++
 	}
@@ -205,10 +202,38 @@ func (r *logReader) settle(ctx context.Context) {
 	r.LookupTime -= time.Since(began)
 
 	for _, v := range r.waiting {
-		if r.tallies[v.crawler] == nil {
-			r.tallies[v.crawler] = newTally(v.crawler)
-		}
-		r.tallies[v.crawler].add(v, proofs[index[v.claim]])
+		r.count(v, proofs[index[v.claim]])
 	}
 	r.waiting = r.waiting[:0]
+}
+
+func (r *logReader) count(v visit, found report.Proof) {
+	if v.mayBeProxy && found.Answer == report.Impostor {
+		found = proof(report.Undecided, "the log has another address before this one, which may therefore be a load balancer's")
+		r.viaPossibleProxy++
+	}
+	if r.tallies[v.crawler] == nil {
+		r.tallies[v.crawler] = newTally(v.crawler)
+	}
+	t := r.tallies[v.crawler]
+	t.add(v, found)
+	if found.Answer != report.Genuine {
+		if r.site != nil {
+			r.site.addUnproved(v, found.Answer)
+		}
+		return
+	}
+	asked := targetOf(v)
+	r.days.add(v)
+	switch {
+	case r.site == nil:
+		r.notFound.add(v, asked, nil)
+	case r.site.isOwn(asked):
+		page := r.site.add(v, asked)
+		asked.isPage = asked.isPage || v.isRead && page != nil && page.Outcome == report.Analyzed
+		r.notFound.add(v, asked, page)
+	default:
+		r.site.addElsewhere(asked)
+	}
+	t.addReal(v, asked)
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/verify/accesslog"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
 )
@@ -24,31 +25,17 @@ func readLog(t *testing.T, v *Verifier, text string, forwardedFor bool) (*report
 	return v.Logs(t.Context(), maps.All(files), LogOptions{ForwardedFor: forwardedFor, LookupTime: time.Minute, Progress: func(int) {}})
 }
 
-func TestLinesAsServersAndToolsWriteThem(t *testing.T) {
-	const rest = ` [01/Dec/2026:10:00:00 +0100] "GET /a?b=\"c\" HTTP/1.1" 200 - "https://x.test/\"GPTBot" "Googlebot"`
-	for _, head := range []string{
-		"192.0.2.1 - -", "site.test:443 192.0.2.1 - -", "web-1  | 192.0.2.1 - -", "access.log:12:192.0.2.1 - -", "192.0.2.1:51234 - -",
-		"::ffff:192.0.2.1 - ann", "192.0.2.1 - 192.0.2.99 - -", "192.0.2.99, 192.0.2.1 - -", "Dec  1 10:00:00 web nginx[7]: 192.0.2.1 - -",
-		"192.0.2.1 site.test -", "192.0.2.1 site.test:8080 ann",
-	} {
-		e, err := parseLine(head + rest)
-		if err != nil || e.addr.String() != "192.0.2.1" || e.path() != "/a" || e.status != 200 || e.userAgent != "Googlebot" {
-			t.Errorf("%s: %+v, %v", head, e, err)
-		}
-	}
-}
-
 func TestALogIsCountedByCrawlerAndEachAddressIsLookedUpOnce(t *testing.T) {
 	v, dns := onLoopback(t, "/list", records)
 	text := strings.Repeat(logLine("198.51.100.1", "/a?x", 200, "Googlebot")+logLine("198.51.100.1", "/b", 403, "Googlebot"), batchSize/2+1) +
 		logLine("198.51.100.99", "/", 403, "Googlebot") + logLine("198.51.100.99", "/", 403, "bingbot") + logLine("10.0.0.1", "/", 200, "Googlebot") +
-		logLine("192.0.2.17", "/", 429, "GPTBot") + logLine("198.51.100.50", "/", 200, "Firefox") + "\n" + strings.Repeat("x", 3*maxLineBytes)
+		logLine("192.0.2.17", "/", 429, "GPTBot") + logLine("198.51.100.50", "/", 200, "Firefox") + "\n" + strings.Repeat("x", 3*accesslog.MaxLineBytes)
 	log, err := readLog(t, v, text, false)
 	if err != nil {
 		t.Fatal(err)
 	}
 	google := log.Crawlers[0]
-	if google.Verified.String() != "200 ×25001, 403 ×25001" || google.Impostor.Visits != 1 || google.Unknown.Visits != 1 || google.Pages != 2 || log.Unparsed != 3 {
+	if google.Verified.String() != "200 ×10001, 403 ×10001" || google.Impostor.Visits != 1 || google.Unknown.Visits != 1 || google.Pages != 2 || log.Unparsed != 3 {
 		t.Errorf("%+v", log)
 	}
 	var findings []string
@@ -171,6 +158,90 @@ func TestNobodyIsAnImpostorBehindAnUndeclaredCDN(t *testing.T) {
 		}
 		if got := log.Crawlers[0]; got.Impostor.Visits != test.impostors || got.UnknownTurnedAway != test.unsettled {
 			t.Errorf("%s: %d impostors and %d unsettled, want %d and %d", test.name, got.Impostor.Visits, got.UnknownTurnedAway, test.impostors, test.unsettled)
+		}
+	}
+}
+
+func TestAVisitorBeforeABalancerIsNoImpostor(t *testing.T) {
+	direct := logLine("192.0.2.18", "/", 200, "GPTBot")
+	for head, want := range map[string]report.Authenticity{
+		"192.0.2.17 10.0.0.5":               report.Genuine,
+		"192.0.2.17, 203.0.113.200":         report.Genuine,
+		"192.0.2.17 198.51.100.9":           report.Undecided,
+		"192.0.2.17, 198.51.100.9 10.0.0.5": report.Impostor,
+		"198.51.100.9 10.0.0.5":             report.Impostor,
+		"192.0.2.17:443 198.51.100.9":       report.Impostor,
+	} {
+		v, _ := onLoopback(t, "/list", nil)
+		if want == report.Undecided {
+			v.proxies = nil
+		}
+		log, err := readLog(t, v, direct+direct+logLine(head, "/", 200, "GPTBot"), false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		verified, impostor, unknown := log.Visits()
+		if got := (map[report.Authenticity]int{report.Genuine: verified - 2, report.Impostor: impostor, report.Undecided: unknown}); got[want] != 1 {
+			t.Errorf("%s: %v, want %s", head, got, want)
+		}
+	}
+}
+
+func TestACDNsLogNamesImpostorsAndItsOwnRefusals(t *testing.T) {
+	v, _ := onLoopback(t, "/list", nil)
+	line := func(address string, origin int) string {
+		return fmt.Sprintf(`{"ClientIP":%q,"ClientRequestURI":"/","ClientRequestUserAgent":"OAI-SearchBot","EdgeResponseStatus":403,`+
+			`"OriginResponseStatus":%d,"EdgeStartTimestamp":1796910900}`+"\n", address, origin)
+	}
+	if log, err := readLog(t, v, line("198.51.100.9", 0), false); err != nil || log.Crawlers[0].Impostor.Visits != 1 {
+		t.Errorf("an impostor alone: %+v, %v", log, err)
+	}
+	log, err := readLog(t, v, line("192.0.2.17", 0)+line("192.0.2.17", 403), false)
+	if err != nil || log.Crawlers[0].RefusedByCDN != 1 || !log.Formats[0].IsCDN || log.Days[0].Refused != 2 {
+		t.Errorf("refusals: %+v, %v", log, err)
+	}
+}
+
+func TestPagesAreToldApartAsACrawlDoes(t *testing.T) {
+	v, _ := onLoopback(t, "/list", nil)
+	var text string
+	for path := range strings.FieldsSeq(`/?p=12 /?p=13 /?p=12&utm_source=x /robots.txt /a.CSS?v=1 /sitemap.xml /guide.pdf
+		/reset?token=abc /caf\xC3\xA9 /caf%c3%a9 /100%`) {
+		text += logLine("192.0.2.17", path, 200, "GPTBot")
+	}
+	log, err := readLog(t, v, text, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]int{}
+	for _, page := range log.Crawlers[0].TopPages {
+		got[page.Path] = page.Visits
+	}
+	if want := (map[string]int{"/?p=12": 2, "/?p=13": 1, "/guide.pdf": 1, "/reset?token=…": 1, "/caf%C3%A9": 2, "/100%25": 1}); !maps.Equal(got, want) {
+		t.Errorf("pages = %v", got)
+	}
+}
+
+func TestManyMissingPagesAreAFinding(t *testing.T) {
+	for _, test := range []struct {
+		address, path  string
+		missing, found int
+		isFinding      bool
+	}{
+		{"192.0.2.17", "/gone", 43, 17, true},
+		{"192.0.2.17", "/gone", 3, 57, false},
+		{"192.0.2.17", "/robots.txt", 43, 17, false},
+		{"198.51.100.9", "/gone", 43, 17, false},
+	} {
+		v, _ := onLoopback(t, "/list", nil)
+		text := strings.Repeat(logLine(test.address, test.path, 404, "ChatGPT-User"), test.missing) +
+			strings.Repeat(logLine("192.0.2.17", "/", 200, "ChatGPT-User"), test.found)
+		log, err := readLog(t, v, text, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if slices.ContainsFunc(log.Findings, func(f report.Finding) bool { return f.ID == "crawler-not-found" }) != test.isFinding {
+			t.Errorf("%+v: %+v", test, log.Findings)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"net/netip"
 	"slices"
 	"time"
@@ -30,6 +31,10 @@ type tally struct {
 	pages           pageCounts
 	morePages       bool
 	refused, failed trouble
+	refusedByCDN    int
+	// notFound are among the pageVisits, which leave out robots.txt, stylesheets and the like.
+	pageVisits int
+	notFound   trouble
 }
 
 // A trouble is the visits that were answered badly in one way.
@@ -37,6 +42,8 @@ type trouble struct {
 	report.LoggedVisits
 	pages  pageCounts
 	latest visit
+	// latestPath is as it may be shown.
+	latestPath string
 }
 
 type pageCounts map[string]*report.LoggedPage
@@ -44,7 +51,8 @@ type pageCounts map[string]*report.LoggedPage
 func newTally(c *crawler) *tally {
 	t := &tally{
 		crawler: c, pages: pageCounts{}, refused: trouble{pages: pageCounts{}}, failed: trouble{pages: pageCounts{}},
-		visits: map[report.Authenticity]*report.LoggedVisits{}, addresses: map[report.Authenticity]map[netip.Addr]*report.LoggedAddress{},
+		notFound: trouble{pages: pageCounts{}},
+		visits:   map[report.Authenticity]*report.LoggedVisits{}, addresses: map[report.Authenticity]map[netip.Addr]*report.LoggedAddress{},
 	}
 	for _, answer := range answers {
 		t.visits[answer], t.addresses[answer] = &report.LoggedVisits{}, map[netip.Addr]*report.LoggedAddress{}
@@ -67,16 +75,28 @@ func (t *tally) add(v visit, proof report.Proof) {
 	} else {
 		t.moreAddresses = true
 	}
-	if proof.Answer != report.Genuine {
-		return
+}
+
+// addReal counts what the real crawler asked for, and how it was answered.
+func (t *tally) addReal(v visit, asked target) {
+	if asked.isPage {
+		t.pageVisits++
+		t.morePages = !t.pages.add(asked.shown, v.status) || t.morePages
 	}
-	t.morePages = !t.pages.add(v) || t.morePages
-	if slices.Contains(refusals, v.status) {
-		t.refused.add(v)
-	} else if v.status >= 500 {
-		t.failed.add(v)
+	switch {
+	case v.wasRefused():
+		t.refused.add(v, asked.shown)
+		if v.isAnsweredByCDN {
+			t.refusedByCDN++
+		}
+	case v.status >= 500:
+		t.failed.add(v, asked.shown)
+	case v.status == http.StatusNotFound && asked.isPage:
+		t.notFound.add(v, asked.shown)
 	}
 }
+
+func (v visit) wasRefused() bool { return slices.Contains(refusals, v.status) }
 
 // doubtImpostors makes their visits unknown, for a reason that only the whole log could show.
 func (t *tally) doubtImpostors(why string) {
@@ -115,25 +135,25 @@ func count(visits *report.LoggedVisits, status int) {
 	visits.Statuses[status]++
 }
 
-func (t *trouble) add(v visit) {
+func (t *trouble) add(v visit, path string) {
 	count(&t.LoggedVisits, v.status)
-	t.pages.add(v)
+	t.pages.add(path, v.status)
 	if !v.at.Before(t.latest.at) {
-		t.latest = v
+		t.latest, t.latestPath = v, path
 	}
 }
 
 func (t *trouble) lastSeen() string { return t.latest.at.Format(time.DateTime) + " UTC" }
 
 // add reports whether there was room.
-func (p pageCounts) add(v visit) bool {
-	if p[v.path] == nil {
+func (p pageCounts) add(path string, status int) bool {
+	if p[path] == nil {
 		if len(p) == maxPages {
 			return false
 		}
-		p[v.path] = &report.LoggedPage{Path: v.path}
+		p[path] = &report.LoggedPage{Path: path}
 	}
-	count(&p[v.path].LoggedVisits, v.status)
+	count(&p[path].LoggedVisits, status)
 	return true
 }
 
@@ -166,6 +186,7 @@ func (t *tally) summary() report.LoggedCrawler {
 	summary := report.LoggedCrawler{
 		Token: t.crawler.Token, Verified: *t.visits[report.Genuine], Impostor: *t.visits[report.Impostor], Unknown: *t.visits[report.Undecided],
 		UnknownTurnedAway: t.unknownTurnedAway(), Pages: len(t.pages), MorePages: t.morePages, TopPages: t.pages.top(maxListed),
+		Purpose: t.crawler.purpose, RefusedByCDN: t.refusedByCDN,
 	}
 	for _, answer := range answers {
 		summary.TopAddresses = append(summary.TopAddresses, t.topAddresses(answer, maxListed)...)

@@ -11,7 +11,9 @@ import (
 	"sync"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
+	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
 //go:embed vendors.json
@@ -32,6 +34,9 @@ type crawler struct {
 	Source string `json:"source"`
 
 	lowerToken string
+	// purpose and engine are empty where the roster gives none.
+	purpose report.Purpose
+	engine  string
 }
 
 type vendors struct {
@@ -42,37 +47,53 @@ type vendors struct {
 		Ranges []netip.Prefix `json:"ranges"`
 		Source string         `json:"source"`
 	} `json:"proxies"`
+
+	// byInitial has the crawlers under the first byte of their tokens in lower case, since every line of a log is searched for them.
+	byInitial [][]*crawler
 }
 
 var known = sync.OnceValue(func() (v vendors) {
 	if err := json.Unmarshal(vendorsJSON, &v, json.RejectUnknownMembers(true)); err != nil {
 		panic(err)
 	}
+	v.byInitial = make([][]*crawler, 256)
+	roster := engine.Crawlers(&robots.File{}, &url.URL{Path: "/"})
 	for _, c := range v.Crawlers {
 		c.lowerToken = strings.ToLower(c.Token)
+		v.byInitial[c.lowerToken[0]] = append(v.byInitial[c.lowerToken[0]], c)
+		if i := slices.IndexFunc(roster, func(listed report.Crawler) bool { return listed.Token == c.Token }); i >= 0 {
+			c.purpose, c.engine = roster[i].Purpose, roster[i].Engine
+		}
 	}
 	return v
 })
 
 // claimedBy returns the crawler that a user agent names first, or nil.
-func claimedBy(userAgent string) (claimed *crawler) {
+func claimedBy(userAgent string) *crawler {
 	userAgent = strings.ToLower(userAgent)
-	first := len(userAgent)
-	for _, c := range known().Crawlers {
-		before, after, found := strings.Cut(userAgent, c.lowerToken)
-		isInsideWord := after != "" && isLetter(after[0]) || before != "" && isLetter(before[len(before)-1])
-		if !found || len(before) >= first || isInsideWord {
+	byInitial := known().byInitial
+	for i := range len(userAgent) {
+		if i > 0 && isLetter(userAgent[i-1]) {
 			continue
 		}
-		if c.Unless != "" && strings.Contains(userAgent, c.Unless) {
-			continue
-		}
-		// Other bots link to a crawler's page, or say that they are "like Googlebot".
-		if !strings.HasSuffix(before, "/") && !strings.HasSuffix(before, "like ") {
-			claimed, first = c, len(before)
+		for _, c := range byInitial[userAgent[i]] {
+			if c.isNamedAt(userAgent, i) {
+				return c
+			}
 		}
 	}
-	return claimed
+	return nil
+}
+
+func (c *crawler) isNamedAt(lowerAgent string, start int) bool {
+	after, found := strings.CutPrefix(lowerAgent[start:], c.lowerToken)
+	if !found || after != "" && isLetter(after[0]) {
+		return false
+	}
+	// Other bots link to a crawler's page, or say that they are "like Googlebot".
+	before := lowerAgent[:start]
+	isMention := strings.HasSuffix(before, "/") || strings.HasSuffix(before, "like ")
+	return !isMention && (c.Unless == "" || !strings.Contains(lowerAgent, c.Unless))
 }
 
 func isLetter(b byte) bool { return 'a' <= b && b <= 'z' }
@@ -90,9 +111,7 @@ func crawlerNamed(name string) (*crawler, error) {
 }
 
 // onlyTrains reports that to block the crawler takes no page out of an engine's answers.
-func (c *crawler) onlyTrains() bool {
-	return slices.ContainsFunc(engine.Known().Vendors, func(v engine.Vendor) bool { return slices.Contains(v.Training, c.Token) })
-}
+func (c *crawler) onlyTrains() bool { return c.purpose == report.ForTraining }
 
 // mayBeSignedBy reports whether a key directory's host is known to be the vendor's.
 func (c *crawler) mayBeSignedBy(host string) bool {

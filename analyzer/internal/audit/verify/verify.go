@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/verify/accesslog"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -73,7 +74,7 @@ func New(config Config) (*Verifier, error) {
 
 // Address checks an address against a crawler, which is named by its token or by a whole user agent.
 func (v *Verifier) Address(ctx context.Context, address, name string) (*report.Visitor, error) {
-	addr, ok := parseAddress(strings.TrimSpace(address))
+	addr, ok := accesslog.ParseAddress(strings.TrimSpace(address))
 	if !ok {
 		return nil, fmt.Errorf("%q is not an IP address", address)
 	}
@@ -86,16 +87,6 @@ func (v *Verifier) Address(ctx context.Context, address, name string) (*report.V
 		visitor.Caveats = []string{"if this is the address of your own CDN or load balancer, check the one that it forwarded for"}
 	}
 	return visitor, nil
-}
-
-// parseAddress also takes an address with a port, or in brackets.
-func parseAddress(text string) (netip.Addr, bool) {
-	addr, err := netip.ParseAddr(strings.Trim(text, "[]"))
-	if err != nil {
-		withPort, _ := netip.ParseAddrPort(text)
-		addr = withPort.Addr()
-	}
-	return addr.Unmap().WithZone(""), addr.IsValid()
 }
 
 // A claim is an address that uses a crawler's name.

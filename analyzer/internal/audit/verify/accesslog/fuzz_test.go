@@ -1,20 +1,23 @@
-package verify
+package accesslog
 
 import (
 	"fmt"
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
-func FuzzParseLine(f *testing.F) {
-	f.Add(logLine("192.0.2.1", "/a?b", 200, "Googlebot"))
+func FuzzRead(f *testing.F) {
+	for _, text := range samples {
+		f.Add(text[:min(len(text), 2000)])
+	}
 	f.Add(`site.test:443 [2001:db8::1]:80 - ann [2026-12-01T10:00:00Z] "-" 400 0 "-" "\"" "192.0.2.9"`)
-	f.Fuzz(func(t *testing.T, line string) {
-		e, err := parseLine(line)
-		if err == nil && (!e.addr.IsValid() || e.status < 0 || e.status > 999 || !utf8.ValidString(e.path()) || strings.Contains(e.path(), "?")) {
-			t.Errorf("%+v", e)
-		}
+	f.Fuzz(func(t *testing.T, text string) {
+		_ = NewReader().Read(strings.NewReader(text), func(l Line) bool {
+			if l.Problem == nil && (!l.Addr.IsValid() || l.Status < 0 || l.Status > 999 || l.Format == nil) {
+				t.Errorf("%+v", l)
+			}
+			return true
+		})
 	})
 }
 
@@ -26,7 +29,7 @@ func FuzzWhatAVisitorSends(f *testing.F) {
 	f.Fuzz(func(t *testing.T, user, path, userAgent string) {
 		for _, host := range []string{"-", "site.test"} {
 			line := fmt.Sprintf(`192.0.2.1 %s %s [01/Dec/2026:10:00:00 +0100] "GET %s HTTP/1.1" 403 5 "-" "%s"`, host, escape(user), escape(path), escape(userAgent))
-			if e, err := parseLine(line); err != nil || e.addr.String() != "192.0.2.1" || e.status != 403 || e.userAgent != escape(userAgent) {
+			if e, err := NewReader().parseLine([]byte(line)); err != nil || e.Addr.String() != "192.0.2.1" || e.Status != 403 || e.UserAgent != escape(userAgent) {
 				t.Errorf("%s: %+v, %v", line, e, err)
 			}
 		}

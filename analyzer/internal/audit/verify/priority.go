@@ -1,0 +1,102 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// The findings that can be behind a verdict. Within a group the first is the cause, and the others follow from it.
+var (
+	excluding = [][]string{
+		{"robots-blocks-search"}, {"noindex"}, {"withdrawn"}, {"noarchive"}, {"soft-404", "password-wall", "hash-route"},
+	}
+	limitingWithoutScripts = [][]string{
+		{"scripted-text", "scripted-headline", "scripted-price", "text-needs-visitor"}, {"page-too-large"}, {"quoting-limited"},
+	}
+	limitingWithScripts = [][]string{
+		{"resource-denied"}, {"resource-too-large"}, {"text-needs-visitor"}, {"script-redirect", "text-removed"},
+		{"page-too-large"}, {"quoting-limited"},
+	}
+)
+
+// priorityOf counts only the crawlers whose own engine cannot read the page. It has no visits if there is none.
+func (s *site) priorityOf(page *sitePage) report.Priority {
+	priority := report.Priority{URL: cmp.Or(page.FinalURL, page.URL), Verdict: report.Limited}
+	if page.HTTPStatus == http.StatusNotFound || page.HTTPStatus == http.StatusGone {
+		return priority
+	}
+	for c, visits := range page.visits {
+		if verdict := page.Engines[c.engine]; verdict == report.Limited || verdict == report.Excluded {
+			priority.Add(c.purpose, visits.total())
+			priority.Crawlers, priority.UnreadBy = append(priority.Crawlers, c.Token), appendNew(priority.UnreadBy, c.engine)
+		}
+	}
+	slices.Sort(priority.Crawlers)
+	slices.Sort(priority.UnreadBy)
+
+	var fixes []string
+	for _, judged := range s.crawl.EnginesOf(page.CrawledPage) {
+		if !slices.Contains(priority.UnreadBy, judged.ID) {
+			continue
+		}
+		if judged.Verdict == report.Excluded {
+			priority.Verdict = report.Excluded
+		}
+		vendor := vendorOf(judged)
+		reason := fmt.Sprintf("The crawl's verdict is %s.", judged.Verdict)
+		if len(judged.Reasons) > 0 {
+			reason = judged.Reasons[0]
+		}
+		priority.Reasons = append(priority.Reasons, vendor.Name+": "+reason)
+		for _, cause := range causesOf(judged.Verdict, vendor, s.crawl.FindingsOf(page.CrawledPage)) {
+			priority.Findings, fixes = appendNew(priority.Findings, cause.ID), appendNew(fixes, cause.Fix)
+		}
+	}
+	priority.Fix = cmp.Or(strings.TrimSpace(strings.Join(fixes, " ")), "Analyze this page by itself, to see the cause and its fix.")
+	return priority
+}
+
+func vendorOf(judged report.Engine) engine.Vendor {
+	for _, vendor := range engine.Known().Vendors {
+		if vendor.ID == judged.ID {
+			return vendor
+		}
+	}
+	return engine.Vendor{Name: judged.Name}
+}
+
+// causesOf picks the findings that bear on one engine's verdict. Those that are mere info count only if there is no other.
+func causesOf(verdict report.Verdict, vendor engine.Vendor, findings []report.Finding) (causes []report.Finding) {
+	groups := limitingWithoutScripts
+	if verdict == report.Excluded {
+		groups = excluding
+	} else if vendor.Scripts == "yes" {
+		groups = limitingWithScripts
+	}
+	for _, ids := range groups {
+		for _, id := range ids {
+			if i := slices.IndexFunc(findings, func(f report.Finding) bool { return f.ID == id }); i >= 0 {
+				causes = append(causes, findings[i])
+				break
+			}
+		}
+	}
+	grave := slices.DeleteFunc(slices.Clone(causes), func(f report.Finding) bool { return f.Severity == report.Info })
+	if len(grave) > 0 {
+		return grave
+	}
+	return causes
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
