@@ -33,7 +33,7 @@ const MaxParallel = 64
 // DefaultParallel is one more than the machine's cores, since a page also waits for its site, and at most 8.
 func DefaultParallel() int { return min(runtime.GOMAXPROCS(0)+1, 8) }
 
-// CrawlOptions adjust a crawl. The zero value works. Screenshot does not apply.
+// CrawlOptions adjust a crawl. The zero value works. Screenshot adds a picture of each of the largest templates.
 type CrawlOptions struct {
 	Options
 	// MaxPages 0 means all of URLs or of From, and else [DefaultMaxPages].
@@ -80,9 +80,11 @@ func (a *Analyzer) Crawl(ctx context.Context, address string, options CrawlOptio
 		defer assets.Close()
 		openTab, closeTabs := a.tabSeries(plan.Parallel, options.BothDevices)
 		defer closeTabs()
+		var sampler crawl.Sampler
 		plan.Analyze = func(ctx context.Context, u *url.URL, request fetch.Request) (crawl.Analysis, error) {
 			job := a.jobFor(u, t.Visit, Options{Device: options.Device, NoRender: options.NoRender, From: options.From})
 			job.Request, job.Transport, job.SourceMaps, job.OpenTab, job.WithRelated = request, assets, sourceMaps, openTab, false
+			job.Screenshot = options.Screenshot && sampler.Takes(u)
 			return analyzeInCrawl(ctx, job, options)
 		}
 		found, err := crawl.Gather(ctx, t, plan)

@@ -47,7 +47,7 @@ func TestACrawlGroupsItsFindingsByTemplate(t *testing.T) {
 		home.routes["/api/trip/"+name+"/reviews"] = fixtures.File(review)
 	}
 	site := home.serve(t)
-	result := crawl(t.Context(), t, site.URL, analyzer.CrawlOptions{BothDevices: true})
+	result := crawl(t.Context(), t, site.URL, analyzer.CrawlOptions{BothDevices: true, Screenshot: true})
 
 	var got []string
 	for _, finding := range result.Findings {
@@ -62,6 +62,9 @@ func TestACrawlGroupsItsFindingsByTemplate(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("findings:\n%s", strings.Join(got, "\n"))
+	}
+	if len(result.Templates) != 1 || result.Templates[0].Name != "2 pages under /trip/" || len(result.Templates[0].Picture.Marks) == 0 {
+		t.Errorf("%d templates have a picture", len(result.Templates))
 	}
 	if once := site.Requests("/robots.txt", "/", "/contact", "/trip/seals", "/trip.js"); len(once) != 5 {
 		t.Errorf("requests = %q", site.Paths())

@@ -3,9 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 )
 
@@ -71,3 +73,12 @@ func (a *Audit) begin(name, headline, meaning string) write.Outline {
 
 // short writes an address on the audited host as its path alone.
 func (a *Audit) short(address string) string { return phrase.Short(address, a.URL) }
+
+// readable is short with a name in other letters as people wrote it.
+func (a *Audit) readable(address string) string {
+	u, err := url.Parse(address)
+	if own, ownErr := url.Parse(a.URL); err == nil && ownErr == nil && weburl.WithoutWWW(u.Host) == weburl.WithoutWWW(own.Host) {
+		address = u.RequestURI()
+	}
+	return phrase.Excerpt(phrase.Unescaped(address))
+}

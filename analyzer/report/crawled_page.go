@@ -28,13 +28,17 @@ type CrawledPage struct {
 	// Lost holds the start of the largest lost passages, in the page's order. LostCount counts them all.
 	Lost      []Passage `json:"lost,omitempty"`
 	LostCount int       `json:"lost_count,omitzero"`
+	// Caveats are sentences that say what was not seen of the page.
+	Caveats []string `json:"caveats,omitempty"`
 	// Expected answers for each text that the caller asked about.
 	Expected []Expectation `json:"expected,omitempty"`
 	// Content is left out if the page was not read.
 	Content *Content `json:"content,omitempty"`
 	// FoundOn is the first page that links to it.
-	FoundOn   string `json:"found_on,omitempty"`
-	InSitemap bool   `json:"in_sitemap"`
+	FoundOn string `json:"found_on,omitempty"`
+	// LinkedFrom holds all the pages that link to one that answers with an error.
+	LinkedFrom []string `json:"linked_from,omitempty"`
+	InSitemap  bool     `json:"in_sitemap"`
 	// OnlyByScript reports that no chain of served links leads to it from the first page, but one with scripted links does.
 	OnlyByScript bool `json:"only_by_script"`
 	// MobileLacks holds the start of the first main passages that only the desktop page shows, if both were rendered.
@@ -80,7 +84,7 @@ type Remedy struct {
 func (p *Page) Gist() CrawledPage {
 	const mostLost, mostErrors = 20, 5
 	gist := p.summary()
-	gist.Title, gist.Content = cut(gist.Title, 200), contentOf(p, compact)
+	gist.Title, gist.Content, gist.Caveats = cut(gist.Title, 200), contentOf(p, compact), p.caveats()
 	gist.Render.ScriptErrors = gist.Render.ScriptErrors[:min(len(gist.Render.ScriptErrors), mostErrors)]
 	gist.Lost = largest(gist.Lost, mostLost, func(lost Passage) int { return lost.MissingChars })
 	for i, lost := range gist.Lost {
@@ -178,16 +182,10 @@ func (c *Crawl) FindingsOf(p CrawledPage) (findings []Finding) {
 	return findings
 }
 
-// EnginesOf returns a page's verdicts, by the engines' ids. A report that holds no names or reasons gives the id and none.
+// EnginesOf returns a page's verdicts, by the engines' ids. A report of the first release holds no reasons.
 func (c *Crawl) EnginesOf(p CrawledPage) (engines []Engine) {
 	for _, id := range slices.Sorted(maps.Keys(p.Engines)) {
-		engine := Engine{ID: id, Name: cmp.Or(c.EngineNames[id], id), Verdict: p.Engines[id]}
-		for _, shared := range p.Reasons {
-			if slices.Contains(shared.Engines, id) {
-				engine.Reasons = shared.Sentences
-			}
-		}
-		engines = append(engines, engine)
+		engines = append(engines, Engine{ID: id, Name: c.engineName(id), Verdict: p.Engines[id], Reasons: p.reasonsOf(id)})
 	}
 	return engines
 }
@@ -205,5 +203,8 @@ func (c *Crawl) SiteFindings() []Finding {
 
 // asPage returns the parts that a page's report has too.
 func (p CrawledPage) asPage() *Page {
-	return &Page{Outcome: p.Outcome, Survival: p.Survival, Render: Render{Status: p.Render.Status, Reason: p.Render.Reason}}
+	return &Page{
+		FinalURL: p.FinalURL, Outcome: p.Outcome, Survival: p.Survival, Passages: p.Lost,
+		Render: Render{Status: p.Render.Status, Reason: p.Render.Reason},
+	}
 }

@@ -292,7 +292,7 @@ func TestLikeChangesShareARow(t *testing.T) {
 	}
 	d := wanted{worse: "engine"}.check(t, crawlOf(t, before...), crawlOf(t, after...))
 	rows := fmt.Sprint(d.outline().Tables[0].Rows)
-	if want := "[[7 pages (/0, /1, /2, …): chatgpt, claude: eligible → excluded]]"; rows != want || len(d.Worse) != 14 {
+	if want := "[[7 pages (/0, /1, /2, …): ChatGPT, Claude: eligible → excluded]]"; rows != want || len(d.Worse) != 14 {
 		t.Errorf("%d changes in the rows %s, want 14 in %s", len(d.Worse), rows, want)
 	}
 }

@@ -23,6 +23,8 @@ type Finding struct {
 	Source Source `json:"source,omitzero"`
 	// Pages is how many pages of a crawl have it.
 	Pages int `json:"pages,omitzero"`
+	// URLs holds them all, the gravest first.
+	URLs []string `json:"urls,omitempty"`
 }
 
 // A Severity is how much a finding matters.
@@ -61,7 +63,7 @@ func outlineFindings(findings []Finding) (shown []write.Finding) {
 	for _, f := range findings {
 		shown = append(shown, write.Finding{
 			ID: f.ID, Grade: gradeNames[f.Grade], Severity: write.Tone(f.Severity), Title: f.Title, Consequence: f.Consequence,
-			Evidence: f.Evidence, Fix: f.Fix, RepeatsLosses: f.ID == "scripted-text" && f.Pages == 0,
+			Evidence: f.Evidence, Fix: f.Fix, PageCount: f.Pages, RepeatsLosses: f.ID == "scripted-text" && f.Pages == 0,
 		})
 	}
 	return shown

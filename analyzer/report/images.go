@@ -3,11 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
@@ -108,24 +106,11 @@ func (r *Images) withRisk(risk Risk) (images []Image) {
 	return images
 }
 
-// readable is short with a name in other letters as people wrote it.
-func (r *Images) readable(address string) string {
-	u, err := url.Parse(address)
-	if own, ownErr := url.Parse(r.URL); err == nil && ownErr == nil && u.Host == own.Host {
-		address = u.RequestURI()
-	}
-	if unescaped, err := url.PathUnescape(address); err == nil && utf8.ValidString(unescaped) {
-		address = unescaped
-	}
-	return phrase.Excerpt(address)
-}
-
-func (r *Images) shownOn(image Image) string {
-	var pages []string
+func (r *Images) shownOn(image Image) (pages []write.Link) {
 	for _, address := range image.Pages {
-		pages = append(pages, r.readable(address))
+		pages = append(pages, write.Link{Name: r.readable(address), URL: address})
 	}
-	return "on " + listSome(pages, 3)
+	return pages
 }
 
 func (r *Images) whyPartial() string {
@@ -163,7 +148,7 @@ func (r *Images) outline() write.Outline {
 	for _, risk := range risks {
 		t := write.Table{Title: riskTitles[risk], Head: []string{"Picture", "Size", "Pages", "Reasons"}, Brief: risk != RiskLow}
 		for _, image := range r.withRisk(risk) {
-			t.Add(r.readable(image.URL), image.size(), r.shownOn(image), strings.Join(image.Reasons, " "))
+			t.Add(r.readable(image.URL), image.size(), "on "+write.Names(r.shownOn(image)), strings.Join(image.Reasons, " "))
 		}
 		o.Tables = append(o.Tables, t)
 	}

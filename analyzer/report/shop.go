@@ -76,7 +76,7 @@ type ShopLink struct {
 	Reason string `json:"reason,omitempty"`
 	// Text is what the first link to it says.
 	Text string `json:"text,omitempty"`
-	// FoundOn holds the first ten pages that have the link.
+	// FoundOn holds the pages that have the link.
 	FoundOn []string `json:"found_on"`
 }
 
@@ -128,7 +128,11 @@ func (s *Shop) outline() write.Outline {
 	links := write.Table{Title: "Links that are not known to work", Head: []string{"Status", "Link", "Why", "Found on"}}
 	for _, l := range slices.SortedStableFunc(slices.Values(s.Links), func(a, b ShopLink) int { return a.Status.rank() - b.Status.rank() }) {
 		if l.Status != LinkOK {
-			links.Add(spaced(l.Status), s.short(l.URL), l.Reason, s.short(cmp.Or(l.FoundOn...)))
+			var foundOn []string
+			for _, address := range l.FoundOn {
+				foundOn = append(foundOn, s.short(address))
+			}
+			links.Add(spaced(l.Status), s.short(l.URL), l.Reason, strings.Join(foundOn, ", "))
 		}
 		o.Sheet.Add("link", l.URL, string(l.Status), l.Reason, strings.Join(l.FoundOn, " "), "")
 	}

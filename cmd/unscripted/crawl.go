@@ -25,12 +25,13 @@ type crawlCommand struct {
 	State       string         `placeholder:"FILE" help:"Keep each page's result in this file. After an interruption, the same command goes on from it."`
 	PageTimeout time.Duration  `default:"${timeout}" help:"Time limit for each page."`
 
-	Device   string       `group:"Render" enum:"mobile,desktop,both" default:"mobile" help:"The screen: mobile, desktop, or both, which reports what the mobile page lacks."`
-	NoRender bool         `group:"Render" help:"Read only the served HTML. Gives no scores, and follows no scripted links."`
-	Browser  browserFlags `embed:"" group:"Render"`
-	Gates    gateFlags    `embed:"" group:"Gates, for every page (exit code 1)"`
-	Preview  previewFlag  `embed:"" group:"Network"`
-	Audit    auditFlags   `embed:""`
+	Device     string       `group:"Render" enum:"mobile,desktop,both" default:"mobile" help:"The screen: mobile, desktop, or both, which reports what the mobile page lacks."`
+	NoRender   bool         `group:"Render" help:"Read only the served HTML. Gives no scores, and follows no scripted links."`
+	Screenshot bool         `group:"Render" help:"Put pictures of the largest templates in the JSON report. The HTML report always has them."`
+	Browser    browserFlags `embed:"" group:"Render"`
+	Gates      gateFlags    `embed:"" group:"Gates, for every page (exit code 1)"`
+	Preview    previewFlag  `embed:"" group:"Network"`
+	Audit      auditFlags   `embed:""`
 }
 
 func (c *crawlCommand) Validate() error {
@@ -77,6 +78,7 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 		options.Options = shared
 		options.From, options.NoRender, options.PreviewOf = c.From, c.NoRender, c.Preview.PreviewOf
 		options.ExpectOn = gates.ExpectOn
+		options.Screenshot = c.Screenshot || c.Audit.Output.format() == report.HTML && !c.NoRender
 		if !options.BothDevices {
 			options.Device = render.Device(c.Device)
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -65,11 +66,7 @@ func (o *outputFlags) write(result report.Document, out console) error {
 	if o.wasRead.Load() {
 		return errOverwrite(o.Output)
 	}
-	var written bytes.Buffer
-	if err := o.format().Write(&written, result); err != nil {
-		return err
-	}
-	if err := files.Replace(o.Output, written.Bytes()); err != nil {
+	if err := files.ReplaceWith(o.Output, func(w io.Writer) error { return o.format().Write(w, result) }); err != nil {
 		return fmt.Errorf("--output: %w", err)
 	}
 	out.say("Wrote " + o.Output)

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -27,6 +28,14 @@ func Short(address, base string) string {
 		address = strings.ReplaceAll(u.RequestURI(), "%2A", "*")
 	}
 	return Excerpt(address)
+}
+
+// Unescaped writes an address in the letters that its escapes stand for, made printable.
+func Unescaped(address string) string {
+	if unescaped, err := url.PathUnescape(address); err == nil && utf8.ValidString(unescaped) {
+		return Printable(unescaped)
+	}
+	return address
 }
 
 // Some keeps the first few lines, and counts the rest.

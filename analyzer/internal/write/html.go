@@ -1,6 +1,7 @@
 package write
 
 import (
+	"bufio"
 	"embed"
 	"encoding/base64"
 	"html/template"
@@ -19,6 +20,7 @@ var htmlFiles embed.FS
 var htmlTemplates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"join":       strings.Join,
+		"names":      Names,
 		"plural":     phrase.Plural,
 		"dataURL":    dataURL,
 		"smallPrint": Outline.smallPrint,
@@ -28,17 +30,31 @@ var htmlTemplates = sync.OnceValue(func() *template.Template {
 // HTML writes one file that loads nothing and runs no script.
 func (o Outline) HTML(w io.Writer) error {
 	o.Tables = o.tables(1000)
-	var out strings.Builder
-	if err := htmlTemplates().ExecuteTemplate(&out, "outline.html", o); err != nil {
+	if o.Site != nil {
+		o.Tables = slices.DeleteFunc(o.Tables, func(t Table) bool { return t.Brief }) // the list of pages says the same
+	}
+	out := bufio.NewWriter(w)
+	if err := htmlTemplates().ExecuteTemplate(printableWriter{out}, "outline.html", o); err != nil {
 		return err
 	}
-	// The file may be shown in a terminal too.
-	for line := range strings.Lines(out.String()) {
-		if _, err := io.WriteString(w, phrase.Printable(strings.TrimSuffix(line, "\n"))+"\n"); err != nil {
-			return err
+	return out.Flush()
+}
+
+// A printableWriter defuses text, since the file may be shown in a terminal too. A template writes no part of a character.
+type printableWriter struct{ out *bufio.Writer }
+
+func (w printableWriter) Write(text []byte) (int, error) {
+	for line := range strings.Lines(string(text)) {
+		content, isWhole := strings.CutSuffix(line, "\n")
+		content = phrase.Printable(content)
+		if isWhole {
+			content += "\n"
+		}
+		if _, err := w.out.WriteString(content); err != nil {
+			return 0, err
 		}
 	}
-	return nil
+	return len(text), nil
 }
 
 // dataURL returns the source for an img element, in which an SVG runs no script and loads nothing.

@@ -21,6 +21,9 @@ func (o Outline) Markdown(w io.Writer) error {
 		engines.Add(strings.Join(group.Names, ", "), string(group.Tone), strings.Join(group.Reasons, " "))
 	}
 	m.table(engines)
+	if o.Site != nil {
+		m.site(o)
+	}
 	m.findings(o.Findings)
 	lost := Table{Title: "Not in the served HTML", Head: []string{"Passage", "Served instead", "From", "Where"}}
 	if len(o.Losses) > MaxRows {
@@ -30,6 +33,9 @@ func (o Outline) Markdown(w io.Writer) error {
 		lost.Add(phrase.Excerpt(loss.Text), phrase.Excerpt(loss.Served), loss.From, loss.Place)
 	}
 	m.table(lost)
+	if o.Site != nil {
+		m.table(o.Site.table(MaxRows))
+	}
 	for _, t := range o.tables(MaxRows) {
 		m.table(t)
 	}
@@ -105,6 +111,22 @@ func (m *markdown) table(t Table) {
 	}
 }
 
+func (m *markdown) site(o Outline) {
+	if o.Urgent != nil && len(o.Urgent.Findings) > 0 {
+		m.block("## What to fix first")
+		for _, f := range o.Urgent.Findings {
+			m.line("1. **%s.** %s", f.Title, f.Fix)
+		}
+		m.line("")
+	}
+	if len(o.Site.Gaps) > 0 {
+		m.block("## What this report does not cover")
+	}
+	for _, gap := range o.Site.Gaps {
+		m.block("> %s", gap)
+	}
+}
+
 func (m *markdown) findings(findings []Finding) {
 	if len(findings) > 0 {
 		m.block("## Findings")
@@ -117,5 +139,11 @@ func (m *markdown) findings(findings []Finding) {
 			m.line("- %s", evidence)
 		}
 		m.block("\n**Fix:** %s", f.Fix)
+		if f.Line != "" {
+			m.block("The line to change is %s.", f.Line)
+		}
+		if len(f.Pages) > 1 {
+			m.block("**Pages:** %s", Names(f.Pages))
+		}
 	}
 }

@@ -23,6 +23,8 @@ type Outline struct {
 	Score *Score
 	// Profile, if set, is how the HTML shows the whole report.
 	Profile *Profile
+	// Site is set for a report on many pages.
+	Site *Site
 
 	Verdicts Verdicts
 	// Urgent holds the findings to fix first, for a report that is too long to begin with them all.
@@ -92,6 +94,11 @@ type Finding struct {
 	Evidence                []string
 	// RepeatsLosses leaves the evidence out of a terminal, where the lost texts stand above it.
 	RepeatsLosses bool
+	// Line is the line of source to change, and Anchor the finding's place in the report of a site.
+	Line, Anchor string
+	// Pages lists the PageCount pages that have it, if the report holds them.
+	PageCount int
+	Pages     []Link
 }
 
 // A Loss is an excerpt of text that is not served, with what is served in its place, where it comes from and where it stands.
@@ -143,9 +150,10 @@ type Shelf struct {
 
 // A Tile is one picture of a gallery.
 type Tile struct {
-	URL, Name, Size, ShownOn string
-	Thumbnail                []byte
-	Reasons, Copies          []string
+	URL, Name, Size string
+	ShownOn         []Link
+	Thumbnail       []byte
+	Reasons, Copies []string
 }
 
 // A Profile is a card of facts.

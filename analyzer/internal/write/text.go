@@ -24,6 +24,9 @@ func (o Outline) Text(w io.Writer) error {
 		t.paragraph(yellow.Render("! "), plain, note)
 	}
 	t.verdicts(o.Verdicts)
+	if o.Site != nil {
+		t.site(o)
+	}
 	t.losses(o)
 	t.findings(o.Findings)
 	for _, brief := range o.tables(15) {
@@ -74,6 +77,29 @@ func (t *terminal) verdicts(verdicts Verdicts) {
 	}
 }
 
+func (t *terminal) site(o Outline) {
+	if o.Urgent != nil && len(o.Urgent.Findings) > 0 {
+		t.heading("What to fix first")
+		for i, f := range o.Urgent.Findings {
+			t.paragraph(fmt.Sprintf("  %d. ", i+1), plain, f.Title)
+		}
+	}
+	if len(o.Site.Gaps) > 0 {
+		t.heading("What this report does not cover")
+	}
+	for _, gap := range o.Site.Gaps {
+		t.paragraph(yellow.Render("  ! "), plain, gap)
+	}
+}
+
+func (t *terminal) pages(pages []Link) {
+	const shown = 100
+	t.paragraph(underLabel, faint, "Pages: "+Names(pages[:min(len(pages), shown)]))
+	if len(pages) > shown {
+		t.paragraph(underLabel, faint, fmt.Sprintf("These are the first %d of %d. The other formats list them all.", shown, len(pages)))
+	}
+}
+
 func (t *terminal) losses(o Outline) {
 	const shown = 6
 	if len(o.Losses) == 0 {
@@ -109,6 +135,12 @@ func (t *terminal) findings(findings []Finding) {
 		}
 		if !slices.ContainsFunc(findings[:i], func(earlier Finding) bool { return earlier.Fix == f.Fix }) {
 			t.paragraph(underLabel, plain, "Fix: "+f.Fix)
+		}
+		if f.Line != "" {
+			t.paragraph(underLabel, plain, "The line to change is "+f.Line+".")
+		}
+		if len(f.Pages) > 2 { // the evidence names two
+			t.pages(f.Pages)
 		}
 	}
 }

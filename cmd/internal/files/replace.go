@@ -2,8 +2,11 @@
 package files
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,14 +19,22 @@ import (
 // Replace writes the whole content, or else leaves the file as it was. It follows a link, and keeps the file's permissions.
 // A file that cannot be renamed over is written in place, which is safe from a full disk but not from a crash.
 func Replace(name string, content []byte) error {
+	return ReplaceWith(name, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+// ReplaceWith is [Replace] for content that is too large to hold in memory. It may call write twice.
+func ReplaceWith(name string, write func(io.Writer) error) error {
 	info, err := os.Stat(name)
 	isStream := strings.HasPrefix(name, "/dev/std") || strings.HasPrefix(name, "/dev/fd/")
 	if isStream || err == nil && !info.Mode().IsRegular() {
-		return appendTo(name, content)
+		return appendTo(name, write)
 	}
 	if err == nil {
 		// To rename over a file needs no right to write it, so a read-only one is refused here.
-		if err := appendTo(name, nil); err != nil {
+		if err := appendTo(name, func(io.Writer) error { return nil }); err != nil {
 			return err
 		}
 		name, err = filepath.EvalSymlinks(name)
@@ -31,10 +42,14 @@ func Replace(name string, content []byte) error {
 			return err
 		}
 	}
-	err = renameio.WriteFile(name, content, 0o666, renameio.WithTempDir(filepath.Dir(name)))
+	err = renameOver(name, write)
 	// A file that is mounted into a container cannot be renamed over, and its folder may take no draft.
 	if info != nil && (errors.Is(err, syscall.EBUSY) || errors.Is(err, syscall.EROFS) || errors.Is(err, fs.ErrPermission)) {
-		err = overwrite(name, info.Size(), content)
+		var whole bytes.Buffer
+		if err := write(&whole); err != nil {
+			return err
+		}
+		err = overwrite(name, info.Size(), whole.Bytes())
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("%s was not written: %w", name, failed.Err) // without the name of the draft
@@ -42,13 +57,29 @@ func Replace(name string, content []byte) error {
 	return err
 }
 
-func appendTo(name string, content []byte) error {
+func renameOver(name string, write func(io.Writer) error) error {
+	draft, err := renameio.NewPendingFile(name,
+		renameio.WithPermissions(0o666), renameio.WithExistingPermissions(), renameio.WithTempDir(filepath.Dir(name)))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = draft.Cleanup() }()
+	buffered := bufio.NewWriter(draft)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	if err := buffered.Flush(); err != nil {
+		return err
+	}
+	return draft.CloseAtomicallyReplace()
+}
+
+func appendTo(name string, write func(io.Writer) error) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
+	return errors.Join(write(file), file.Close())
 }
 
 // overwrite first writes what goes past the old end, so that a full disk is met while the old content still stands.

@@ -2,6 +2,7 @@ package files
 
 import (
 	"errors"
+	"io"
 	"os"
 	"testing"
 )
@@ -14,6 +15,21 @@ func TestAFileKeepsItsLinkAndItsPermissions(t *testing.T) {
 	content, _ := os.ReadFile("file")
 	if info, _ := os.Stat("file"); string(content) != "new" || info.Mode().Perm() != 0o600 {
 		t.Errorf("the file holds %q, with mode %v", content, info.Mode())
+	}
+}
+
+func TestAWriteThatFailsMidwayLeavesTheFileAsItWas(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("file", []byte("old"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	err := ReplaceWith("file", func(w io.Writer) error {
+		_, err := w.Write(make([]byte, 100_000))
+		return errors.Join(err, io.ErrUnexpectedEOF)
+	})
+	content, _ := os.ReadFile("file")
+	if all, _ := os.ReadDir("."); !errors.Is(err, io.ErrUnexpectedEOF) || string(content) != "old" || len(all) != 1 {
+		t.Errorf("%v: %d bytes, among %v", err, len(content), all)
 	}
 }
 

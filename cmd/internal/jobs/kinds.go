@@ -51,10 +51,12 @@ var Kinds = []Kind{
 		},
 	},
 	{
-		ID: "crawl", Name: "The whole site", CanCompare: true, options: []string{"device", "device both", "no_render", "max_pages"},
+		ID: "crawl", Name: "The whole site", CanCompare: true,
+		options: []string{"device", "device both", "no_render", "screenshot", "max_pages"},
 		run: func(ctx context.Context, t task) (report.Document, error) {
 			options := analyzer.CrawlOptions{Options: t.options, MaxPages: t.Request.MaxPages, BothDevices: t.Request.Device == "both"}
 			options.Timeout = cmp.Or(options.Timeout, maxAuditTime)
+			options.Screenshot = !options.NoRender // any stored crawl may be opened as a web page
 			return t.analyzer.Crawl(ctx, t.URL, options)
 		},
 	},

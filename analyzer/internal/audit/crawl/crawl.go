@@ -55,6 +55,8 @@ type gist struct {
 	report.CrawledPage
 	// PageFindings have only their first line of evidence.
 	PageFindings []check.Finding
+	// Picture is set if one was taken and shows lost text.
+	Picture *report.Picture
 }
 
 // Found is what a crawl gathered.
@@ -108,7 +110,9 @@ func visitOf(a Analysis) walk.Visit[gist] {
 }
 
 func gistOf(a Analysis) gist {
-	g := gist{CrawledPage: assemble.Page(a.Verdicts).Gist(), PageFindings: slices.Clone(a.Verdicts.Findings)}
+	a.Verdicts.Screenshot = false // a picture that failed is no caveat of the page, since another can stand in
+	whole := assemble.Page(a.Verdicts)
+	g := gist{CrawledPage: whole.Gist(), PageFindings: slices.Clone(a.Verdicts.Findings), Picture: cropped(whole.Screenshot)}
 	if lacks := mobileLacks(a); lacks != nil {
 		g.MobileLacks = lacks.Evidence
 		g.PageFindings = append(g.PageFindings, check.Finding{Finding: *lacks})

@@ -61,17 +61,20 @@ func (f Found) siteFindingsOf(p walk.Page[gist]) (findings []report.Finding) {
 	return findings
 }
 
-func (f Found) siteFindings(disallowed []string) (findings []report.Finding) {
-	lines := map[string][]string{entryDisallowed.ID: disallowed}
+// A faultyURL is a page or a sitemap with a line of evidence.
+type faultyURL struct{ url, evidence string }
+
+func (f Found) siteFindings(disallowed []faultyURL) (findings []report.Finding) {
+	faulty := map[string][]faultyURL{entryDisallowed.ID: disallowed}
 	for _, file := range f.Sitemaps {
 		if file.Broken {
-			lines[sitemapUnreadable.ID] = append(lines[sitemapUnreadable.ID], file.URL+": "+file.Problem)
+			faulty[sitemapUnreadable.ID] = append(faulty[sitemapUnreadable.ID], faultyURL{file.URL, file.URL + ": " + file.Problem})
 		}
 	}
 	isWarning := map[string]bool{}
 	for _, p := range f.Pages {
 		for _, own := range f.siteFindingsOf(p) {
-			lines[own.ID] = append(lines[own.ID], own.Evidence...)
+			faulty[own.ID] = append(faulty[own.ID], faultyURL{p.Kept.URL, own.Evidence[0]})
 			isWarning[own.ID] = isWarning[own.ID] || own.Severity == report.Warning
 		}
 	}
@@ -79,7 +82,7 @@ func (f Found) siteFindings(disallowed []string) (findings []report.Finding) {
 		if isWarning[finding.ID] {
 			finding.Severity = report.Warning
 		}
-		findings = append(findings, counting(lines[finding.ID], finding)...)
+		findings = append(findings, counting(faulty[finding.ID], finding)...)
 	}
 	return findings
 }
@@ -92,33 +95,38 @@ func badEntries(id, fault, fix string) report.Finding {
 }
 
 // counting returns the finding for so many pages, each with a line of evidence, or nothing if there are none.
-func counting(lines []string, finding report.Finding) []report.Finding {
-	if len(lines) == 0 {
+func counting(pages []faultyURL, finding report.Finding) []report.Finding {
+	if len(pages) == 0 {
 		return nil
 	}
-	finding.Title += fmt.Sprint(": ", len(lines))
-	finding.Evidence, finding.Pages = phrase.Some(lines), len(lines)
+	var lines []string
+	for _, page := range pages {
+		lines, finding.URLs = append(lines, page.evidence), append(finding.URLs, page.url)
+	}
+	finding.Title += fmt.Sprint(": ", len(pages))
+	finding.Evidence, finding.Pages = phrase.Some(lines), len(pages)
 	return []report.Finding{finding}
 }
 
 // disallowedEntries needs no request, so it covers the entries that were not read too.
-func (f Found) disallowedEntries(ctx context.Context) (lines []string, _ error) {
+func (f Found) disallowedEntries(ctx context.Context) (entries []faultyURL, _ error) {
 	rules := map[string][]binding{}
 	for origin, answer := range f.robots {
 		rules[origin] = bindingsOf(answer.File)
 	}
 	for _, n := range f.Listed {
 		if ctx.Err() != nil {
-			return lines, ctx.Err()
+			return entries, ctx.Err()
 		}
 		for _, b := range rules[weburl.Origin(n.URL)] {
 			if verdict := b.Check(n.URL); !verdict.Allowed {
-				lines = append(lines, fmt.Sprintf("%s: disallowed for %s on line %d (%s)", nameOf(n, f.Start), b.agent, verdict.Line, verdict.Rule))
+				line := fmt.Sprintf("%s: disallowed for %s on line %d (%s)", nameOf(n, f.Start), b.agent, verdict.Line, verdict.Rule)
+				entries = append(entries, faultyURL{n.URL.String(), line})
 				break
 			}
 		}
 	}
-	return lines, nil
+	return entries, nil
 }
 
 type binding struct {

@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"path"
 	"slices"
@@ -11,142 +10,137 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/address"
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/check"
-	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/rank"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-// templates groups the findings of all pages: a fault in one template is one finding.
-type templates struct{ groups []*group }
+const scriptedTextID = "scripted-text"
 
-type group struct {
-	// Finding is the gravest page's.
-	report.Finding
-	pages []member
-	// mixed reports that the pages' titles differ.
-	mixed bool
+// A fault is what the findings of two pages must share to be one finding, which one change repairs.
+type fault struct {
+	host, id, subject, fix string
+	// carrier is the request, script or element that brings lost text. Only scripted-text has one.
+	carrier string
+	// title tells apart the rules of vendors, since it names the engines.
+	title string
+	// severity is empty for a request, which is the same fault however much of a page it brings.
+	severity report.Severity
 }
 
+// A member is one page's finding.
 type member struct {
-	*walk.Node
-	evidence string
-	// share is the percentage of the text that is lost, for scripted-text.
-	share float64
+	page    *walk.Page[gist]
+	finding *check.Finding
+	fault   fault
 }
 
-func (t *templates) add(finding check.Finding, n *walk.Node) {
-	t.merge(&group{Finding: finding.Finding, pages: []member{{n, finding.Evidence[0], finding.Share}}})
+// A group is the pages with one fault, each once and the gravest first.
+type group struct {
+	fault
+	members []member
+	// shares holds the percentage of each page's text that the fault costs.
+	shares map[*walk.Node]float64
 }
 
-func (t *templates) merge(g *group) {
-	i := slices.IndexFunc(t.groups, func(other *group) bool { return other.ID == g.ID && other.Subject == g.Subject })
-	if i < 0 {
-		t.groups = append(t.groups, g)
-		return
+// isRequest reports whether the subject of a scripted-text finding is a method and an address, and not just a kind of cause.
+func isRequest(subject string) bool { return strings.Contains(subject, " ") }
+
+func faultOf(f *check.Finding, page *url.URL) fault {
+	found := fault{host: address.Host(page), id: f.ID, subject: f.Subject, fix: f.Fix, carrier: f.Carrier, severity: f.Severity}
+	if f.ID == scriptedTextID && isRequest(f.Subject) {
+		found.subject, found.carrier, found.severity = "", f.Subject, ""
 	}
-	into := t.groups[i]
-	into.mixed = into.mixed || g.mixed || into.Title != g.Title
-	if into.Severity.AtLeast(g.Severity) {
-		into.pages = append(into.pages, g.pages...)
-	} else {
-		into.Finding, into.pages = g.Finding, append(g.pages, into.pages...)
+	if f.Grade == report.VendorRule {
+		found.title = f.Title
 	}
+	return found
 }
 
-// generalize joins the pages that each have a request of their own, such as /api/reviews/oak-table, with a * for what differs.
-func (t *templates) generalize() {
-	patternsOf := func(g *group) (patterns []string) {
-		parts := strings.Split(g.Subject, "/")
-		for i := len(parts) - 1; i > 0 && len(g.pages) == 1; i-- {
-			patterns = append(patterns, strings.Join(slices.Replace(slices.Clone(parts), i, i+1, "*"+path.Ext(parts[i])), "/"))
+// groupFindings groups the findings of all pages, so that a fault in one template is one finding. The largest group is first.
+func groupFindings(pages []walk.Page[gist]) (groups []*group) {
+	var members []member
+	for i := range pages {
+		p := &pages[i]
+		for j := range p.Kept.PageFindings {
+			members = append(members, member{p, &p.Kept.PageFindings[j], faultOf(&p.Kept.PageFindings[j], p.URL)})
 		}
-		return patterns
 	}
-	pages := map[string]map[*walk.Node]bool{}
-	for _, g := range t.groups {
-		for _, pattern := range patternsOf(g) {
-			if pages[pattern] == nil {
-				pages[pattern] = map[*walk.Node]bool{}
+	generalize(members)
+	byFault := map[fault]*group{}
+	for _, m := range members {
+		g := byFault[m.fault]
+		if g == nil {
+			g = &group{fault: m.fault, shares: map[*walk.Node]float64{}}
+			byFault[m.fault], groups = g, append(groups, g)
+		}
+		if _, isMember := g.shares[m.page.Node]; !isMember {
+			g.members = append(g.members, m)
+		}
+		g.shares[m.page.Node] += m.finding.Share
+	}
+	for _, g := range groups {
+		slices.SortStableFunc(g.members, func(a, b member) int {
+			return cmp.Or(rank.BySeverity(a.finding.Finding, b.finding.Finding), cmp.Compare(g.shares[b.page.Node], g.shares[a.page.Node]))
+		})
+	}
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(len(b.members), len(a.members)) })
+	return groups
+}
+
+// generalize joins the pages that each have a carrier of their own, such as /api/reviews/oak-table, with a * for what differs.
+// Two pages are enough if that part names the page. Otherwise it takes several, since /api/plans and /api/team are two faults.
+func generalize(members []member) {
+	const several = 5
+	users := map[fault]int{}
+	for _, m := range members {
+		users[m.fault]++
+	}
+	type tally struct{ all, named map[*walk.Node]bool }
+	tallies := map[fault]tally{}
+	patterns := make([][]pattern, len(members))
+	for i, m := range members {
+		if m.fault.carrier == "" || users[m.fault] > 1 {
+			continue
+		}
+		patterns[i] = patternsOf(m)
+		for _, p := range patterns[i] {
+			if tallies[p.fault].all == nil {
+				tallies[p.fault] = tally{map[*walk.Node]bool{}, map[*walk.Node]bool{}}
 			}
-			pages[pattern][g.pages[0].Node] = true
-		}
-	}
-	all := t.groups
-	t.groups = nil
-	for _, g := range all {
-		patterns := patternsOf(g)
-		if i := slices.IndexFunc(patterns, func(pattern string) bool { return len(pages[pattern]) > 1 }); i >= 0 {
-			g.Subject = patterns[i]
-		}
-		t.merge(g)
-	}
-}
-
-// findings returns those on the most pages first.
-func (t *templates) findings(home *url.URL) (findings []report.Finding) {
-	t.generalize()
-	slices.SortStableFunc(t.groups, func(a, b *group) int { return cmp.Compare(len(b.pages), len(a.pages)) })
-	for _, g := range t.groups {
-		finding := g.Finding
-		var nodes []*walk.Node
-		var lines []string
-		for _, m := range g.pages {
-			nodes = append(nodes, m.Node)
-			line := nameOf(m.Node, home) + ": " + m.evidence
-			if g.ID == "page-error" && m.FoundOn != nil {
-				line += "; linked from " + nameOf(m.FoundOn, home)
+			tallies[p.fault].all[m.page.Node] = true
+			if p.namesPage {
+				tallies[p.fault].named[m.page.Node] = true
 			}
-			lines = append(lines, line)
 		}
-		finding.Title, finding.Pages, finding.Evidence = g.title(place(nodes, home), home), len(nodes), phrase.Some(lines)
-		findings = append(findings, finding)
 	}
-	return findings
+	for i := range members {
+		for _, p := range patterns[i] {
+			if t := tallies[p.fault]; len(t.all) >= several || p.namesPage && len(t.named) > 1 {
+				members[i].fault = p.fault
+				break
+			}
+		}
+	}
 }
 
-var sources = map[string]string{"script": "scripts", "embedded": "data or scripts inside the HTML", "unknown": "scripts that compute it"}
-
-func (g *group) title(place string, home *url.URL) string {
-	switch {
-	case g.ID == "scripted-text" && len(g.pages) > 1:
-		var sum float64
-		for _, m := range g.pages {
-			sum += m.share
-		}
-		return fmt.Sprintf("%s lose %.0f%% of their text, on average, to %s", place,
-			max(1, sum/float64(len(g.pages))), cmp.Or(sources[g.Subject], g.Subject))
-	case g.mixed:
-		return fmt.Sprintf("%s, such as %s: %s", place, nameOf(g.pages[0].Node, home), g.Title)
-	}
-	return place + ": " + g.Title
+// A pattern is a fault with a * for one part of its carrier.
+type pattern struct {
+	fault fault
+	// namesPage reports that the part has a number, or is in the page's address.
+	namesPage bool
 }
 
-func nameOf(n *walk.Node, home *url.URL) string {
-	if address.Host(n.URL) == address.Host(home) {
-		return n.URL.RequestURI()
-	}
-	return n.URL.String()
-}
-
-// place names one page, or says how many there are and under which folders.
-func place(nodes []*walk.Node, home *url.URL) string {
-	if len(nodes) == 1 {
-		return nameOf(nodes[0], home)
-	}
-	var sections []string
-	common := nodes[0].URL.Path
-	for _, n := range nodes {
-		if section := address.Section(n.URL); !slices.Contains(sections, section) {
-			sections = append(sections, section)
+func patternsOf(m member) (patterns []pattern) {
+	parts := strings.Split(m.fault.carrier, "/")
+	for i, part := range slices.Backward(parts) {
+		if i == 0 && len(parts) > 1 {
+			break // the method or the scheme
 		}
-		for !strings.HasPrefix(n.URL.Path, common) || !strings.HasSuffix(common, "/") {
-			common = common[:len(common)-1]
-		}
+		general := m.fault
+		general.carrier = strings.Join(slices.Replace(slices.Clone(parts), i, i+1, "*"+path.Ext(part)), "/")
+		name, _, _ := strings.Cut(part, ".")
+		isInAddress := name != "" && strings.Contains(m.page.URL.RequestURI(), name)
+		patterns = append(patterns, pattern{general, isInAddress || strings.ContainsAny(name, "0123456789")})
 	}
-	count := fmt.Sprint(len(nodes), " pages")
-	if common != "/" {
-		return count + " under " + common
-	} else if len(sections) == 2 && !slices.Contains(sections, "/") {
-		return count + " under " + strings.Join(sections, " and ")
-	}
-	return count
+	return patterns
 }

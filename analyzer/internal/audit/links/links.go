@@ -26,8 +26,7 @@ const (
 	maxChecks = 300
 	maxHosts  = 4
 
-	maxListed  = 2000
-	maxFoundOn = 10
+	maxListed = 2000
 
 	// MaxTurns is the most turns that a Checker takes on its tour.
 	MaxTurns = maxReads + maxChecks
@@ -129,7 +128,7 @@ func (c *Checker) collect(document *page.Document) {
 		if to.FoundOn == nil {
 			to.Text, c.linked = fmt.Sprintf("%.100s", link.Text), append(c.linked, to)
 		}
-		if len(to.FoundOn) < maxFoundOn && !slices.Contains(to.FoundOn, from) {
+		if !slices.Contains(to.FoundOn, from) {
 			to.FoundOn = append(to.FoundOn, from)
 		}
 		if reason := reasonToSkip(link); reason != "" && to.Status == "" {

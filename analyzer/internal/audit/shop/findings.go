@@ -114,10 +114,11 @@ func (s *Found) linkFindings(all []report.ShopLink) (findings []report.Finding) 
 			f.Title = fmt.Sprint(len(matching), " links ", check.many)
 		}
 		for _, l := range matching[:min(len(matching), mostShown)] {
-			where := "on " + s.short(l.FoundOn[0])
-			if len(l.FoundOn) > 1 {
-				where += " and elsewhere"
+			var pages []string
+			for _, address := range l.FoundOn {
+				pages = append(pages, s.short(address))
 			}
+			where := "on " + strings.Join(pages, ", ")
 			if l.Text != "" {
 				where = phrase.Quote(l.Text) + " " + where
 			}

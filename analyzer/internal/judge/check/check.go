@@ -31,7 +31,9 @@ type Check struct {
 type Finding struct {
 	report.Finding
 	// Share is the percentage of the main text that it costs, if it is about one cause of loss.
-	Share float64
+	Share float64 `json:"share,omitzero"`
+	// Carrier tells apart the causes of loss that share a subject: it is a script's address, or the id of the element that is filled.
+	Carrier string `json:"carrier,omitempty"`
 }
 
 // A need is how much of the page a check must have seen.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
@@ -44,7 +45,7 @@ var scriptedText = Check{
 				Subject: f.subjectOf(group), Share: loss.Share, Severity: severityOf(loss, i == 0, *f.Survival.Score),
 				Title:       fmt.Sprintf("%d%% of the text comes from %s", compare.Share(length, f.Survival.MainChars), f.Describe(loss.Cause)),
 				Consequence: "Crawlers that run no JavaScript, such as those of ChatGPT and Perplexity, do not get this text.",
-				Evidence:    evidence, Fix: fix, Source: loss.Source,
+				Evidence:    evidence, Fix: fix, Source: loss.Source, Carrier: f.carrierOf(group),
 			})
 		}
 		return findings
@@ -67,6 +68,22 @@ func (f *facts) subjectOf(source report.Cause) string {
 		return source.Method + " " + f.Short(source.URL)
 	}
 	return string(source.Kind)
+}
+
+func (f *facts) carrierOf(group report.Cause) string {
+	if group.Kind == report.FromScript {
+		return f.Short(group.URL)
+	}
+	if f.isShell() {
+		return "" // the whole page is filled
+	}
+	for _, passage := range f.Passages {
+		if passage.IsLost() && cause.Group(passage.Cause) == group && strings.HasPrefix(passage.Selector, "#") {
+			id, _, _ := strings.Cut(passage.Selector, " ")
+			return id
+		}
+	}
+	return ""
 }
 
 func quoteLoss(passage cause.Passage) string {

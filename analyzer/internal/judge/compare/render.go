@@ -43,7 +43,7 @@ func (p *Page) render() report.Render {
 	case p.Outcome != report.Analyzed:
 		return report.Render{Status: report.Skipped, Reason: "the page could not be read"}
 	case p.NoRender && p.Served != nil:
-		return report.Render{Status: report.Skipped, Reason: "the page was not rendered, because of --no-render"}
+		return report.Render{Status: report.Skipped, Reason: "the page was not rendered, because rendering was turned off"}
 	case p.Snapshot == nil:
 		return report.Render{Status: report.Failed, Reason: cmp.Or(p.ParseFailure, p.RenderFailure), Device: p.Device}
 	}
