@@ -109,7 +109,8 @@ func (c *Crawl) verdicts(standings []standing) (verdicts write.Verdicts) {
 		}
 		sentences := []string{tally(s.worst, s.pages[s.worst])}
 		if s.reason != "" {
-			sentences = append(sentences, fmt.Sprintf("This is why, for %s on %s: %s", s.names[0], c.readable(s.example), s.reason))
+			example := fmt.Sprintf("On the page %s, for example, the reason for %s is this: %s", c.readable(s.example), s.names[0], s.reason)
+			sentences = append(sentences, example)
 		}
 		for _, verdict := range verdictOrder[s.worst.rank()+1:] {
 			if s.pages[verdict] > 0 && verdict != Eligible {

@@ -40,18 +40,9 @@ func blockedSite(text string) *Crawl {
 	return c
 }
 
-func crawlAs(t *testing.T, format Format, c *Crawl) string {
-	t.Helper()
-	var out strings.Builder
-	if err := format.Write(&out, c); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
-}
-
 func TestACrawlOpensWithEnginesAndTheWidestFixAndListsAllPages(t *testing.T) {
 	for _, format := range []Format{Text, Markdown, HTML} {
-		rest := crawlAs(t, format, blockedSite("lost"))
+		rest := inFormat(t, format, blockedSite("lost"))
 		for _, want := range []string{"ChatGPT is shut out of 2 of 30 pages", "The wide fault", "The narrow fault", "The wide fault", "/p/29.html"} {
 			_, after, found := strings.Cut(rest, want)
 			if !found {
@@ -63,7 +54,7 @@ func TestACrawlOpensWithEnginesAndTheWidestFixAndListsAllPages(t *testing.T) {
 }
 
 func TestEachLinkOfACrawlOpensAPageWhoseTextStaysText(t *testing.T) {
-	page := crawlAs(t, HTML, blockedSite("<script>\x1b[2J"))
+	page := inFormat(t, HTML, blockedSite("<script>\x1b[2J"))
 	if n := strings.Count(page, `<li><p dir="auto">&lt;script&gt;`); n != 30 {
 		t.Errorf("%d pages show their lost text", n)
 	}
@@ -80,7 +71,7 @@ func TestEachLinkOfACrawlOpensAPageWhoseTextStaysText(t *testing.T) {
 }
 
 func TestACrawlsSheetNamesTheCauseAndEachVerdict(t *testing.T) {
-	rows := strings.Split(crawlAs(t, CSV, blockedSite("=1")), "\n")
+	rows := strings.Split(inFormat(t, CSV, blockedSite("=1")), "\n")
 	if !strings.HasSuffix(rows[0], ",found_on,cause,verdict_reason,caveats,chatgpt,google") {
 		t.Errorf("head = %s", rows[0])
 	}
