@@ -40,7 +40,7 @@ func TestAPageGetsItsTurnDuringACrawl(t *testing.T) {
 	}
 	api.call("GET /v1/analyses/"+crawl, "", "Prefer", "wait=120").want(200, `"kind":"crawl"`, `"pages":[{`)
 	api.call("GET /analyses/"+crawl, "").want(200, "Site crawl", "Analyze again")
-	api.call("POST /v1/analyses", `{"url": "localhost", "kind": "crawl", "screenshot": true}`).want(422, "does not apply")
+	api.call("POST /v1/analyses", `{"url": "localhost", "kind": "crawl", "expect": ["kettle"]}`).want(422, "does not apply")
 }
 
 func TestACrawlIsGatedOnFindingsAndOnPagesThatFailed(t *testing.T) {

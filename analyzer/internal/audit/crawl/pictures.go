@@ -88,8 +88,8 @@ func largestTemplates(groups []*group, home *url.URL) (largest []report.Template
 		if i < 0 || len(largest) == most {
 			continue
 		}
-		kept := members[i].page.Kept
-		largest = append(largest, report.Template{Name: place(nodesOf(members), home), Pages: len(members), URL: kept.URL, Picture: *kept.Picture})
+		kept, name := members[i].page.Kept, place(nodesOf(members), home)
+		largest = append(largest, report.Template{Name: name, Pages: len(members), URL: kept.URL, Picture: *kept.Picture})
 		for _, m := range members {
 			isShown[m.page.Node] = true
 		}
