@@ -34,6 +34,7 @@ func (o Options) open(address string) (t target, err error) {
 			return t, err
 		}
 	}
+	t.access.CrawlDelayRead = o.CrawlDelayRead
 	t.access.Header, err = o.header()
 	if err != nil {
 		return t, err

@@ -50,6 +50,8 @@ type Options struct {
 
 	// FileRead, if set, is told of each file of From that is served. It may be called from several goroutines.
 	FileRead func(fs.FileInfo)
+	// CrawlDelayRead, if set, is told of each origin whose Crawl-delay binds the bot. It may be called from several goroutines.
+	CrawlDelayRead func(origin string)
 	// Progress, if set, is told of each step as it begins.
 	Progress func(Step)
 

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
 	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
@@ -78,6 +79,18 @@ func (a *Analyzer) FetchRobots(ctx context.Context, address string, options Opti
 		}
 	}
 	return result, nil
+}
+
+// CrawlDelay reads the robots.txt of a URL's origin, and returns the pause that it asks of our bot. It fails if that is unknown.
+func (a *Analyzer) CrawlDelay(ctx context.Context, address string) (time.Duration, error) {
+	site, err := Options{}.open(address)
+	if err != nil {
+		return 0, err
+	}
+	visit := a.client.Visit(ctx, site.access)
+	defer visit.Close()
+	_, err = visit.Robots(ctx, site.url)
+	return visit.CrawlDelay(site.url), err
 }
 
 // Crawlers returns what the file tells each known crawler about a target, which is a URL or a path. It fails if

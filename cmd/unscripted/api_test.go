@@ -82,7 +82,9 @@ func TestEachKeySeesItsOwnAndHasItsLimits(t *testing.T) {
 		anyone.as("wrong").call(route, "").want(401)
 	}
 	anyone.call("GET /", "").want(303, "/sign-in")
-	anyone.call("GET /bot", "").want(200)
+	for _, path := range []string{"/bot", "/healthz", "/health", "/readyz", "/ready"} {
+		anyone.call("GET "+path, "").want(200)
+	}
 
 	id, watch := a.submit(urlBody("localhost")), a.call("POST /v1/watches", urlBody("localhost")).want(201).header.Get("Location")
 	anyone.as(keyA+"2").call("GET /v1/analyses/"+id, "").want(200)

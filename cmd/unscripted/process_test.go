@@ -5,6 +5,7 @@ import (
 	"encoding/json/v2"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -67,6 +68,19 @@ func (p *process) stop(signal syscall.Signal) error {
 func (p process) as(key string) *process {
 	p.key = key
 	return &p
+}
+
+// serveAt serves on another loopback address, which makes it a site of its own, and returns its origin.
+func serveAt(t *testing.T, ip string, handler http.Handler) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", ip+":0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	site := &http.Server{Handler: handler}
+	go func() { _ = site.Serve(listener) }()
+	t.Cleanup(func() { site.Close() })
+	return "http://" + listener.Addr().String()
 }
 
 // until fails only after a time in which the slowest machine would have been done.

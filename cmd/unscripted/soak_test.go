@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -101,14 +100,7 @@ func startSoak(t *testing.T, database string) *soak {
 	for client := range clients {
 		s.origins[client] = map[string]string{}
 		for name, handler := range sites {
-			listener, err := net.Listen("tcp", fmt.Sprintf("127.0.1.%d:0", 1+client))
-			if err != nil {
-				t.Fatal(err)
-			}
-			server := &http.Server{Handler: handler}
-			go func() { _ = server.Serve(listener) }()
-			t.Cleanup(func() { server.Close() })
-			s.origins[client][name] = "http://" + listener.Addr().String()
+			s.origins[client][name] = serveAt(t, fmt.Sprint("127.0.1.", 1+client), handler)
 		}
 	}
 	return s

@@ -91,8 +91,8 @@ func (w *Workers) analyze(ctx context.Context, job *river.Job[analysisJob]) erro
 func (w *Workers) awaitTurn(ctx context.Context, a store.Analysis, busy siteBusy) error {
 	var step string
 	// A pause after another owner's page would tell of that page.
-	if time.Until(busy.PauseEnds) > 5*time.Second && w.HasVisited(ctx, a, time.Now().Add(-day)) {
-		step = "Waiting for the site's Crawl-delay, until " + busy.PauseEnds.Format("15:04:05 UTC") + " or later"
+	if time.Until(busy.Ends) > 5*time.Second && w.HasVisited(ctx, a, time.Now().Add(-day)) {
+		step = "Waiting for the site's Crawl-delay, until " + busy.Ends.Format("15:04:05 UTC") + " or later"
 	}
 	if a.State != store.Queued || a.Step != step {
 		_ = w.SetProgress(ctx, a.ID, store.Queued, step)
@@ -108,10 +108,6 @@ func (w *Workers) run(ctx context.Context, a store.Analysis) (report.Document, e
 		return nil, err
 	}
 	wanted, abandon := context.WithCancel(ctx)
-	t := task{Analysis: a, workers: w, analyzer: w.analyzer}
-	if a.Kind == pageKind {
-		t.analyzer = w.analyzer.WithGate(&impatientGate{gate: gate{w.Queue, w.id}})
-	}
 	steps, written := make(chan analyzer.Step, 8), make(chan struct{})
 	go func() {
 		defer close(written)
@@ -123,8 +119,7 @@ func (w *Workers) run(ctx context.Context, a store.Analysis) (report.Document, e
 		abandon()
 	}()
 	options.Progress = func(step analyzer.Step) { steps <- step }
-	t.options = options
-	return KindOf(a.Kind).run(wanted, t)
+	return KindOf(a.Kind).run(wanted, w.newTask(a, options))
 }
 
 // follow writes the latest step until steps is closed, and again every so often, to learn of a deletion.
@@ -174,7 +169,7 @@ func (w *Workers) end(ctx context.Context, a store.Analysis, report []byte) erro
 			if err := tx.EndAnalysis(ctx, a, report); err != nil || a.Request.Callback == "" {
 				return err
 			}
-			return w.enqueue(ctx, tx, webhookJob{a.Owner, a.ID})
+			return w.enqueue(ctx, tx, webhookJob{Owner: a.Owner, About: a.ID})
 		})
 	})
 	if err != nil {

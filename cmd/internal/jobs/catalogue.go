@@ -78,11 +78,12 @@ func (q *Queue) FindEntry(ctx context.Context, owner, idOrDomain string) (store.
 }
 
 // lookUp makes a card that someone has asked for, and enters it in their catalogue if there is room.
-func (w *Workers) lookUp(ctx context.Context, owner, domain string, options analyzer.Options) (*report.Card, error) {
-	entry, err := w.findOrAddEntry(ctx, owner, domain)
+func (t task) lookUp(ctx context.Context) (*report.Card, error) {
+	domain := t.Request.URL
+	entry, err := t.workers.findOrAddEntry(ctx, t.Owner, domain)
 	if _, isFull := errors.AsType[InvalidError](err); isFull {
 		note := "this domain was not added and will not be checked again: " + err.Error()
-		card, err := w.analyzer.Card(ctx, domain, analyzer.CardOptions{Options: options, NoLookups: w.config.NoLookups})
+		card, err := t.analyzer.Card(ctx, domain, analyzer.CardOptions{Options: t.options, NoLookups: t.workers.config.NoLookups})
 		if err == nil {
 			card.NotChecked = append(card.NotChecked, note)
 		}
@@ -90,7 +91,7 @@ func (w *Workers) lookUp(ctx context.Context, owner, domain string, options anal
 	} else if err != nil {
 		return nil, err
 	}
-	return w.checkEntry(ctx, entry, domain, options)
+	return t.checkEntry(ctx, entry, domain)
 }
 
 func (q *Queue) findOrAddEntry(ctx context.Context, owner, domain string) (store.Entry, error) {
@@ -105,21 +106,21 @@ func (q *Queue) findOrAddEntry(ctx context.Context, owner, domain string) (store
 }
 
 // checkEntry makes the card of an entry's site, under the spelling that was asked for.
-func (w *Workers) checkEntry(ctx context.Context, entry store.Entry, spelling string, options analyzer.Options) (*report.Card, error) {
-	cards, err := w.Cards(ctx, entry)
+func (t task) checkEntry(ctx context.Context, entry store.Entry, spelling string) (*report.Card, error) {
+	cards, err := t.workers.Cards(ctx, entry)
 	if err != nil {
 		return nil, err
 	}
-	cardOptions := analyzer.CardOptions{Options: options, NoLookups: w.config.NoLookups}
+	cardOptions := analyzer.CardOptions{Options: t.options, NoLookups: t.workers.config.NoLookups}
 	if cards.Latest != nil && cards.Latest.Domain == hostOf(spelling) {
 		cardOptions.Previous = cards.Latest
 	}
-	card, err := w.analyzer.Card(ctx, spelling, cardOptions)
+	card, err := t.analyzer.Card(ctx, spelling, cardOptions)
 	// A card that someone's own time limit cut short is no check of the site.
-	if err != nil || ctx.Err() != nil || card.Incomplete && options.Timeout > 0 {
+	if err != nil || ctx.Err() != nil || card.Incomplete && t.options.Timeout > 0 {
 		return card, err
 	}
-	return card, unlessGone(w.recordAs(ctx, entry, spelling, cards, card, store.Now()))
+	return card, unlessGone(t.workers.recordAs(ctx, entry, spelling, cards, card, store.Now()))
 }
 
 // A catalogueJob checks the entry that is most overdue.
@@ -140,7 +141,7 @@ func (w *Workers) queueCatalogueCheck(ctx context.Context) error {
 }
 
 func (w *Workers) checkCatalogue(ctx context.Context, _ *river.Job[catalogueJob]) error {
-	leave, err := gate{w.Queue, w.id}.Enter(ctx, catalogueTurn)
+	leave, err := w.newGate("").Enter(ctx, catalogueTurn)
 	if err != nil {
 		return err
 	}
@@ -151,7 +152,7 @@ func (w *Workers) checkCatalogue(ctx context.Context, _ *river.Job[catalogueJob]
 		err = w.Postpone(ctx, entry, time.Now().Add(time.Hour))
 	}
 	if err == nil {
-		_, err = w.checkEntry(ctx, entry, entry.Domain, analyzer.Options{})
+		_, err = w.newTask(store.Analysis{Owner: entry.Owner}, analyzer.Options{}).checkEntry(ctx, entry, entry.Domain)
 	}
 	return unlessGone(err)
 }

@@ -42,6 +42,16 @@ type task struct {
 	options  analyzer.Options
 }
 
+func (w *Workers) newTask(a store.Analysis, options analyzer.Options) task {
+	siteGate := w.newGate(a.Owner)
+	options.CrawlDelayRead = siteGate.noteCrawlDelay
+	t := task{Analysis: a, workers: w, analyzer: w.analyzer.WithGate(siteGate), options: options}
+	if a.Kind == pageKind {
+		t.analyzer = w.analyzer.WithGate(&impatientGate{gate: siteGate})
+	}
+	return t
+}
+
 // Kinds is the one list of them, for the API, the web form and the workers. The first is the default.
 var Kinds = []Kind{
 	{
@@ -67,7 +77,7 @@ var Kinds = []Kind{
 	{
 		ID: cardKind, Name: "Who is behind the site", CanCompare: true,
 		run: func(ctx context.Context, t task) (report.Document, error) {
-			return t.workers.lookUp(ctx, t.Owner, t.Request.URL, t.options)
+			return t.lookUp(ctx)
 		},
 	},
 	{

@@ -101,7 +101,7 @@ func (w *Workers) checkWatch(ctx context.Context, job *river.Job[watchJob]) erro
 		if err := tx.AddWatchEvent(ctx, now, event); err != nil || len(event.Changes) == 0 || now.Callback == "" {
 			return err
 		}
-		return w.enqueue(ctx, tx, webhookJob{now.Owner, event.ID})
+		return w.enqueue(ctx, tx, webhookJob{Owner: now.Owner, About: event.ID})
 	}))
 }
 

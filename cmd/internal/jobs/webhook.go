@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"bytes"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -9,10 +8,6 @@ import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
-	"fmt"
-	"net/http"
-	"net/url"
-	"strconv"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -26,6 +21,9 @@ type webhookJob struct {
 	Owner string `json:"owner"`
 	// About is the id of the analysis or the watch's event, and so of the message.
 	About string `json:"about"`
+
+	// notBefore carries the receiver's Retry-After from a try to the choice of the next.
+	notBefore time.Time
 }
 
 func (webhookJob) Kind() string { return "webhook" }
@@ -116,53 +114,4 @@ func sign(key []byte, message string) []byte {
 	mac := hmac.New(sha256.New, key)
 	mac.Write([]byte(message))
 	return mac.Sum(nil)
-}
-
-func (w *Workers) deliver(ctx context.Context, job *river.Job[webhookJob]) error {
-	m, err := w.messageOf(ctx, job.Args)
-	if err != nil {
-		return unlessGone(err)
-	}
-	err = w.post(ctx, job.Args, m)
-	status, result := "delivered", "delivered"
-	if err != nil {
-		status, result = fmt.Sprintf("try %d of %d failed: %v", job.Attempt, job.MaxAttempts, err), "failed"
-	}
-	w.metrics.noteWebhook(job.Args.Owner, result)
-	if err := w.SetCallbackStatus(ctx, job.Args.About, status); err != nil {
-		w.log.Error("cannot note a webhook's status", "id", job.Args.About, "error", err)
-	}
-	if err != nil {
-		return errNotDelivered
-	}
-	return nil
-}
-
-// errNotDelivered names no receiver, since River keeps a job's errors after its subject is deleted.
-var errNotDelivered = errors.New("the webhook was not delivered")
-
-func (w *Workers) post(ctx context.Context, job webhookJob, m message) error {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, m.url, bytes.NewReader(m.body))
-	if err != nil {
-		return err
-	}
-	timestamp := strconv.FormatInt(time.Now().Unix(), 10)
-	signature := sign(w.webhookKey(job.Owner), job.About+"."+timestamp+"."+string(m.body))
-	req.Header = http.Header{
-		"Content-Type": {"application/json"}, "Webhook-Id": {job.About}, "Webhook-Timestamp": {timestamp},
-		"Webhook-Signature": {"v1," + base64.StdEncoding.EncodeToString(signature)},
-	}
-	resp, err := w.webhooks.Do(req)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err // without the URL, which may hold a token
-	} else if err != nil {
-		return err
-	}
-	resp.Body.Close()
-	if resp.StatusCode >= http.StatusMultipleChoices {
-		return fmt.Errorf("the receiver answered %d", resp.StatusCode)
-	}
-	return nil
 }

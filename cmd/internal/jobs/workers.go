@@ -51,7 +51,7 @@ type Workers struct {
 func (q *Queue) StartWorkers(ctx context.Context, config WorkerConfig, metrics *Metrics) (_ *Workers, err error) {
 	config.Heartbeat = cmp.Or(config.Heartbeat, DefaultHeartbeat)
 	w := &Workers{Queue: q, id: uuid.NewV7().String(), config: config, metrics: metrics, choresEnded: make(chan struct{})}
-	config.Analyzer.Gate = gate{q, w.id}
+	config.Analyzer.Gate = w.newGate("")
 	w.analyzer, err = analyzer.New(config.Analyzer)
 	if err != nil {
 		return nil, err
@@ -62,17 +62,17 @@ func (q *Queue) StartWorkers(ctx context.Context, config WorkerConfig, metrics *
 	river.AddWorker(workers, auditWorker{Workers: w})
 	river.AddWorker(workers, river.WorkFunc(w.analyze))
 	river.AddWorker(workers, river.WorkFunc(w.checkWatch))
-	river.AddWorker(workers, river.WorkFunc(w.deliver))
+	river.AddWorker(workers, webhookWorker{Workers: w})
 	river.AddWorker(workers, river.WorkFunc(w.checkCatalogue))
 	const poll = 100 * time.Millisecond // how a snoozed job is found
-	w.client, err = river.NewClient(q.Driver, &river.Config{
-		ID: w.id, Workers: workers, Logger: slog.New(warningsOnly{q.log.Handler()}),
-		Queues: map[string]river.QueueConfig{
-			pagesQueue:    {MaxWorkers: config.Pages, FetchCooldown: time.Millisecond, FetchPollInterval: poll},
-			auditsQueue:   {MaxWorkers: config.Pages},
-			watchesQueue:  {MaxWorkers: 16},
-			webhooksQueue: {MaxWorkers: 32},
-		},
+	queues := map[string]river.QueueConfig{
+		pagesQueue:    {MaxWorkers: config.Pages, FetchCooldown: time.Millisecond, FetchPollInterval: poll},
+		auditsQueue:   {MaxWorkers: config.Pages},
+		watchesQueue:  {MaxWorkers: 16},
+		webhooksQueue: {MaxWorkers: 32},
+	}
+	w.client, err = river.NewClient(newFairDriver(q.Store, queues), &river.Config{
+		ID: w.id, Workers: workers, Logger: slog.New(warningsOnly{q.log.Handler()}), Queues: withSpares(queues),
 		JobTimeout: longestTurn, RescueStuckJobsAfter: longestTurn + time.Minute, CompletedJobRetentionPeriod: 10 * time.Minute,
 	})
 	if err != nil {

@@ -18,8 +18,13 @@ func Probes(queue *jobs.Queue, metrics *jobs.Metrics) http.Handler {
 
 func health(queue *jobs.Queue) *http.ServeMux {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
-	mux.Handle("GET /readyz", &readiness{queue: queue})
+	alive := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
+	ready := &readiness{queue: queue}
+	mux.Handle("GET /healthz", alive)
+	mux.Handle("GET /readyz", ready)
+	// Cloud Run keeps some paths that end in z for itself.
+	mux.Handle("GET /health", alive)
+	mux.Handle("GET /ready", ready)
 	return mux
 }
 

@@ -137,10 +137,10 @@ func (q Queries) CountQueuedOf(ctx context.Context, owner string) (int, error) {
 	return one(ctx, q, itself[int], `SELECT count(*) FROM analyses WHERE state = 'queued' AND owner = $1`, owner)
 }
 
-// CountQueuedBefore returns how many older analyses of a page wait for the same site.
+// CountQueuedBefore returns how many of the same owner's older analyses of a page wait for the same site.
 func (q Queries) CountQueuedBefore(ctx context.Context, a Analysis) (int, error) {
-	return one(ctx, q, itself[int], `SELECT count(*) FROM analyses WHERE state = 'queued' AND site = $1 AND id < $2 AND kind = 'page'`,
-		a.Site, a.ID)
+	return one(ctx, q, itself[int], `SELECT count(*) FROM analyses
+		WHERE state = 'queued' AND site = $1 AND id < $2 AND kind = 'page' AND owner = $3`, a.Site, a.ID, a.Owner)
 }
 
 // HasVisited reports whether another of the same owner's analyses is reading the site, or has since the given time.

@@ -60,10 +60,10 @@ func TestAnAnnouncedJobIsFoundWithoutPolling(t *testing.T) {
 // River has no call that frees a dead worker's job before its timeout, so this pins what we assume of its table.
 func TestRiverWorksAJobThatWasReleased(t *testing.T) {
 	fixtures.OnBothDatabases(t, func(t *testing.T, location string) {
-		s, taken := open(t, location), make(chan struct{}, 2)
+		s, taken := open(t, location), make(chan int64, 2)
 		workers := river.NewWorkers()
-		river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[emptyJob]) error {
-			taken <- struct{}{}
+		river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[emptyJob]) error {
+			taken <- job.ID
 			<-ctx.Done()
 			return nil
 		}))
@@ -75,12 +75,14 @@ func TestRiverWorksAJobThatWasReleased(t *testing.T) {
 		_, err = client.Insert(t.Context(), emptyJob{}, nil)
 		must(t, err, client.Start(t.Context()), s.Heartbeat(t.Context(), "silent", time.Now()))
 		t.Cleanup(func() { <-client.Stopped() })
-		<-taken
+		firstID := <-taken
 		for want, silentSince := range []time.Time{time.Now().Add(-time.Minute), time.Now().Add(time.Minute)} {
 			if freed, err := s.ReleaseDeadWorkers(t.Context(), silentSince); freed != want || err != nil {
 				t.Fatalf("%d jobs were freed, want %d (%v)", freed, want, err)
 			}
 		}
-		<-taken
+		if secondID := <-taken; secondID <= firstID {
+			t.Errorf("job %d came back as job %d, want a higher id", firstID, secondID)
+		}
 	})
 }

@@ -70,30 +70,6 @@ func TestAnAnalysisEndsOnceAndIsForgottenInTime(t *testing.T) {
 	})
 }
 
-func TestASiteHasOneTurn(t *testing.T) {
-	fixtures.OnBothDatabases(t, func(t *testing.T, location string) {
-		s, ctx, start := open(t, location), t.Context(), Now()
-		at := func(second int) time.Time { return start.Add(time.Duration(second) * time.Second) }
-		take := func(worker string, second int, want Turn) {
-			t.Helper()
-			if got, err := s.TakeTurn(ctx, "example.com", worker, at(second), at(second+100)); err != nil || got != want {
-				t.Errorf("%s at second %d got %+v (%v), want %+v", worker, second, got, err, want)
-			}
-		}
-		take("a", 0, Turn{Granted: true})
-		take("a", 1, Turn{})
-		must(t, s.LeaveTurn(ctx, "example.com", "a", at(10)))
-		take("b", 9, Turn{PauseEnds: at(10)})
-		take("b", 10, Turn{Granted: true})
-		must(t, s.Heartbeat(ctx, "b", at(11)))
-		for _, silentSince := range []int{11, 12} {
-			_, err := s.ReleaseDeadWorkers(ctx, at(silentSince))
-			must(t, err)
-			take("a", 22, Turn{Granted: silentSince > 11})
-		}
-	})
-}
-
 func TestProcessesThatStartTogetherShareOneSchemaAndSecret(t *testing.T) {
 	location := fixtures.StartPostgres(t).URL
 	var secrets [3]string

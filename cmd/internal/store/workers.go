@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 )
 
@@ -14,10 +13,12 @@ func (q Queries) Heartbeat(ctx context.Context, worker string, now time.Time) er
 
 // ReleaseDeadWorkers forgets the workers that have been silent since the given time, and frees their sites and jobs.
 // River would rescue such a job only after its timeout. It returns how many jobs were freed.
+//
+// Each job gets a new and higher id, so that a worker that was only thought dead cannot end it under the one that takes it over.
 func (s *Store) ReleaseDeadWorkers(ctx context.Context, silentSince time.Time) (freed int, _ error) {
-	lastWorker := `attempted_by[cardinality(attempted_by)]`
+	lastWorker, newID := `attempted_by[cardinality(attempted_by)]`, `DEFAULT`
 	if s.IsEmbedded() {
-		lastWorker = `json_extract(attempted_by, '$[#-1]')`
+		lastWorker, newID = `json_extract(attempted_by, '$[#-1]')`, `(SELECT max(id) + 1 FROM river_job)`
 	}
 	err := s.InTx(ctx, func(tx Tx) error {
 		if err := tx.exec(ctx, `DELETE FROM workers WHERE alive_at < $1`, silentSince.UnixMilli()); err != nil {
@@ -30,35 +31,16 @@ func (s *Store) ReleaseDeadWorkers(ctx context.Context, silentSince time.Time) (
 		}
 		ids, err := all(ctx, tx.Queries, itself[int64],
 			`UPDATE river_job SET state = 'available' WHERE state = 'running' AND `+lastWorker+` NOT IN (SELECT id FROM workers) RETURNING id`)
+		if err != nil {
+			return err
+		}
+		for _, id := range ids {
+			if err := tx.exec(ctx, `UPDATE river_job SET id = `+newID+` WHERE id = $1`, id); err != nil {
+				return err
+			}
+		}
 		freed = len(ids)
-		return err
+		return nil
 	})
 	return freed, err
-}
-
-// A Turn is a site's state when a worker asked for it.
-type Turn struct {
-	Granted bool
-	// PauseEnds is the zero time unless the site is pausing between two pages.
-	PauseEnds time.Time
-}
-
-// TakeTurn gives the site to the worker if it is free, until it leaves it or at the latest until the given time.
-func (q Queries) TakeTurn(ctx context.Context, site, worker string, now, until time.Time) (Turn, error) {
-	err := q.change(ctx, `INSERT INTO turns (site, worker, free_at) VALUES ($1, $2, $3)
-		ON CONFLICT (site) DO UPDATE SET worker = $2, free_at = $3 WHERE turns.free_at <= $4`, site, worker, until.UnixMilli(), now.UnixMilli())
-	if !errors.Is(err, ErrNotFound) {
-		return Turn{Granted: err == nil}, err
-	}
-	turn, err := one(ctx, q, func(t *Turn) []any { return []any{millis{&t.PauseEnds}} },
-		`SELECT free_at FROM turns WHERE site = $1 AND worker = ''`, site)
-	if errors.Is(err, ErrNotFound) {
-		return Turn{}, nil
-	}
-	return turn, err
-}
-
-// LeaveTurn lets the next worker have the site from the given time.
-func (q Queries) LeaveTurn(ctx context.Context, site, worker string, freeAt time.Time) error {
-	return q.exec(ctx, `UPDATE turns SET worker = '', free_at = $3 WHERE site = $1 AND worker = $2`, site, worker, freeAt.UnixMilli())
 }

@@ -123,6 +123,9 @@ func (v *Visit) awaitRobots(ctx context.Context, u *url.URL) (*pendingRobots, er
 			if entry.err == nil {
 				entry.ours = v.bindings(entry.File, u)
 			}
+			if v.access.CrawlDelayRead != nil && slices.ContainsFunc(entry.ours, func(rules binding) bool { return rules.Delay > 0 }) {
+				v.access.CrawlDelayRead(weburl.Origin(u))
+			}
 		}()
 	}
 	select {

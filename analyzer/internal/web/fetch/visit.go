@@ -73,6 +73,8 @@ type Access struct {
 	Preview *Preview
 	// Record, if set, wraps the transport that sends a request with Header, and decompresses the response.
 	Record func(http.RoundTripper) http.RoundTripper
+	// CrawlDelayRead, if set, is told of each origin whose Crawl-delay binds the bot.
+	CrawlDelayRead func(origin string)
 	Pacing
 }
 
