@@ -7,6 +7,7 @@ import (
 	"encoding/json/jsontext"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -16,7 +17,8 @@ import (
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
-// maxTries ends an analysis that keeps failing, or keeps killing its worker. Snoozing is no try.
+// maxTries ends an analysis that keeps failing, or keeps killing its worker. Snoozing is no try,
+// and a crawl that has made progress starts counting again.
 const maxTries = 3
 
 // keepTrying is how long a result is held while the database does not answer.
@@ -35,7 +37,10 @@ type auditJob analysisJob
 
 func (auditJob) Kind() string { return "audit" }
 
-func (auditJob) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: auditsQueue} }
+// InsertOpts leaves it to maxTries to end an audit, since River counts the attempts that made progress too.
+func (auditJob) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: auditsQueue, MaxAttempts: math.MaxInt16}
+}
 
 // An auditWorker is given more time than other jobs.
 type auditWorker struct {
@@ -44,6 +49,11 @@ type auditWorker struct {
 }
 
 func (auditWorker) Timeout(*river.Job[auditJob]) time.Duration { return maxAuditTime + time.Minute }
+
+// NextRetry does not grow with the job's errors, since a crawl may have made progress between them.
+func (auditWorker) NextRetry(*river.Job[auditJob]) time.Time {
+	return time.Now().UTC().Add(5 * time.Second)
+}
 
 func (w auditWorker) Work(ctx context.Context, job *river.Job[auditJob]) error {
 	return w.analyze(ctx, &river.Job[analysisJob]{JobRow: job.JobRow, Args: analysisJob(job.Args)})
@@ -54,7 +64,14 @@ func (w *Workers) analyze(ctx context.Context, job *river.Job[analysisJob]) erro
 	if err != nil || a.HasEnded() {
 		return unlessGone(err)
 	}
-	if job.Attempt > maxTries {
+	var kept *journal
+	if a.Kind == crawlKind {
+		kept, err = w.openJournal(ctx, store.JournalWriter{AnalysisID: a.ID, JobID: job.ID, Attempt: job.Attempt})
+		if err != nil {
+			return unlessGone(err)
+		}
+	}
+	if kept.triesAt(job.Attempt) > maxTries {
 		cause := "its worker died"
 		if len(job.Errors) > 0 {
 			cause = job.Errors[len(job.Errors)-1].Error
@@ -62,14 +79,17 @@ func (w *Workers) analyze(ctx context.Context, job *river.Job[analysisJob]) erro
 		return w.fail(ctx, a, cause)
 	}
 	began := time.Now()
-	result, err := w.run(ctx, a)
-	// An audit that a shutdown has cut short is made again whole.
+	result, err := w.run(ctx, a, kept)
+	// An audit that a shutdown has cut short is left to the next worker.
 	err = cmp.Or(err, ctx.Err())
 	if err == nil {
 		w.metrics.noteDuration(a, time.Since(began))
 		return w.succeed(ctx, a, result)
 	}
 
+	if errors.Is(err, store.ErrNotFound) && kept != nil {
+		return nil // it was deleted, or is another worker's now
+	}
 	if busy, ok := errors.AsType[siteBusy](err); ok {
 		return w.awaitTurn(ctx, a, busy)
 	}
@@ -77,7 +97,7 @@ func (w *Workers) analyze(ctx context.Context, job *river.Job[analysisJob]) erro
 		err = river.JobSnooze(0)
 	} else {
 		w.log.Error("an analysis failed", "id", a.ID, "try", job.Attempt, "error", err)
-		if job.Attempt == maxTries {
+		if kept.triesAt(job.Attempt) == maxTries {
 			return w.fail(ctx, a, err.Error())
 		}
 	}
@@ -102,7 +122,7 @@ func (w *Workers) awaitTurn(ctx context.Context, a store.Analysis, busy siteBusy
 }
 
 // run writes each step to the store beside the analysis, which does not wait for that. It stops one that has been deleted.
-func (w *Workers) run(ctx context.Context, a store.Analysis) (report.Document, error) {
+func (w *Workers) run(ctx context.Context, a store.Analysis, kept *journal) (report.Document, error) {
 	options, err := optionsOf(a.Request)
 	if err != nil {
 		return nil, err
@@ -119,7 +139,9 @@ func (w *Workers) run(ctx context.Context, a store.Analysis) (report.Document, e
 		abandon()
 	}()
 	options.Progress = func(step analyzer.Step) { steps <- step }
-	return KindOf(a.Kind).run(wanted, w.newTask(a, options))
+	t := w.newTask(a, options)
+	t.journal = kept
+	return KindOf(a.Kind).run(wanted, t)
 }
 
 // follow writes the latest step until steps is closed, and again every so often, to learn of a deletion.
@@ -166,7 +188,11 @@ func (w *Workers) end(ctx context.Context, a store.Analysis, report []byte) erro
 	a.Step, a.EndedAt = "", store.Now()
 	err := persist(ctx, keepTrying, func(ctx context.Context) error {
 		return w.InTx(ctx, func(tx store.Tx) error {
-			if err := tx.EndAnalysis(ctx, a, report); err != nil || a.Request.Callback == "" {
+			err := tx.EndAnalysis(ctx, a, report)
+			if err == nil && a.Kind == crawlKind {
+				err = tx.DeleteJournal(ctx, a.ID)
+			}
+			if err != nil || a.Request.Callback == "" {
 				return err
 			}
 			return w.enqueue(ctx, tx, webhookJob{Owner: a.Owner, About: a.ID})

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	pageKind = "page"
-	cardKind = "card"
+	pageKind  = "page"
+	crawlKind = "crawl"
+	cardKind  = "card"
 
 	maxPageTime  = 2 * time.Minute
 	maxAuditTime = 2 * time.Hour
@@ -40,6 +41,8 @@ type task struct {
 	workers  *Workers
 	analyzer *analyzer.Analyzer
 	options  analyzer.Options
+	// journal is nil but for a crawl.
+	journal *journal
 }
 
 func (w *Workers) newTask(a store.Analysis, options analyzer.Options) task {
@@ -61,11 +64,9 @@ var Kinds = []Kind{
 		},
 	},
 	{
-		ID: "crawl", Name: "The whole site", CanCompare: true, options: []string{"device", "device both", "no_render", "max_pages"},
+		ID: crawlKind, Name: "The whole site", CanCompare: true, options: []string{"device", "device both", "no_render", "max_pages"},
 		run: func(ctx context.Context, t task) (report.Document, error) {
-			options := analyzer.CrawlOptions{Options: t.options, MaxPages: t.Request.MaxPages, BothDevices: t.Request.Device == "both"}
-			options.Timeout = cmp.Or(options.Timeout, maxAuditTime)
-			return t.analyzer.Crawl(ctx, t.URL, options)
+			return t.crawl(ctx)
 		},
 	},
 	{
