@@ -74,7 +74,7 @@ func TestSoakOneDomainTooMany(t *testing.T) {
 			t.Fatal(err)
 		}
 		site := fixtures.Serve(t, fixtures.Routes{"/": fixtures.File("<title>Ferries</title>")})
-		card, err := w.lookUp(ctx, "a", site.URL, analyzer.Options{})
+		card, err := w.newTask(store.Analysis{Owner: "a", Request: store.Request{URL: site.URL}}, analyzer.Options{}).lookUp(ctx)
 		if err != nil || card.Title != "Ferries" || !strings.Contains(fmt.Sprint(card.NotChecked), full) {
 			t.Errorf("card = %+v (%v)", card, err)
 		}
