@@ -50,6 +50,8 @@ type CrawlOptions struct {
 	BothDevices bool
 	// URLs, if set, are the pages to read, and no link or sitemap is followed. A path is one on the crawl's URL.
 	URLs []string
+	// KeepText keeps every page's text, for [Ask]. Without it, only a crawl with up to 10 MB of text does.
+	KeepText bool
 	// Journal, if set, is gone on from, and gets each further page.
 	Journal Journal
 	// ExpectKey stands for ExpectOn in the journal, and must change when its answers do.
@@ -175,7 +177,7 @@ func (o CrawlOptions) device() string {
 }
 
 func (o CrawlOptions) plan(site *url.URL) (plan crawl.Plan, _ error) {
-	plan.Parallel = o.parallel()
+	plan.Parallel, plan.KeepText = o.parallel(), o.KeepText
 	if o.MaxPages == 0 && o.From != "" && len(o.URLs) == 0 {
 		plan.MaxBeyondFiles = 1000
 	}

@@ -14,6 +14,8 @@ type Crawl struct {
 	Device string `json:"device,omitempty"`
 	// IsList reports that the pages were given, and no link or sitemap was followed.
 	IsList bool `json:"is_list,omitzero"`
+	// HasText reports that the pages hold their text, for questions.
+	HasText bool `json:"has_text,omitzero"`
 	// Moved holds the addresses that have no entry in Pages, since they redirect to one that has, or off the site.
 	Moved []Move `json:"moved,omitempty"`
 	// EngineNames holds each engine's name by its id.

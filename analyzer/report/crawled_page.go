@@ -34,6 +34,8 @@ type CrawledPage struct {
 	Expected []Expectation `json:"expected,omitempty"`
 	// Content is left out if the page was not read.
 	Content *Content `json:"content,omitempty"`
+	// Text is left out too if the crawl does not hold it.
+	Text *PageText `json:"text,omitempty"`
 	// FoundOn is the first page that links to it.
 	FoundOn string `json:"found_on,omitempty"`
 	// LinkedFrom holds all the pages that link to one that answers with an error.

@@ -20,6 +20,7 @@ var kinds = map[string]func() Document{
 	"crawl":      func() Document { return &Crawl{} },
 	"visitor":    func() Document { return &Visitor{} },
 	"access_log": func() Document { return &AccessLog{} },
+	"answers":    func() Document { return &Answers{} },
 	"card":       func() Document { return &Card{} },
 	"images":     func() Document { return &Images{} },
 	"shop":       func() Document { return &Shop{} },

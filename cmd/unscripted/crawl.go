@@ -15,7 +15,18 @@ import (
 )
 
 type crawlCommand struct {
-	URL         string         `arg:"" optional:"" help:"Where to start. With --from, the URL that the files are served as."`
+	URL   string     `arg:"" optional:"" help:"Where to start. With --from, the URL that the files are served as."`
+	Flags crawlFlags `embed:""`
+}
+
+func (c *crawlCommand) Validate() error { return c.Flags.check(c.URL) }
+
+func (c *crawlCommand) Run(ctx context.Context, out console) error {
+	return c.Flags.run(ctx, c.URL, out, func(crawl *report.Crawl) (auditReport, error) { return crawl, nil })
+}
+
+// crawlFlags are those of ask too.
+type crawlFlags struct {
 	From        string         `input:"" placeholder:"FOLDER" help:"Read every page of a build folder, and use no network."`
 	URLs        string         `input:"" name:"urls" placeholder:"FILE" help:"Read the pages in this list, and no others: one on each line, or a column of a CSV file."`
 	Column      string         `placeholder:"NAME|N" help:"The column of --urls that holds the addresses, if several could."`
@@ -23,6 +34,7 @@ type crawlCommand struct {
 	Delay       *time.Duration `placeholder:"TIME" help:"The pause between two pages. Default: ${delay}, or none on your own site. Crawl-delay makes it longer, as does a server that slows."`
 	Parallel    *int           `placeholder:"N" help:"How many pages to read at once, with --owner or --from. Default: one more than the cores and at most 8, or 1 with a --delay."`
 	State       string         `placeholder:"FILE" help:"Keep each page's result in this file. After an interruption, the same command goes on from it."`
+	KeepText    bool           `help:"Keep the pages' text in the JSON report, for ask, even if it is over 10 MB."`
 	PageTimeout time.Duration  `default:"${timeout}" help:"Time limit for each page."`
 
 	Device     string       `group:"Render" enum:"mobile,desktop,both" default:"mobile" help:"The screen: mobile, desktop, or both, which reports what the mobile page lacks."`
@@ -34,9 +46,9 @@ type crawlCommand struct {
 	Audit      auditFlags   `embed:""`
 }
 
-func (c *crawlCommand) Validate() error {
+func (c *crawlFlags) check(url string) error {
 	switch {
-	case c.URL == "" && c.From == "" && c.URLs == "":
+	case url == "" && c.From == "" && c.URLs == "":
 		return errors.New("give a URL, a folder with --from, or a list with --urls")
 	case c.MaxPages != nil && *c.MaxPages < 1 || c.Parallel != nil && *c.Parallel < 1:
 		return errors.New("--max-pages and --parallel must be at least 1")
@@ -48,7 +60,8 @@ func (c *crawlCommand) Validate() error {
 	return c.Gates.check()
 }
 
-func (c *crawlCommand) Run(ctx context.Context, out console) error {
+// run crawls, writes the report that conclude makes of it, and applies the gates to the crawl.
+func (c *crawlFlags) run(ctx context.Context, url string, out console, conclude func(*report.Crawl) (auditReport, error)) error {
 	c.Audit.Output.build = c.From
 	gates, err := c.Gates.load(&c.Audit.Output, out)
 	if err != nil {
@@ -62,7 +75,7 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 	}
 	var list urllist.List
 	if c.URLs != "" {
-		list, err = readURLList(c.URLs, urllist.Options{Column: c.Column, AllowPaths: c.URL != "" || c.From != ""}, out)
+		list, err = readURLList(c.URLs, urllist.Options{Column: c.Column, AllowPaths: url != "" || c.From != ""}, out)
 		if err != nil {
 			return fmt.Errorf("--urls: %w", err)
 		}
@@ -74,7 +87,8 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 		}
 		return c.Browser.attach(config, c.Audit.Bot, 0, out.say)
 	}
-	result, err := runAudit(ctx, &c.Audit, out, addBrowser, func(a *analyzer.Analyzer, shared analyzer.Options) (*report.Crawl, error) {
+	var crawl *report.Crawl
+	_, err = runAudit(ctx, &c.Audit, out, addBrowser, func(a *analyzer.Analyzer, shared analyzer.Options) (_ auditReport, err error) {
 		options.Options = shared
 		options.From, options.NoRender, options.PreviewOf = c.From, c.NoRender, c.Preview.PreviewOf
 		options.ExpectOn = gates.ExpectOn
@@ -82,20 +96,24 @@ func (c *crawlCommand) Run(ctx context.Context, out console) error {
 		if !options.BothDevices {
 			options.Device = render.Device(c.Device)
 		}
-		return a.Crawl(ctx, c.URL, options)
+		crawl, err = a.Crawl(ctx, url, options)
+		if err != nil {
+			return nil, err
+		}
+		return conclude(crawl)
 	})
 	if errors.Is(err, analyzer.ErrOtherJournal) {
 		return fmt.Errorf("--state %s: %w; delete the file to start over", c.State, err)
 	} else if err != nil {
 		return err
 	}
-	return c.verdict(result, gates, list, out)
+	return c.verdict(crawl, gates, list, out)
 }
 
-func (c *crawlCommand) options(gates gate.Set) analyzer.CrawlOptions {
+func (c *crawlFlags) options(gates gate.Set) analyzer.CrawlOptions {
 	options := analyzer.CrawlOptions{
 		MaxPages: *cmp.Or(c.MaxPages, new(0)), Parallel: *cmp.Or(c.Parallel, new(0)), PageTimeout: c.PageTimeout,
-		BothDevices: c.Device == "both", ExpectKey: gates.ExpectKey(),
+		BothDevices: c.Device == "both", ExpectKey: gates.ExpectKey(), KeepText: c.KeepText,
 	}
 	if c.Delay != nil {
 		options.Delay = max(*c.Delay, time.Nanosecond) // the library takes zero for its default
@@ -103,7 +121,7 @@ func (c *crawlCommand) options(gates gate.Set) analyzer.CrawlOptions {
 	return options
 }
 
-func (c *crawlCommand) verdict(crawl *report.Crawl, gates gate.Set, list urllist.List, out console) error {
+func (c *crawlFlags) verdict(crawl *report.Crawl, gates gate.Set, list urllist.List, out console) error {
 	scope := gate.Scope{HasOwnLimit: c.MaxPages != nil}
 	for _, row := range list.Skipped {
 		if row.IsMistyped {

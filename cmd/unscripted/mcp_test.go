@@ -42,7 +42,7 @@ func TestAnAssistantCanFinishAFix(t *testing.T) {
 	}
 	defer session.Close()
 
-	type arguments = map[string]string
+	type arguments = map[string]any
 	for _, call := range []struct {
 		tool      string
 		arguments arguments
@@ -56,6 +56,7 @@ func TestAnAssistantCanFinishAFix(t *testing.T) {
 		{"diff_reports", arguments{"old": "report-1", "new": "report-3"}, false, `"regression":true`},
 		{"diff_reports", arguments{"old": "report-1", "new": "report-99"}, true, "there is no report-99"},
 		{"crawl_site", arguments{"from": "large"}, false, `"left_out":{"pages":`},
+		{"ask_site", arguments{"from": "broken", "questions": []string{"boils in minutes"}}, false, `"unread_by":["chatgpt"`},
 		{"analyze_page", arguments{"url": own.URL}, false, "GET /api/reviews.json"},
 		{"analyze_page", arguments{"url": other.URL}, true, "is not a public address; if the site is the user's"},
 		{"analyze_page", arguments{"url": "file:///etc/hostname"}, true, "only http and https"},

@@ -25,6 +25,7 @@ func (o Outline) Markdown(w io.Writer) error {
 		m.site(o)
 	}
 	m.findings(o.Findings)
+	m.answers(o.Answers)
 	lost := Table{Title: "Not in the served HTML", Head: []string{"Passage", "Served instead", "From", "Where"}}
 	if len(o.Losses) > MaxRows {
 		lost.Note = fmt.Sprintf("The longest %d of %d; the JSON report has them all.", MaxRows, len(o.Losses))

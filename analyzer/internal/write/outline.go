@@ -34,6 +34,7 @@ type Outline struct {
 	Losses     []Loss
 	Picture    *Picture
 	Comparison Comparison
+	Answers    []Answer
 	// Chart is for HTML. One of the tables should have its numbers.
 	Chart *Chart
 	// Gallery takes the place of the tables in HTML.

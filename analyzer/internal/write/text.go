@@ -28,6 +28,7 @@ func (o Outline) Text(w io.Writer) error {
 		t.site(o)
 	}
 	t.losses(o)
+	t.answers(o.Answers)
 	t.findings(o.Findings)
 	for _, brief := range o.tables(15) {
 		if brief.Brief {

@@ -41,6 +41,9 @@ func NewServer(a *analyzer.Analyzer, access Access) *mcp.Server {
 	addTool(server, "diff_reports", s.diffReports,
 		"Compare two reports of a page or of a site: what is fixed, what got worse, and what could not be checked. "+
 			"Use it to confirm a fix, since a script that crashes also raises the score.")
+	addTool(server, "ask_site", s.askSite,
+		"For each question, find the passages of a site that have its words, and tell which AI engines cannot read them. "+
+			"It matches words, not meaning, and says nothing of being cited.")
 	addTool(server, "test_robots", s.testRobots, "Tell which crawlers a site's robots.txt lets read a URL, with the deciding line.")
 	return server
 }

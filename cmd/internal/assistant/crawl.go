@@ -40,17 +40,22 @@ type crawledPage struct {
 	Sources  []report.Source `json:"sources,omitempty"`
 }
 
-func (s *assistant) crawlSite(ctx context.Context, question crawlQuestion) (*crawlAnswer, error) {
+func (s *assistant) crawl(ctx context.Context, question crawlQuestion) (*report.Crawl, gate.Set, error) {
 	const strangersPages, ownPages = 10, 50
 	shared, gates, err := s.optionsFor(question.subject)
 	if err != nil {
-		return nil, err
+		return nil, gates, err
 	}
-	options := analyzer.CrawlOptions{Options: shared, MaxPages: cmp.Or(question.MaxPages, strangersPages)}
+	options := analyzer.CrawlOptions{Options: shared, MaxPages: cmp.Or(question.MaxPages, strangersPages), KeepText: true}
 	if shared.Owner || shared.From != "" {
 		options.MaxPages = cmp.Or(question.MaxPages, ownPages)
 	}
 	crawl, err := s.Crawl(ctx, question.URL, options)
+	return crawl, gates, err
+}
+
+func (s *assistant) crawlSite(ctx context.Context, question crawlQuestion) (*crawlAnswer, error) {
+	crawl, gates, err := s.crawl(ctx, question)
 	if err != nil {
 		return nil, err
 	}

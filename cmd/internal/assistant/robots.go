@@ -15,6 +15,7 @@ type robotsQuestion struct {
 type robotsAnswer struct {
 	Allowed    []string  `json:"allowed"`
 	Disallowed []refusal `json:"disallowed"`
+	Hints      []string  `json:"hints,omitempty" jsonschema:"what the file's author, or the question, probably did not mean"`
 	abridged
 }
 
@@ -50,9 +51,14 @@ func (s *assistant) testRobots(ctx context.Context, question robotsQuestion) (*r
 			a.Disallowed = append(a.Disallowed, refusal{c.Token, c.Purpose, c.Line, excerpt(c.Rule, 140)})
 		}
 	}
+	for _, hint := range robots.Hints(question.Agent) {
+		a.Hints = append(a.Hints, excerpt(hint.String(), 300))
+	}
 	return a, err
 }
 
 func (*robotsAnswer) hasFailed() bool { return false }
 
-func (a *robotsAnswer) shorten() bool { return cut(&a.abridged, "disallowed", &a.Disallowed, 1) }
+func (a *robotsAnswer) shorten() bool {
+	return cut(&a.abridged, "hints", &a.Hints, 3) || cut(&a.abridged, "disallowed", &a.Disallowed, 1)
+}

@@ -26,6 +26,8 @@ type Kind struct {
 	ID, Name string
 	// CanCompare reports that two of its reports make a diff.
 	CanCompare bool
+	// crawls reports that it keeps a journal.
+	crawls bool
 	// options are those that apply, besides timeout and callback.
 	options []string
 	// maxTime and maxPages are limits of its own, or 0.
@@ -40,6 +42,18 @@ type task struct {
 	workers  *Workers
 	analyzer *analyzer.Analyzer
 	options  analyzer.Options
+	// journal is nil but for a crawl.
+	journal *journal
+}
+
+func (w *Workers) newTask(a store.Analysis, options analyzer.Options) task {
+	siteGate := w.newGate(a.Owner)
+	options.CrawlDelayRead = siteGate.noteCrawlDelay
+	t := task{Analysis: a, workers: w, analyzer: w.analyzer.WithGate(siteGate), options: options}
+	if a.Kind == pageKind {
+		t.analyzer = w.analyzer.WithGate(&impatientGate{gate: siteGate})
+	}
+	return t
 }
 
 // Kinds is the one list of them, for the API, the web form and the workers. The first is the default.
@@ -51,13 +65,20 @@ var Kinds = []Kind{
 		},
 	},
 	{
-		ID: "crawl", Name: "The whole site", CanCompare: true,
+		ID: "crawl", Name: "The whole site", CanCompare: true, crawls: true,
 		options: []string{"device", "device both", "no_render", "screenshot", "max_pages"},
 		run: func(ctx context.Context, t task) (report.Document, error) {
-			options := analyzer.CrawlOptions{Options: t.options, MaxPages: t.Request.MaxPages, BothDevices: t.Request.Device == "both"}
-			options.Timeout = cmp.Or(options.Timeout, maxAuditTime)
-			options.Screenshot = !options.NoRender // any stored crawl may be opened as a web page
-			return t.analyzer.Crawl(ctx, t.URL, options)
+			return t.crawl(ctx)
+		},
+	},
+	{
+		ID: "answers", Name: "Where it answers questions", crawls: true, options: []string{"device", "no_render", "max_pages", "questions"},
+		run: func(ctx context.Context, t task) (report.Document, error) {
+			crawl, err := t.crawl(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return analyzer.Ask(ctx, crawl, questionsOf(t.Request))
 		},
 	},
 	{
@@ -69,7 +90,7 @@ var Kinds = []Kind{
 	{
 		ID: cardKind, Name: "Who is behind the site", CanCompare: true,
 		run: func(ctx context.Context, t task) (report.Document, error) {
-			return t.workers.lookUp(ctx, t.Owner, t.Request.URL, t.options)
+			return t.lookUp(ctx)
 		},
 	},
 	{
@@ -103,6 +124,7 @@ func optionsOf(request store.Request) (options analyzer.Options, err error) {
 	for name, given := range map[string]bool{
 		"device": request.Device != "", "device both": request.Device == "both", "no_render": request.NoRender, "screenshot": request.Screenshot,
 		"expect": len(request.Expect) > 0, "max_pages": request.MaxPages != 0, "review": request.Review, "owner": request.Owner,
+		"questions": len(request.Questions)+len(request.Counts) > 0,
 	} {
 		if given && !kind.Takes(name) {
 			return options, invalid("%s does not apply to the kind %s", name, request.Kind)
@@ -110,6 +132,12 @@ func optionsOf(request store.Request) (options analyzer.Options, err error) {
 	}
 	if kind.maxPages > 0 && request.MaxPages > kind.maxPages {
 		return options, invalid("max_pages can be at most %d for %s", kind.maxPages, kind.ID)
+	}
+	if len(request.Counts) > 0 && len(request.Counts) != len(request.Questions) {
+		return options, invalid("counts must have one number for each question")
+	}
+	if err := analyzer.CheckQuestions(questionsOf(request)); err != nil && kind.Takes("questions") {
+		return options, InvalidError{err}
 	}
 	options = analyzer.Options{NoRender: request.NoRender, Screenshot: request.Screenshot, Expect: request.Expect}
 	if request.Device != "both" {
@@ -128,6 +156,16 @@ func optionsOf(request store.Request) (options analyzer.Options, err error) {
 		return options, InvalidError{err}
 	}
 	return options, nil
+}
+
+func questionsOf(request store.Request) (questions []report.Question) {
+	for i, text := range request.Questions {
+		questions = append(questions, report.Question{Text: text})
+		if i < len(request.Counts) {
+			questions[i].Count = request.Counts[i]
+		}
+	}
+	return questions
 }
 
 // summarize copies to an analysis what lists show of its report.

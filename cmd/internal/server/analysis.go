@@ -21,6 +21,8 @@ type Request struct {
 	MaxPages   int      `json:"max_pages,omitzero" minimum:"1" maximum:"1000" doc:"How many pages to request at most: 100 by default for a crawl, 500 for images."`
 	Review     bool     `json:"review,omitzero" doc:"Have a model judge a shop's disclosures too, if the server has one."`
 	Owner      bool     `json:"owner,omitzero" doc:"For images: I run the site or act for its owner, so only robots.txt rules that name the bot bind. It allows no private address."`
+	Questions  []string `json:"questions,omitempty" maxItems:"1000" doc:"For answers: questions or search queries."`
+	Counts     []int    `json:"counts,omitempty" maxItems:"1000" doc:"For answers: how often each of the questions is asked."`
 	Callback   string   `json:"callback,omitempty" doc:"A URL that gets a signed webhook when the analysis has ended."`
 }
 

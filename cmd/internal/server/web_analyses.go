@@ -1,11 +1,13 @@
 package server
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
+	"github.com/unscripted-project/unscripted/cmd/internal/questions"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
@@ -27,6 +29,15 @@ func (v visit) submit() error {
 	request.Owner = kind.Takes("owner") && v.r.FormValue("owner") != ""
 	if kind.Takes("device") {
 		request.Device = v.r.FormValue("device")
+	}
+	if kind.Takes("questions") {
+		asked, err := questions.Parse(v.r.FormValue("questions"))
+		if err != nil {
+			return v.showHome(jobs.InvalidError{Err: fmt.Errorf("the list of questions cannot be used: %w", err)})
+		}
+		for _, question := range asked {
+			request.Questions, request.Counts = append(request.Questions, question.Text), append(request.Counts, question.Count)
+		}
 	}
 	analysis, err := v.Queue.Submit(v.r.Context(), v.owner, request, "")
 	if err != nil {

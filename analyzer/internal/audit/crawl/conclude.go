@@ -48,6 +48,7 @@ func Conclude(ctx context.Context, found Found) *report.Crawl {
 		}
 		result.Pages = append(result.Pages, entry)
 	}
+	found.settleText(result)
 	slices.Sort(scores)
 	if len(scores) > 0 {
 		result.Survival = report.SiteSurvival{Median: new(scores[(len(scores)-1)/2]), Lowest: new(scores[0])}

@@ -28,6 +28,8 @@ type Plan struct {
 	MaxBeyondFiles int
 	// Parallel is how many calls of Analyze may run at once.
 	Parallel int
+	// KeepText keeps the pages' text however much it is.
+	KeepText bool
 	// Journal may be nil.
 	Journal *Journal
 	// Analyze fetches a page with the request, and analyzes it. Its error ends the crawl.
@@ -55,6 +57,8 @@ type gist struct {
 	report.CrawledPage
 	// PageFindings have only their first line of evidence.
 	PageFindings []check.Finding
+	// LacksText reports that there was no room for its text.
+	LacksText bool
 	// Picture is set if one was taken and shows lost text.
 	Picture *report.Picture
 }
@@ -68,6 +72,7 @@ type Found struct {
 
 // Gather returns what it has read, also with an error.
 func Gather(ctx context.Context, t *tour.Tour, plan Plan) (Found, error) {
+	text := &textBudget{isUnlimited: plan.KeepText}
 	visit := func(ctx context.Context, u *url.URL, request fetch.Request) (walk.Visit[gist], error) {
 		var a Analysis
 		var analyzeErr error
@@ -81,7 +86,9 @@ func Gather(ctx context.Context, t *tour.Tour, plan Plan) (Found, error) {
 		if err := errors.Join(err, analyzeErr); err != nil {
 			return walk.Visit[gist]{}, err
 		}
-		return visitOf(a), nil
+		v := visitOf(a)
+		text.keep(&v.Kept, a)
+		return v, nil
 	}
 	lists := func(ctx context.Context, first gist, add func(*url.URL) bool) ([]report.Sitemap, error) {
 		if !slices.Contains([]report.Outcome{report.Analyzed, report.Disallowed, report.HTTPError, report.NotHTML}, first.Outcome) {

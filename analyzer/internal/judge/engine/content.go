@@ -24,6 +24,8 @@ type loss struct {
 	length, total int
 	// keyFacts names the headline and a price, if they are among it.
 	keyFacts []string
+	// texts are those of its passages.
+	texts []string
 }
 
 func (l loss) verdict() report.Verdict {
@@ -55,7 +57,9 @@ func (s *shared) lossOf(test func(cause.Passage) bool) loss {
 func (s *shared) lossBy(missing func(cause.Passage) int) loss {
 	l := loss{total: s.Survival.MainChars}
 	for _, passage := range s.Passages {
-		l.length += missing(passage)
+		if length := missing(passage); length > 0 {
+			l.length, l.texts = l.length+length, append(l.texts, passage.Text)
+		}
 	}
 	if headline, isLost := s.LostHeadline(); isLost && missing(headline) > 0 {
 		l.keyFacts = append(l.keyFacts, "the headline")
@@ -71,6 +75,9 @@ func (s *shared) lossBy(missing func(cause.Passage) int) loss {
 
 func (a *assessor) checkContent(ctx context.Context) {
 	a.checkPageSize(ctx)
+	if !a.runsScripts() {
+		a.miss(NeedsScripts, a.textsOf(func(passage cause.Passage) bool { return passage.Cause.Kind != "" }))
+	}
 	switch {
 	case a.runsScripts() && a.Render.Status == report.Skipped && a.Raw != nil:
 		a.note("What scripts do to the page was not checked.")
@@ -89,6 +96,15 @@ func (a *assessor) checkContent(ctx context.Context) {
 	}
 }
 
+func (s *shared) textsOf(test func(cause.Passage) bool) (texts []string) {
+	for _, passage := range s.Passages {
+		if test(passage) {
+			texts = append(texts, passage.Text)
+		}
+	}
+	return texts
+}
+
 func (a *assessor) checkSurvival() {
 	if lost := a.lossOf(func(cause.Passage) bool { return true }); lost.length > 0 {
 		a.add(NeedsScripts, lost.verdict(), fmt.Sprintf("Not known to run JavaScript, and so misses %s.", lost))
@@ -101,6 +117,11 @@ func (a *assessor) checkSurvival() {
 
 // checkRendering judges a crawler that runs the page's scripts, and does nothing else that a visitor does.
 func (a *assessor) checkRendering() {
+	if dropped := a.textsOf(compare.IsDropped); a.MayBeOurDoing {
+		a.mayMiss(dropped)
+	} else {
+		a.miss(TextRemoved, dropped)
+	}
 	if a.Dropped > 0 {
 		lost := loss{length: a.Dropped, total: a.Dropped + a.Survival.MainChars}
 		if a.MayBeOurDoing && lost.verdict() == report.Limited {
@@ -119,10 +140,13 @@ func (a *assessor) checkRendering() {
 	}
 	// What waits to come into view depends on the height of the window, which no vendor states.
 	sure := uncrawled(func(need report.Need) bool { return need != report.NeedsScroll || !a.Snapshot.HasUnreached })
+	all := uncrawled(func(report.Need) bool { return true })
+	a.miss(NeedsVisitor, sure.texts)
+	a.mayMiss(all.texts)
 	if sure.length > 0 {
 		a.add(NeedsVisitor, sure.verdict(), fmt.Sprintf("Runs JavaScript, but does not scroll, point or click, and so misses %s.", sure))
 	}
-	if all := uncrawled(func(report.Need) bool { return true }); all.verdict() != sure.verdict() {
+	if all.verdict() != sure.verdict() {
 		a.add(NeedsVisitor, report.Unknown,
 			fmt.Sprintf("Does not scroll, and may miss %s, which lies beyond the window that we assume for it.", all))
 	}

@@ -63,6 +63,7 @@ func (a *assessor) checkDirectives() {
 	}
 	a.checkGrounding(directives)
 	if d, binds := find("nosnippet"); binds {
+		a.reach.Whole = report.NotQuotable
 		a.add(NoQuote, report.Limited, "None of the text may be quoted: "+d.Source+".")
 	} else if a.Raw != nil {
 		a.checkSnippetLength(directives)
@@ -116,6 +117,7 @@ func (a *assessor) checkPaywall() {
 		return item.Syntax == markup.JSONLD && strings.EqualFold(path.Base(item.Text("isAccessibleForFree")), "false")
 	}
 	if a.obeys("isAccessibleForFree") && slices.ContainsFunc(a.Fullest().Items, isPaid) {
+		a.reach.Whole = report.NotQuotable
 		a.add(NoQuote, report.Limited, "The markup says isAccessibleForFree: false, so the text is not used in answers.")
 	}
 }
@@ -138,6 +140,7 @@ func (a *assessor) checkUnquotableText() {
 	for _, passage := range side.Passages {
 		if text := unquotable(passage); passage.Region == page.Main && text != "" {
 			length += page.Measure(text)
+			a.miss(NoQuote, []string{passage.Text})
 			if first == "" {
 				first = text
 			}

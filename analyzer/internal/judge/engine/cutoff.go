@@ -27,6 +27,7 @@ func (a *assessor) checkPageSize(ctx context.Context) {
 		lost = a.lossPast(start)
 		a.cutOffs[limit] = lost
 	}
+	a.miss(PageCutOff, lost.texts)
 	if lost.length > 0 {
 		a.add(PageCutOff, lost.verdict(), fmt.Sprintf("%s reads the first %d MB of the page's %.1f MB, and misses %s.",
 			a.Search[0], a.ReadsMB, float64(len(body))/(1<<20), lost))
@@ -47,7 +48,7 @@ func (s *shared) lossPast(start *page.Document) (l loss) {
 	for _, text := range s.Raw.Texts(page.Main) {
 		read[text]--
 		if read[text] < 0 {
-			l.length += page.Measure(text)
+			l.length, l.texts = l.length+page.Measure(text), append(l.texts, text)
 		}
 	}
 	l.total = max(l.total, l.length)

@@ -17,6 +17,7 @@ import (
 type Assessment struct {
 	report.Engine
 	Obstacles []Obstacle
+	Reach     Reach
 }
 
 // An Obstacle stands between an engine and the page. One whose verdict is Eligible is too small to count.
@@ -60,7 +61,7 @@ const (
 func Assess(ctx context.Context, p *compare.Page) (assessments []Assessment) {
 	shared := &shared{Page: p, cutOffs: map[int]loss{}}
 	for _, vendor := range Engines() {
-		a := &assessor{shared: shared, Vendor: vendor}
+		a := &assessor{shared: shared, Vendor: vendor, reach: Reach{Passages: map[string]report.BarrierKind{}, Unknown: map[string]bool{}}}
 		a.checkRobots()
 		a.checkOutcome()
 		switch {
@@ -90,6 +91,7 @@ type assessor struct {
 	Vendor
 	obstacles []Obstacle
 	notes     []string
+	reach     Reach
 }
 
 func (a *assessor) add(kind Kind, verdict report.Verdict, reason string) {
@@ -152,13 +154,14 @@ func (a *assessor) checkAddress() {
 var precedence = []report.Verdict{report.Excluded, report.Limited, report.Unknown}
 
 func (a *assessor) conclude() Assessment {
-	result := Assessment{report.Engine{ID: a.ID, Name: a.Name, Verdict: report.Eligible}, a.obstacles}
+	result := Assessment{ID: a.ID, Name: a.Name, Verdict: report.Eligible, Obstacles: a.obstacles}
 	for _, verdict := range precedence {
 		if slices.ContainsFunc(a.obstacles, func(o Obstacle) bool { return o.Verdict == verdict }) {
 			result.Verdict = verdict
 			break
 		}
 	}
+	result.Reach = a.concludeReach(result.Verdict)
 	if result.Verdict == report.Eligible {
 		result.Reasons = []string{a.whyEligible()}
 		if cdn, found := platform.CDNOf(a.Response.Header); found {

@@ -66,6 +66,7 @@ func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(snapsh
 		culprit = cmp.Or(culprit, blamed)
 		return blamed != ""
 	})
+	a.miss(kind, lost.texts)
 	if lost.length > 0 {
 		a.add(kind, lost.verdict(), fmt.Sprintf("%s, and so it misses %s.", reasons[culprit], lost))
 	}

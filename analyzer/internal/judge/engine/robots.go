@@ -78,6 +78,7 @@ func (a *assessor) checkRobots() {
 	}
 	for _, token := range a.MayFollow {
 		if denial := a.denial(token, u); denial != "" && !a.Robots[weburl.Origin(u)].For(a.Search[0]).Named {
+			a.reach.IsUnknown = true
 			a.add(Unseen, report.Unknown,
 				fmt.Sprintf("%s. No group names %s, which may then follow the rules for other search crawlers.", denial, a.Search[0]))
 			break

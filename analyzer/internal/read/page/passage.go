@@ -262,3 +262,9 @@ func (e *element) flow() flow {
 	}
 	return asWord
 }
+
+// IsLink reports whether all of the passage lies in links.
+func (p Passage) IsLink() bool {
+	isAnchor := func(n *html.Node) bool { return n.DataAtom == atom.A }
+	return !slices.ContainsFunc(p.Nodes, func(n *html.Node) bool { return Closest(n, isAnchor) == nil })
+}

@@ -1,0 +1,84 @@
+package analyzer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/audit/ask"
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// The limits on questions.
+const (
+	MaxQuestions      = 50_000
+	MaxQuestionLength = 1000
+)
+
+// ErrNoText is the error for a crawl that was too large to keep its text unasked, or was saved by the first release.
+var ErrNoText = errors.New("this crawl does not hold its pages' text")
+
+// CheckQuestions finds the mistakes for which [Ask] would refuse them, so that no crawl is made in vain.
+func CheckQuestions(questions []report.Question) error {
+	if len(questions) == 0 || len(questions) > MaxQuestions {
+		return fmt.Errorf("give from 1 to %d questions", MaxQuestions)
+	}
+	for _, question := range questions {
+		if utf8.RuneCountInString(question.Text) > MaxQuestionLength || question.Count < 0 {
+			return fmt.Errorf("the question %s is longer than %d characters, or its count is negative", phrase.Quote(question.Text), MaxQuestionLength)
+		}
+	}
+	if !slices.ContainsFunc(questions, func(question report.Question) bool { return page.Measure(question.Text) > 0 }) {
+		return errors.New("a question must have a letter or a digit")
+	}
+	return nil
+}
+
+// Ask finds the passages of a crawl that have the words of each question, and tells which engines cannot read them.
+// It makes no request. A crawl with [CrawlOptions.KeepText] always holds the text that it needs.
+func Ask(ctx context.Context, crawl *report.Crawl, questions []report.Question) (*report.Answers, error) {
+	began := time.Now()
+	if err := CheckQuestions(questions); err != nil {
+		return nil, err
+	}
+	if !crawl.HasText {
+		return nil, ErrNoText
+	}
+	result, err := ask.Answer(ctx, crawl, questions)
+	if err != nil {
+		return nil, err
+	}
+	head := crawl.Audit
+	head.Kind, head.Version, head.Findings = result.Kind, Version(), result.Findings
+	head.DurationMS += time.Since(began).Milliseconds()
+	head.NotChecked = append(unsearched(crawl), head.NotChecked...)
+	result.Audit = head
+	if head.Outcome != report.Analyzed {
+		result.Questions, result.Demand = nil, nil // nothing was searched, so no question is without a match
+	}
+	return result, nil
+}
+
+func unsearched(crawl *report.Crawl) (notes []string) {
+	var unread, unrendered int
+	for _, p := range crawl.Pages {
+		isPage := p.Outcome != report.HTTPError && p.Outcome != report.NotHTML
+		if p.Text == nil && isPage {
+			unread++
+		} else if p.Text != nil && p.Render.Status != report.Complete {
+			unrendered++
+		}
+	}
+	if unread > 0 {
+		notes = append(notes, fmt.Sprintf("pages that could not be read, and were not searched: %d", unread))
+	}
+	if unrendered > 0 {
+		notes = append(notes, fmt.Sprintf("pages that were not rendered in full, so that text which scripts add may be missing: %d", unrendered))
+	}
+	return notes
+}

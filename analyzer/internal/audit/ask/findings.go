@@ -1,0 +1,61 @@
+package ask
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// causes holds, for each barrier, the findings of a page that can lie behind it.
+var causes = map[report.BarrierKind][]string{
+	report.PageExcluded:    {"robots-blocks-search", "noindex", "noarchive", "withdrawn", "hash-route"},
+	report.NeedsJavaScript: {"scripted-text", "scripted-price", "scripted-headline"},
+	report.NeedsVisitor:    {"text-needs-visitor"},
+	report.RemovedByScript: {"text-removed", "script-redirect"},
+	report.Withheld:        {"resource-denied", "resource-too-large", "page-too-large"},
+	report.NotQuotable:     {"quoting-limited"},
+}
+
+// An unreadPage is one on which a barrier stands before the best passages for some questions.
+type unreadPage struct {
+	page *report.CrawledPage
+	report.Barrier
+	questions []string
+	// weight is the questions' counts, and at least one for each.
+	weight int
+}
+
+type unreadPages []*unreadPage
+
+func (all *unreadPages) add(at place, answer report.Answer) {
+	for _, barrier := range at.Barriers {
+		i := slices.IndexFunc(*all, func(u *unreadPage) bool { return u.page == at.page && u.Kind == barrier.Kind })
+		if i < 0 {
+			i, *all = len(*all), append(*all, &unreadPage{page: at.page, Barrier: barrier})
+		}
+		u := (*all)[i]
+		u.questions, u.weight = append(u.questions, phrase.Quote(answer.Text)), u.weight+max(1, answer.Count)
+	}
+}
+
+// findings has the most asked first, each with the fix that the crawl gave for its page.
+func (all *unreadPages) findings(crawl *report.Crawl, answers *report.Answers) (findings []report.Finding) {
+	slices.SortStableFunc(*all, func(a, b *unreadPage) int { return b.weight - a.weight })
+	for _, u := range *all {
+		name := phrase.Short(u.page.FinalURL, crawl.URL)
+		finding := report.Finding{
+			ID: "answer-unread", Subject: name + " " + string(u.Kind), Severity: report.Warning, Grade: report.Measured,
+			Title:       fmt.Sprintf("%s has the best passage for %s, but some engines cannot read it", name, phrase.Plural(len(u.questions), "question")),
+			Consequence: answers.Explain(u.Barrier), Evidence: phrase.Some(u.questions), URLs: []string{u.page.URL},
+			Fix: "Put the passage in the served HTML, near its start, and let engines quote it.",
+		}
+		own := crawl.FindingsOf(*u.page)
+		if i := slices.IndexFunc(own, func(f report.Finding) bool { return slices.Contains(causes[u.Kind], f.ID) }); i >= 0 {
+			finding.Fix = own[i].Fix
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}

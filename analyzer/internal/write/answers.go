@@ -1,0 +1,74 @@
+package write
+
+import (
+	"fmt"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+)
+
+// An Answer is a question, with the passages that match it.
+type Answer struct {
+	Question, Label, Note string
+	Tone                  Tone
+	Quotes                []Quote
+}
+
+// A Quote is a passage of a page.
+type Quote struct {
+	Text, Heading string
+	Page          Link
+	Remarks       []string
+}
+
+// Start is as much of the text as a terminal or a pull request has room for.
+func (q Quote) Start() string {
+	const width = 400
+	return ansi.Truncate(phrase.Printable(q.Text), width, "…")
+}
+
+// answers gives the best passage of each, or all of them if there are few questions.
+func (t *terminal) answers(answers []Answer) {
+	const shown, few = 25, 3
+	for _, answer := range answers[:min(len(answers), shown)] {
+		t.blank()
+		t.paragraph(label(styles[answer.Tone], answer.Label), bold, answer.Question)
+		if answer.Note != "" {
+			t.paragraph(underLabel, faint, answer.Note)
+		}
+		for i, quote := range answer.Quotes {
+			if i > 0 && len(answers) > few {
+				break
+			}
+			t.paragraph(underLabel, plain, fmt.Sprintf("%s: “%s”", quote.Page.Name, quote.Start()))
+			for _, remark := range quote.Remarks {
+				t.paragraph(underLabel, yellow, remark)
+			}
+		}
+	}
+	if more := len(answers) - shown; more > 0 {
+		t.blank()
+		t.paragraph("  ", faint, fmt.Sprintf("Further questions, which the HTML and CSV reports show: %d", more))
+	}
+}
+
+func (m *markdown) answers(answers []Answer) {
+	if len(answers) > 0 {
+		m.block("## Questions")
+	}
+	for _, answer := range answers[:min(len(answers), MaxRows)] {
+		m.block("### %s", answer.Question)
+		m.block("**%s** %s", answer.Label, answer.Note)
+		for _, quote := range answer.Quotes {
+			m.line("- %s: “%s”", quote.Page.Name, quote.Start())
+			for _, remark := range quote.Remarks {
+				m.line("  - %s", remark)
+			}
+		}
+		m.line("")
+	}
+	if more := len(answers) - MaxRows; more > 0 {
+		m.block("%s", fmt.Sprintf("Further questions, which the HTML and CSV reports show: %d", more))
+	}
+}
