@@ -34,14 +34,18 @@ func (s *Found) exemption(set *ruleSet, r *rule, found []statement) (_ report.Di
 
 // shipsNothing returns a line which shows that. One sign of goods outweighs any number of services, since a shop may sell both.
 func (s *Found) shipsNothing(r *rule) statement {
-	var denial, service statement
-	hasGoods, hasGoodsOnOffer, hasGoodsInTerms := false, false, false
+	var denial, service, ownService statement
+	var hasGoods, hasOwnGoods, hasGoodsOnOffer, hasGoodsInTerms bool
 	for _, p := range s.byAuthority() {
 		// A privacy policy's template speaks of parcels and of "the service" whatever is sold.
 		if p.isOnly([]topic.Topic{topic.Privacy}) {
 			continue
 		}
+		// General terms are often a platform's, which speak of shipping whatever is sold.
+		isOwn := !p.isOnly(policies)
 		for i, l := range p.lines {
+			hasStock := p.wording.stock.in(l.text)
+			hasGoods, hasOwnGoods = hasGoods || hasStock, hasOwnGoods || hasStock
 			said := statement{page: p, value: l.text}
 			if l.label != "" && l.rest == "" && i+1 < len(p.lines) {
 				said.value += ": " + p.lines[i+1].text
@@ -50,12 +54,15 @@ func (s *Found) shipsNothing(r *rule) statement {
 			case p.wording.unshipped.in(l.text):
 				denial = first(denial, said)
 			case p.wording.goods.in(p.wording.paperwork.remove(l.text)):
-				hasGoods = true
+				hasGoods, hasOwnGoods = true, hasOwnGoods || isOwn
 				hasGoodsOnOffer = hasGoodsOnOffer || p.statesOffer() || p.is(topic.Product, topic.Listing)
 				hasGoodsInTerms = hasGoodsInTerms || p.is(termsOfSale...) && l.label == "" && !l.isLink
 			case l.isLink || l.hidden:
 			case p.wording.services.in(l.text) || p.is(topic.Notice) && l.isContent() && p.wording.servicesInNotice.in(l.text):
 				service = first(service, said)
+				if isOwn {
+					ownService = first(ownService, said)
+				}
 			}
 		}
 	}
@@ -65,8 +72,10 @@ func (s *Found) shipsNothing(r *rule) statement {
 	case service.page != nil && service.page.statesOffer() && !hasGoodsOnOffer:
 		// Other pages may speak of shipping as a subject, as a consultant's do, or in a template's words.
 		return service
-	case hasGoods || s.doubt(r) != "":
+	case hasOwnGoods || s.doubt(r) != "":
 		return statement{}
+	case hasGoods:
+		return ownService
 	}
 	return first(denial, service)
 }

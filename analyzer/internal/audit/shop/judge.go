@@ -48,9 +48,10 @@ func (s *Found) judge() (result judgement) {
 		result.notChecked = append(result.notChecked, "not checked: the terms that only some shops must state (subscriptions, "+
 			"sales periods, quantity limits, software requirements), and the order's final screen")
 	}
+	byItem, unclaimed := s.readItems(set)
 	for _, r := range set.rules {
-		found := s.statementsOf(set, r)
-		d := s.disclosure(r, found)
+		found := byItem[r.item]
+		d := s.disclosure(r, found, unclaimed)
 		if exemption, isExempt := s.exemption(set, r, found); isExempt {
 			d = exemption
 		}
@@ -59,6 +60,21 @@ func (s *Found) judge() (result judgement) {
 	}
 	result.findings = append(result.findings, s.placeholderFindings(result.disclosures)...)
 	return result
+}
+
+// readItems returns what the pages say about each item, and the rows that are part of none.
+func (s *Found) readItems(set *ruleSet) (byItem map[string][]statement, unclaimed []unknownRow) {
+	byItem = map[string][]statement{}
+	for _, r := range set.rules {
+		byItem[r.item] = s.statementsOf(set, r)
+	}
+	rows := s.unknownRows(byItem)
+	for item, found := range byItem {
+		if len(found) == 0 {
+			byItem[item] = inUnknownRows(item, rows)
+		}
+	}
+	return byItem, slices.DeleteFunc(rows, func(row unknownRow) bool { return row.isClaimed(byItem) })
 }
 
 // readWith reads a page's lines. A Japanese shop may write its terms in English: the set that knows more of the labels reads them.
@@ -156,12 +172,12 @@ func (s statement) directness() int {
 	return 0
 }
 
-func (s *Found) disclosure(r *rule, found []statement) report.Disclosure {
+func (s *Found) disclosure(r *rule, found []statement, unclaimed []unknownRow) report.Disclosure {
 	d := report.Disclosure{Item: r.item, Name: r.name, Fix: r.fix}
 	doubt := s.doubt(r)
 	found = slices.DeleteFunc(slices.Clone(found), func(st statement) bool { return st.hidden && st.verdict != enough })
 	if len(found) == 0 {
-		doubt = cmp.Or(doubt, s.doubtOfPrice(r), s.doubtOfWording(r), s.doubtOfTrace(r, nil))
+		doubt = cmp.Or(doubt, s.doubtOfPrice(r), s.doubtOfWording(r.item, unclaimed), s.doubtOfTrace(r, nil))
 		if doubt != "" {
 			d.Status, d.Evidence, d.Fix = report.DisclosureNotChecked, doubt, checkByHand
 		} else {

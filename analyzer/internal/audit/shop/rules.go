@@ -31,6 +31,10 @@ type ruleSet struct {
 	// placeholder is what a template leaves behind, and onRequest a promise to disclose without delay,
 	// unless buyer shows whose data that is.
 	placeholder, onRequest, buyer pattern
+	// sample is the name that forms use as an example.
+	sample pattern
+	// unrelated finds the label of a row that is about none of the items.
+	unrelated pattern
 	// refusal is a negated verb, which promises nothing.
 	refusal pattern
 	// date is a day of the calendar, with its month as the first group. The items' patterns see someDay in place of the day.
@@ -39,6 +43,8 @@ type ruleSet struct {
 	evasive pattern
 	// goods shows that a shop ships something. unshipped says that it does not, and services that it sells something else.
 	goods, unshipped, services pattern
+	// stock is a weaker sign of goods, since platforms say the same of downloads.
+	stock pattern
 	// servicesInNotice is enough in the legal notice, which speaks only of what is sold. paperwork is sent whatever that is.
 	servicesInNotice, paperwork pattern
 	// soleTrader says that the seller is one. person is a name that is not a tradeName, and company a legal form.
@@ -64,6 +70,10 @@ type rule struct {
 	inNotice, open pattern
 	// cue is a word by which a heading, a question or an unknown label may be about the item. Its value must then be clear.
 	cue pattern
+	// Under a label that the rules do not know, a value of this shape may be the item, and a sure one is.
+	shape, sure pattern
+	// shapeOn names the pages besides the notice on which the shape counts.
+	shapeOn []topic.Topic
 	// inner labels a line that may stand in the item's section, as a fee does among the ways to pay.
 	inner pattern
 	// ours, if set, says that policies give this item of other parties too, and finds the wording that is surely the shop's.
@@ -185,6 +195,7 @@ func parseRules(file string) *ruleSet {
 		goods: head.anywhere("goods"), unshipped: head.anywhere("unshipped"), services: head.anywhere("services"),
 		soleTrader: head.anywhere("sole-trader"), person: head.whole("person"), tradeName: head.anywhere("trade-name"),
 		company: head.anywhere("company"), servicesInNotice: head.anywhere("services-in-notice"), paperwork: head.anywhere("paperwork"),
+		sample: head.anywhere("sample"), unrelated: head.anywhere("unrelated"), stock: head.anywhere("stock"),
 	}
 	labels := []string{head["other"]}
 	for _, s := range sections[1:] {
@@ -199,6 +210,7 @@ func parseRules(file string) *ruleSet {
 			onHome: s.anywhere("on-home"), cue: s.anywhere("cue"), needless: s["needless"], law: cmp.Or(s["law"], head["law"]),
 			trace: s.anywhere("trace"), caption: s.whole("caption"), condition: s.anywhere("condition"), unconditional: s.anywhere("unconditional"),
 			onOwnPage: s.anywhere("on-own-page"), lack: s["lack"], alsoLack: s["also-lack"], note: s["note"], fix: s["fix"],
+			shape: s.anywhere("shape"), sure: s.anywhere("sure"), shapeOn: s.topics("shape-on"),
 		})
 		for _, key := range []string{"label", "maybe", "weak", "in-notice"} {
 			if s[key] != "" {

@@ -89,7 +89,18 @@ func (set *ruleSet) statements(r *rule, p *chosen) (found []statement) {
 		}
 		found = append(found, set.inCaption(r, p, i)...)
 	}
+	set.markSamples(p, found)
 	return r.withoutStrangers(p, found)
+}
+
+// markSamples takes a form's sample name for a placeholder if the page has others. Real people have such names too.
+func (set *ruleSet) markSamples(p *chosen, found []statement) {
+	hasPlaceholder := func(l line) bool { return set.placeholder.in(l.text) }
+	for i, s := range found {
+		if set.sample.in(s.value) && slices.ContainsFunc(p.lines, hasPlaceholder) {
+			found[i].verdict = leftOver
+		}
+	}
 }
 
 // underLabel returns the statement that the label in line i makes about an item, with its lines. Without lines there is none.

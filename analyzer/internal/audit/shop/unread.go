@@ -163,23 +163,6 @@ func hasScripts(document *page.Document) bool {
 	return page.Find(document.Root, `script:not([type*="json"])`).Length() > 0
 }
 
-// doubtOfWording allows for a row of the notice whose label is near to the item's, but unknown to the rules.
-func (s *Found) doubtOfWording(r *rule) string {
-	const longestLabel = 30 // letters
-	for _, p := range s.pages {
-		for i, l := range p.lines {
-			isUnknown := l.label == "" && l.isHead() && !l.isLink && page.Measure(l.text) <= longestLabel
-			if !p.isNotice() || !isUnknown || !p.wording.rule(r.item).cue.in(l.text) {
-				continue
-			}
-			if value, _ := valueOf(p.lines, i, pattern{}); len(value) > 0 {
-				return fmt.Sprintf("It may be under %s on %s, a label that the rules do not know.", phrase.Quote(l.text), s.short(p.URL))
-			}
-		}
-	}
-	return ""
-}
-
 // doubtOfTrace allows for a sentence that looks like the item, and that is part of none of the statements found.
 func (s *Found) doubtOfTrace(r *rule, found []statement) string {
 	for _, p := range s.byAuthority() {
