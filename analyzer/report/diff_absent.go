@@ -24,16 +24,29 @@ type absences struct {
 	*crawlDiff
 	// byOpening finds an arrival by its longer passages, or by its title.
 	byOpening map[string]*CrawledPage
-	// vacancies counts the arrivals by the page that links to them. Each may take the place of one absent page.
-	vacancies map[string]int
+	// vacancies counts the arrivals in each list. Each may take the place of one absent page.
+	vacancies map[listing]int
 	isUnseen  map[*CrawledPage]bool
 	// whyNotExhaustive and hostsRead are about the newer crawl.
 	whyNotExhaustive string
 	hostsRead        ownHosts
 }
 
+// A listing is the links from one page into one directory, such as a home page's to its latest news.
+type listing struct{ page, directory string }
+
+func (a absences) listingOf(p *CrawledPage) listing {
+	address, _, _ := strings.Cut(a.hosts.looseKey(p.FinalURL), "/?")
+	directory := path.Dir(address)
+	// A date or a number in the path differs from entry to entry.
+	if digit := strings.IndexAny(directory, "0123456789"); digit >= 0 {
+		directory = directory[:digit] + "0"
+	}
+	return listing{a.hosts.looseKey(p.FoundOn), directory}
+}
+
 func (c *crawlDiff) explainAbsences(absent []*CrawledPage) {
-	a := absences{c, map[string]*CrawledPage{}, map[string]int{}, map[*CrawledPage]bool{}, c.after.whyNotExhaustive(), nil}
+	a := absences{c, map[string]*CrawledPage{}, map[listing]int{}, map[*CrawledPage]bool{}, c.after.whyNotExhaustive(), nil}
 	for _, p := range c.after.Pages {
 		if p.Outcome == Analyzed && !a.hostsRead.has(p.FinalURL) {
 			a.hostsRead = append(a.hostsRead, hostsOf(p.FinalURL)...)
@@ -41,7 +54,7 @@ func (c *crawlDiff) explainAbsences(absent []*CrawledPage) {
 	}
 	for _, p := range c.arrivals {
 		if p.Outcome == Analyzed {
-			a.vacancies[c.hosts.looseKey(p.FoundOn)]++
+			a.vacancies[a.listingOf(p)]++
 			for _, key := range p.openings() {
 				a.byOpening[key] = p
 			}
@@ -90,7 +103,8 @@ func (a absences) explain(was *CrawledPage) {
 
 // ofUnlinked judges a page that an exhaustive crawl did not come upon. Unless the site is a folder, nobody asked for it.
 func (a absences) ofUnlinked(was *CrawledPage) (direction, string) {
-	heir, source := a.heirOf(was), a.hosts.looseKey(was.FoundOn)
+	heir, list := a.heirOf(was), a.listingOf(was)
+	isTopLevel := list.directory == "/" || list.directory == path.Dir(a.hosts.key(a.before.URL))
 	switch {
 	case a.after.From != "" && heir != nil:
 		return worse, "The page is gone. Its text is now at " + a.name(heir) + ", to which it should redirect"
@@ -99,8 +113,8 @@ func (a absences) ofUnlinked(was *CrawledPage) (direction, string) {
 	case heir != nil:
 		a.compareHeir(was, heir)
 		return unchecked, "Whether it redirects to " + a.name(heir) + ", where its text now is"
-	case was.FoundOn != "" && !was.InSitemap && a.vacancies[source] > 0:
-		a.vacancies[source]--
+	case was.FoundOn != "" && !was.InSitemap && !isTopLevel && a.vacancies[list] > 0:
+		a.vacancies[list]--
 		a.isUnseen[was] = true
 		return unchecked, "The page was not reached, since the link to it has given way to a new one"
 	}

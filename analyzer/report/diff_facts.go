@@ -7,69 +7,30 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
-	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 )
-
-// comparePrices counts the passages that have a price, so that a new amount or the end of a sale is no loss.
-func (p *pageDiff) comparePrices() {
-	was, now := p.was.Content, p.now.Content
-	isStillThere := map[uint32]bool{}
-	for _, passage := range now.Passages.all {
-		isStillThere[passage.Hash] = true
-	}
-	earlier := p.comparablePassages()
-	vanished := slices.DeleteFunc(slices.Clone(earlier), func(passage textdiff.Passage) bool {
-		return passage.IsAside || isStillThere[passage.Hash] || p.movedText[passage.Hash] && !passage.IsScripted()
-	})
-	gone, added := without(was.Prices, now.Prices), without(now.Prices, was.Prices)
-	if len(gone) == 0 || len(priced(vanished)) == 0 {
-		return
-	}
-	const longestTag = 25
-	lost := min(len(priced(vanished)), len(priced(earlier))-len(priced(now.Passages.all)))
-	wentAlone := len(vanished)-len(priced(vanished)) < 2 && len(p.text.Gone) <= lost
-	// An amount in a sentence may well go with it, as when a list of news moves on.
-	wasTag := slices.ContainsFunc(priced(vanished), func(passage textdiff.Passage) bool { return passage.Chars <= longestTag })
-	if lost > 0 && (wentAlone || wasTag && 3*lost >= len(priced(earlier))) {
-		p.lostContent = true
-		p.record(worse, Change{What: priceChange, Text: "Prices are gone: " + listSome(gone, 5)})
-	} else {
-		p.record(neutral, Change{What: priceChange, Text: "Prices: " + listSome(gone, 5) + " → " + cmp.Or(listSome(added, 5), "none")})
-	}
-}
-
-func priced(passages []textdiff.Passage) []textdiff.Passage {
-	return slices.DeleteFunc(slices.Clone(passages), func(p textdiff.Passage) bool { return !p.HasPrice || p.IsAside })
-}
-
-func without(all, others []string) []string {
-	isOther := map[string]bool{}
-	for _, other := range others {
-		isOther[other] = true
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(one string) bool { return isOther[one] })
-}
 
 // keyNestedTypes are the parts of an item whose loss engines would miss.
 var keyNestedTypes = []string{"Offer", "AggregateOffer", "AggregateRating", "Review"}
 
-// typeFamilies are types that can stand in for each other.
-var typeFamilies = [][]string{
-	{"Article", "NewsArticle", "BlogPosting", "TechArticle", "ScholarlyArticle"},
-	{"Organization", "Corporation", "LocalBusiness", "Store", "OnlineStore", "OnlineBusiness"},
-	{"WebPage", "ItemPage", "CollectionPage", "AboutPage", "ContactPage"},
-	{"Product", "ProductGroup"},
-	{"Offer", "AggregateOffer"},
-}
+// typeFamilies are the types whose subtypes can stand in for each other, and plainPages can too.
+var (
+	typeFamilies = []string{"Article", "Organization", "Product", "Offer", "Event"}
+	plainPages   = []string{"WebPage", "ItemPage", "CollectionPage", "AboutPage", "ContactPage"}
+)
 
-func hasType(types []string, name string) bool {
-	for _, family := range typeFamilies {
-		if slices.Contains(family, name) {
-			return slices.ContainsFunc(types, func(other string) bool { return slices.Contains(family, other) })
-		}
-	}
-	return slices.Contains(types, name)
+func isKindOf(name, parent string) bool { return (&markup.Item{Types: []string{name}}).Is(parent) }
+
+// hasType also accepts a type of the same family, and a subtype that is new on the page.
+func (p *pageDiff) hasType(types []string, name string) bool {
+	was := p.was.Content
+	earlier := slices.Concat(was.Types, was.ScriptedTypes, was.NestedTypes)
+	return slices.ContainsFunc(types, func(other string) bool {
+		isKin := slices.ContainsFunc(typeFamilies, func(family string) bool { return isKindOf(name, family) && isKindOf(other, family) })
+		arePlainPages := slices.Contains(plainPages, name) && slices.Contains(plainPages, other)
+		return other == name || isKin || arePlainPages || isKindOf(other, name) && !slices.Contains(earlier, other)
+	})
 }
 
 func (p *pageDiff) compareTypes() {
@@ -85,18 +46,23 @@ func (p *pageDiff) compareTypes() {
 		tell := func(way direction, news string) {
 			p.record(way, Change{What: markupChange, ID: name, Text: "Structured data: " + name + " " + news})
 		}
-		wasServed, isServed := slices.Contains(was.Types, name), hasType(now.Types, name)
+		wasServed, isServed := slices.Contains(was.Types, name), p.hasType(now.Types, name)
 		mayBeScripted := !wasServed && len(was.ScriptedTypes) > 0
 		switch {
-		case wasServed && !isServed && hasType(now.ScriptedTypes, name):
+		case wasServed && !isServed && p.hasType(now.ScriptedTypes, name):
 			tell(worse, "was served, and now needs JavaScript")
-		case hasType(later, name):
+		case p.hasType(later, name):
 		case mayBeScripted && !p.seesScriptedLoss():
 			tell(unchecked, "was not seen, since "+p.now.whyUnseen())
 		default:
 			p.lostContent = true
 			tell(worse, "is gone")
 		}
+	}
+	mayBeUnseen := len(was.ScriptedTypes) > 0 && !p.seesScriptedLoss()
+	if was.HasOfferPrice && !now.HasOfferPrice && p.hasType(later, "Offer") && !mayBeUnseen {
+		p.lostContent = true
+		p.record(worse, Change{What: markupChange, ID: "Offer", Text: "Structured data: Offer has lost its price"})
 	}
 }
 

@@ -135,6 +135,8 @@ func (p *pageDiff) whyNotFixed(f Finding) string {
 		return ""
 	case p.whyNotProven() != "":
 		return p.whyNotProven()
+	case f.ID == scriptedText && p.text.NowServed == 0 && (p.was.Content == nil || p.now.Content == nil):
+		return "the crawls hold too little of its text to show that it is served"
 	case f.ID == scriptedText && p.text.NowServed <= p.text.Swapped+p.text.GoneScripted:
 		return "its text was not found in the served HTML"
 	case slices.Contains(passageFindings, f.ID) && p.text.NowServed == 0 && p.text.GoneScripted > 0:

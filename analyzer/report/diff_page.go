@@ -16,15 +16,19 @@ type sighting struct {
 	CrawledPage
 	engines  []Engine
 	findings []Finding
+	// quotations stand in for a record of content.
+	quotations []string
 }
 
 func (p *Page) sighting() sighting {
-	s := sighting{p.summary(), p.Engines, p.Findings}
+	s := sighting{CrawledPage: p.summary(), engines: p.Engines, findings: p.Findings}
 	s.Content = contentOf(p, whole)
 	return s
 }
 
-func (c *Crawl) sighting(p CrawledPage) sighting { return sighting{p, c.EnginesOf(p), c.FindingsOf(p)} }
+func (c *Crawl) sighting(p CrawledPage) sighting {
+	return sighting{p, c.EnginesOf(p), c.FindingsOf(p), c.quotationsOf(p)}
+}
 
 // A sight is how much of a page a run saw.
 type sight int

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
 )
 
@@ -166,7 +167,7 @@ func TestAPageIsComparedByItsContentAloneAndInACrawl(t *testing.T) {
 		}), plain(), wanted{better: "finding"}},
 		"a script taken out":      {half(), plain(), wanted{worse: "text", notChecked: "finding"}},
 		"a crash beside new text": {half(), pageWith(served("abcdwxyz")).with(crashing), wanted{worse: "text", notChecked: "finding"}},
-		"other text is served":    {half(), pageWith(served("abcdwxyz")), wanted{notChecked: "finding"}},
+		"other text is served":    {half(), pageWith(served("abcdwxyz")), wanted{worse: "text", notChecked: "finding"}},
 		"a small widget is gone":  {pageWith(served("abcdefghijklmnop"), scripted("z")), pageWith(served("abcdefghijklmnop")), wanted{worse: "text"}},
 		"served text is gone":     {plain(), pageWith(served("ab")), wanted{worse: "text"}},
 		"text moves into scripts": {plain(), pageWith(served("ab"), scripted("cd")), wanted{worse: "engine finding score text"}},
@@ -185,7 +186,6 @@ func TestAPageIsComparedByItsContentAloneAndInACrawl(t *testing.T) {
 		"a new price":           {plain(line("£64")), plain(line("£70")), wanted{}},
 		"a sale ends":           {plain(line("£80 £64")), plain(line("£80")), wanted{}},
 		"news with an amount":   {pageWith(served("ab"), []Passage{line("The council has found £5 for the new bridge")}), pageWith(served("xyz")), wanted{}},
-		"a price is gone":       {plain(line("£64"), line("£1"), line("£2"), line("£3")), plain(line("£1"), line("£2"), line("£3")), wanted{worse: "price"}},
 		"a price on request":    {plain(line("£64")), plain(line("On request")), wanted{worse: "price"}},
 		"markup is gone":        {plain().with(marked("Product", true), having("markup-incomplete")), plain(), wanted{worse: "structured_data", notChecked: "finding"}},
 		"markup needs scripts":  {plain().with(marked("Product", true)), plain().with(marked("Product", false)), wanted{worse: "structured_data"}},
@@ -245,7 +245,7 @@ func TestPagesThatOnlyOneCrawlHas(t *testing.T) {
 		"past the limit":        {changed(crawlOf(t, home, a), func(c *Crawl) { c.Unread = 1 }), wanted{notChecked: "page"}},
 		"not in the list":       {changed(crawlOf(t, home, a), func(c *Crawl) { c.IsList = true }), wanted{notChecked: "page"}},
 		"incomplete":            {changed(crawlOf(t, home, a), func(c *Crawl) { c.Incomplete = true }), wanted{notChecked: "page", isInconclusive: true}},
-		"a teaser gave way":     {crawlOf(t, home, a, page("/c", "wxyz")), wanted{notChecked: "page"}},
+		"another is linked":     {crawlOf(t, home, a, page("/c", "wxyz")), wanted{worse: "page"}},
 		"its file is gone":      {changed(crawlOf(t, home, a, page("/c", "wxyz")), inFolder), wanted{worse: "page"}},
 		"spelt as a file":       {changed(crawlOf(t, home, a, page("/b.html", "hijk")), inFolder), wanted{}},
 		"renamed":               {crawlOf(t, home, a, page("/c", "hijk")), wanted{notChecked: "page"}},
@@ -258,6 +258,9 @@ func TestPagesThatOnlyOneCrawlHas(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { c.want.check(t, crawlOf(t, home, a, b), c.after) })
 	}
+	news := crawlOf(t, home, page("/news/2026/fair", "defg"))
+	wanted{notChecked: "page"}.check(t, news, crawlOf(t, home, page("/news/2027/prize", "wxyz")))
+	wanted{worse: "page"}.check(t, news, crawlOf(t, home, page("/jobs/smith", "wxyz")))
 	wanted{better: "page"}.check(t, crawlOf(t, home, broken), crawlOf(t, home))
 
 	docs, sibling := page("/docs/", "mnop"), page("/", "qrst").with(at("https://help.shop.example/"))
@@ -273,7 +276,13 @@ func TestACrawlWithoutContentIsComparedByItsLengths(t *testing.T) {
 	}
 	half := pageWith(served("abcd"), scripted("efgh"))
 	wanted{}.check(t, released(half), crawlOf(t, half))
-	wanted{better: "engine finding score text"}.check(t, released(half), crawlOf(t, pageWith(served("abcdefgh"))))
+	fixed, swapped := crawlOf(t, pageWith(served("abcdefgh"))), crawlOf(t, pageWith(served("abcdwxyz")))
+	wanted{notChecked: "finding"}.check(t, released(half), fixed)
+	wanted{notChecked: "finding"}.check(t, released(half), swapped)
+	quoting := released(half)
+	quoting.Findings[0].Evidence = []string{"/b: " + phrase.Quote(served("w")[0].Text), "/a: " + phrase.Quote(served("e")[0].Text)}
+	wanted{better: "engine finding score text"}.check(t, quoting, fixed)
+	wanted{worse: "text", notChecked: "finding"}.check(t, quoting, swapped)
 	wanted{worse: "text", notChecked: "finding"}.check(t, released(half), released(pageWith(served("abcd"))))
 	wanted{worse: "score text"}.check(t, released(half), released(pageWith(served("ab"), scripted("cdefgh"))))
 }

@@ -11,9 +11,15 @@ import (
 
 // Where an edit ends and a regression begins. Lengths count letters and digits, and shares are percentages of the main text.
 const (
-	// A loss is one of more than lostShare, or of longLoss, but never of less than shortestLoss.
-	lostShare    = 15
-	longLoss     = 1000
+	// A loss is one of more than largeShare, however it came about.
+	largeShare = 30
+	// Where several passages are cut, it is one of more than lostShare, or of longLoss.
+	lostShare = 15
+	longLoss  = 1000
+	// Where a heading is cut too, it is one of sectionShare and shortestSection.
+	sectionShare    = 10
+	shortestSection = 200
+	// No loss is shorter than shortestLoss.
 	shortestLoss = 20
 	// notableShare is the least that is told of an edit, or of more scripted text on a page that had some.
 	notableShare = 5
@@ -44,6 +50,7 @@ func (p *pageDiff) estimateText() {
 	if !p.seesScriptedLoss() {
 		p.text.GoneScripted = 0
 	}
+	p.weighQuotations()
 	p.compareText()
 }
 
@@ -58,10 +65,7 @@ func (p *pageDiff) comparablePassages() []textdiff.Passage {
 	if p.seesScriptedLoss() {
 		return all
 	}
-	isSeen := map[uint32]bool{}
-	for _, passage := range p.now.Content.Passages.all {
-		isSeen[passage.Hash] = true
-	}
+	isSeen := hashesOf(p.now.passages())
 	return slices.DeleteFunc(slices.Clone(all), func(passage textdiff.Passage) bool { return passage.IsScripted() && !isSeen[passage.Hash] })
 }
 
@@ -92,17 +96,14 @@ func (p *pageDiff) shareOfText(chars int) string {
 func (p *pageDiff) compareText() {
 	t := p.text
 	gone := t.GoneServed + t.GoneScripted
-	hasCrashed := p.newScriptError() != "" && t.GoneScripted+t.Swapped > 0
-	if hasCrashed {
-		gone += t.Swapped
-	}
-	isMuch := 100*gone > lostShare*t.Total || gone >= longLoss
-	// Text that a script no longer adds raises the score, so far less of it counts.
-	hasScriptStopped := 2*t.GoneScripted > t.Scripted || t.GoneScripted > 0 && p.hasLostCause()
-	switch {
-	case hasCrashed || gone >= shortestLoss && (isMuch || hasScriptStopped):
+	switch loss := max(p.cutText(), p.stoppedText()); {
+	case p.newApology() != "":
 		p.lostContent = true
-		p.record(worse, Change{What: textChange, Text: p.describeLoss(gone)})
+		text := p.describeLoss(t.Total-t.Kept) + ", and the page now says " + phrase.Quote(p.newApology())
+		p.record(worse, Change{What: textChange, Text: text})
+	case loss > 0:
+		p.lostContent = true
+		p.record(worse, Change{What: textChange, Text: p.describeLoss(max(loss, gone))})
 	case p.share(gone) >= notableShare:
 		p.record(neutral, Change{What: textChange, Text: p.describeLoss(gone)})
 	case p.was.sight() == p.now.sight() && p.share(max(t.Total-t.Kept, t.Added)) >= notableShare && t.NewScripted == 0:
@@ -114,6 +115,50 @@ func (p *pageDiff) compareText() {
 	if t.NowServed > 0 {
 		p.record(better, Change{What: textChange, Text: p.shareOfText(t.NowServed) + " needed JavaScript, and is now served"})
 	}
+}
+
+// cutText returns how much text is gone if that is more than an edit takes, and else 0.
+func (p *pageDiff) cutText() int {
+	t := p.text
+	gone := t.GoneServed + t.GoneScripted
+	besideLongest := gone
+	if len(t.Gone) > 0 {
+		besideLongest -= int(t.Gone[0].Chars)
+	}
+	isSeveral := besideLongest >= shortestLoss && (100*gone > lostShare*t.Total || gone >= longLoss)
+	lostHeading := p.was.Content != nil && p.now.Content != nil && p.now.Content.Headings < p.was.Content.Headings
+	isSection := lostHeading && gone >= shortestSection && p.share(gone) >= sectionShare
+	switch {
+	case t.Shrinkage >= shortestLoss && p.share(t.Shrinkage) > largeShare:
+		return t.Shrinkage
+	case isSeveral || isSection:
+		return gone
+	}
+	return 0
+}
+
+// stoppedText is like cutText, for what scripts no longer add. That raises the score, so far less of it counts.
+func (p *pageDiff) stoppedText() int {
+	t := p.text
+	gone := t.GoneScripted
+	if !t.MayBeServed || p.newScriptError() != "" {
+		gone += t.Swapped
+	}
+	was, now := p.was.sources(), p.now.sources()
+	// A source's name may change with a build, so its text must have shrunk too.
+	hasGivenWay := !t.MayBeServed && 4*t.ScriptedShrinkage > t.Scripted && slices.ContainsFunc(was, func(f Finding) bool {
+		_, remains := p.twin(f, p.now)
+		return !remains
+	})
+	switch {
+	case p.newScriptError() != "" && gone > 0:
+		return gone
+	case gone >= shortestLoss && (2*gone > t.Scripted || len(now) < len(was)):
+		return gone
+	case t.ScriptedShrinkage >= shortestLoss && hasGivenWay:
+		return t.ScriptedWent
+	}
+	return 0
 }
 
 func (p *pageDiff) describeLoss(chars int) string {
@@ -131,17 +176,17 @@ func (p *pageDiff) describeLoss(chars int) string {
 	return text
 }
 
-// hasLostCause reports that fewer sources bring scripted text than before.
-func (p *pageDiff) hasLostCause() bool {
-	causes := func(s sighting) int {
-		return len(slices.DeleteFunc(slices.Clone(s.findings), func(f Finding) bool { return f.ID != scriptedText }))
-	}
-	return causes(p.now) < causes(p.was)
+// sources returns a finding for each source of scripted text.
+func (s sighting) sources() []Finding {
+	return slices.DeleteFunc(slices.Clone(s.findings), func(f Finding) bool { return f.ID != scriptedText })
 }
 
 // needsMoreScripts reports that text has moved into scripts, or that they bring much that is new.
+// One more entry from a known source, such as a further review, is no change to the page.
 func (p *pageDiff) needsMoreScripts() bool {
 	t := p.text
-	hasGrown := t.NewScripted > 0 && (t.Scripted == 0 || p.share(t.NewScripted) >= notableShare)
+	hasNewSource := p.hasOwnFindings() && len(p.now.sources()) > len(p.was.sources())
+	isOfNewKind := hasNewSource || t.NewScripted > 2*t.Scripted || p.share(t.ScriptedInstead) >= notableShare
+	hasGrown := t.NewScripted > 0 && (t.Scripted == 0 || isOfNewKind && p.share(t.NewScripted) >= notableShare)
 	return t.NowScripted > 0 || hasGrown && p.couldHaveShown()
 }

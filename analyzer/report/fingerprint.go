@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
 )
 
@@ -23,6 +24,12 @@ type Content struct {
 	Types         []string `json:"types,omitempty"`
 	ScriptedTypes []string `json:"scripted_types,omitempty"`
 	NestedTypes   []string `json:"nested_types,omitempty"`
+	// HasOfferPrice reports that its structured data gives a price above zero.
+	HasOfferPrice bool `json:"has_offer_price,omitzero"`
+	// Apology is the first main passage that tells of an error, or that there is nothing to show.
+	Apology string `json:"apology,omitempty"`
+	// Headings counts those of the served page.
+	Headings int `json:"headings,omitzero"`
 	// Canonical is the served canonical URL, or else the one that a script sets.
 	Canonical string `json:"canonical,omitempty"`
 	// Links counts the different addresses that the served page links to.
@@ -60,6 +67,7 @@ func contentOf(p *Page, limits contentLimits) *Content {
 	}
 	fullest := cmp.Or(p.Rendered, p.Raw)
 	c := &Content{Canonical: strings.Clone(cmp.Or(p.Raw.Canonical, fullest.Canonical)), Links: p.Raw.Links}
+	c.Headings, c.Apology = len(p.Raw.Outline), apologyIn(p.Passages)
 	for _, price := range fullest.Prices[:min(len(fullest.Prices), limits.prices)] {
 		c.Prices = append(c.Prices, strings.Clone(price))
 	}
@@ -84,6 +92,7 @@ func (c *Content) addPassages(passages []Passage, prices []string, limits conten
 		mark := textdiff.Of(passage.Text)
 		mark.Missing = int32(passage.MissingChars)
 		mark.HasPrice = slices.ContainsFunc(prices, func(price string) bool { return strings.Contains(passage.Text, price) })
+		mark.IsTag = mark.HasPrice && isPriceTag(passage.Text)
 		if passage.ServedText != "" {
 			addAside(textdiff.Of(passage.ServedText))
 		}
@@ -112,6 +121,7 @@ func (c *Content) addTypes(items []Markup) {
 			}
 		}
 		item.addNestedTypes(nested)
+		c.HasOfferPrice = c.HasOfferPrice || item.hasPrice()
 	}
 	c.Types, c.ScriptedTypes = slices.Sorted(maps.Keys(served)), slices.Sorted(maps.Keys(scripted))
 	c.NestedTypes = slices.Sorted(maps.Keys(nested))
@@ -137,4 +147,16 @@ func (item Item) addNestedTypes(names map[string]bool) {
 			value.Item.addNestedTypes(names)
 		}
 	}
+}
+
+func (item Item) hasPrice() bool {
+	for name, values := range item.Properties {
+		for _, value := range values {
+			isPrice := (name == "price" || name == "lowPrice") && markup.Amount(value.Text) != ""
+			if isPrice || value.Item != nil && value.Item.hasPrice() {
+				return true
+			}
+		}
+	}
+	return false
 }

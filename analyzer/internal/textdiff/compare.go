@@ -16,10 +16,18 @@ type Result struct {
 	Gone                     []Passage
 	// Swapped needed JavaScript and is gone, and other text is served in its place.
 	Swapped int
+	// MayBeServed reports that what is swapped may be the same text in other words, or only stood in for text that is now back.
+	MayBeServed bool
+	// Shrinkage is how much shorter the new passages are than those that went, and ScriptedShrinkage the same among the scripted ones.
+	Shrinkage, ScriptedShrinkage int
+	// ScriptedWent is all the scripted text that is not there word for word, whatever took its place.
+	ScriptedWent int
 	// NowServed needed JavaScript and no longer does. NowScripted is the reverse.
 	NowServed, NowScripted int
 	// NewScripted is new, needs JavaScript, and replaces nothing that did.
 	NewScripted int
+	// ScriptedInstead was served and is gone, and other text that needs JavaScript is in its place.
+	ScriptedInstead int
 	// Added is all the text that is new.
 	Added int
 }
@@ -47,6 +55,7 @@ func Compare(before, after []Passage, hasMoved func(hash uint32) bool) (r Result
 		if !isKnown || isRestored {
 			added.add(now)
 			r.Added += int(now.Chars)
+			r.MayBeServed = r.MayBeServed || isRestored
 		}
 	}
 
@@ -54,15 +63,19 @@ func Compare(before, after []Passage, hasMoved func(hash uint32) bool) (r Result
 	goneServed, newServed := pair(removed.served, added.served)
 	unscripted, newScripted := pair(removed.scripted, added.scripted)
 	goneScripted, _ := pair(unscripted, newServed)
+	unserved := length(goneServed)
 	goneServed, _ = pair(goneServed, newScripted)
+	r.ScriptedInstead = unserved - length(goneServed)
 
 	// Passages that were joined or split find no partner, so none of these can exceed the change in length.
-	shrinkage := max(0, length(removed.served)+length(removed.scripted)-r.Added)
+	r.Shrinkage = max(0, length(removed.served)+length(removed.scripted)-r.Added)
 	scriptedGrowth := length(added.scripted) - length(removed.scripted)
-	noLongerScripted := min(length(unscripted), max(0, -scriptedGrowth))
-	r.GoneScripted = min(length(goneScripted), noLongerScripted, shrinkage)
-	r.GoneServed = min(length(goneServed), shrinkage-r.GoneScripted)
+	r.ScriptedWent, r.ScriptedShrinkage = length(removed.scripted), max(0, -scriptedGrowth)
+	noLongerScripted := min(length(unscripted), r.ScriptedShrinkage)
+	r.GoneScripted = min(length(goneScripted), noLongerScripted, r.Shrinkage)
+	r.GoneServed = min(length(goneServed), r.Shrinkage-r.GoneScripted)
 	r.Swapped = noLongerScripted - r.GoneScripted
+	r.MayBeServed = r.MayBeServed || r.NowServed > 0 || slices.ContainsFunc(removed.scripted, Likeness(added.served))
 	r.NewScripted = min(missing(newScripted), max(0, scriptedGrowth))
 	r.Gone = slices.SortedStableFunc(slices.Values(slices.Concat(goneScripted, goneServed)), longestFirst)
 	return r
@@ -81,7 +94,7 @@ func (r *Result) keep(was, now Passage) {
 // Counts are the length of a main text, and how much of it is served.
 type Counts struct{ Total, Served int }
 
-// Estimate is [Compare] for texts of which only the lengths are known.
+// Estimate is [Compare] for texts of which only the lengths are known. They cannot show that text is now served, so it is swapped.
 func Estimate(before, after Counts) Result {
 	const drift = 10 // an edit may change a length by one part in this many
 	change := func(was, now int) int {
@@ -92,12 +105,12 @@ func Estimate(before, after Counts) Result {
 	}
 	scripted := before.Total - before.Served
 	servedGrowth, scriptedGrowth := change(before.Served, after.Served), change(scripted, after.Total-after.Served)
-	r := Result{Total: before.Total, Scripted: scripted}
-	r.NowServed = max(0, min(servedGrowth, -scriptedGrowth))
+	r := Result{Total: before.Total, Scripted: scripted, MayBeServed: true}
+	r.Swapped = max(0, min(servedGrowth, -scriptedGrowth))
 	r.NowScripted = max(0, min(-servedGrowth, scriptedGrowth))
 	r.GoneServed = max(0, -servedGrowth-r.NowScripted)
 	r.NewScripted = max(0, scriptedGrowth-r.NowScripted)
-	if unexplained := -scriptedGrowth - r.NowServed; drift*unexplained > scripted {
+	if unexplained := -scriptedGrowth - r.Swapped; drift*unexplained > scripted {
 		r.GoneScripted = unexplained
 	}
 	r.Kept = r.Total - r.GoneServed - r.GoneScripted
