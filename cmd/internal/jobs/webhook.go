@@ -61,6 +61,8 @@ type request struct {
 	MaxPages   int      `json:"max_pages,omitzero"`
 	Review     bool     `json:"review,omitzero"`
 	Owner      bool     `json:"owner,omitzero"`
+	Questions  []string `json:"questions,omitempty"`
+	Counts     []int    `json:"counts,omitempty"`
 	Callback   string   `json:"callback,omitempty"`
 }
 
