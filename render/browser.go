@@ -176,6 +176,7 @@ func (b *browser) openTab() error {
 		do(ctx, b.tab, dom.Disable, cdp.Empty{}),
 		do(ctx, b.tab, log.Disable, cdp.Empty{}),
 		do(ctx, b.tab, network.Disable, cdp.Empty{}),
+		do(ctx, b.tab, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{}),
 		do(ctx, b.tab, target.SetAutoAttach, target.SetAutoAttachParams{Flatten: new(true)}),
 
 		do(ctx, b.session, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{

@@ -26,6 +26,7 @@ var commonFlags = []string{
 		"RenderDocument",           // the page takes over the blank tab's frame, which is ready
 		"LocalNetworkAccessChecks", // the caller's transport decides what may be reached
 		"MacAppCodeSignClone",      // or each browser that is killed leaves a copy of the app behind
+		"ScriptStreaming",          // it would parse a script anew for each page of a tab
 		"WebRtcHideLocalIpsWithMdns", "MediaRouter", "Translate", "OptimizationHints", "HttpsUpgrades",
 	}, ","),
 	// One process fewer to start. It has no network to speak to, and on Linux no sandbox to lose.

@@ -95,6 +95,9 @@ func (v *visit) act(ctx context.Context, action func() error) error {
 		return err
 	}
 	v.rest = frameStep
+	if err := v.calm(ctx); err != nil {
+		return err
+	}
 	return v.settle(ctx)
 }
 

@@ -2,7 +2,11 @@
 const INPUT = /^(mouse(move|over|enter|down)|pointer(move|over|enter|down)|key(down|up)|touch(start|move|end)|(mouse)?wheel)$/;
 const INPUT_HANDLERS = 'mousedown mousemove mouseover mouseenter pointermove pointerover pointerenter pointerdown keydown keyup touchstart touchmove touchend wheel';
 const heard = new Set(), observed = new Set();
-spy(EventTarget.prototype, 'addEventListener', (_, __, [type]) => typeof type === 'string' && heard.size < 500 && heard.add(type));
+spy(EventTarget.prototype, 'addEventListener', (_, target, [type]) => {
+  // React listens for "resize" on its root, where only a video sends one.
+  const isForVideo = type === 'resize' && target instanceof Node;
+  if (typeof type === 'string' && heard.size < 500 && !isForVideo) heard.add(type);
+});
 spy(IntersectionObserver.prototype, 'observe', (_, __, [target]) => observed.add(target));
 spy(IntersectionObserver.prototype, 'unobserve', (_, __, [target]) => observed.delete(target));
 spy(ResizeObserver.prototype, 'observe', () => heard.add('resize'));

@@ -132,7 +132,7 @@ func (x *Index) score(words []word) {
 
 // standsOut compares a passage with what others cover by chance, which differs much from language to language.
 func (x *Index) standsOut(passage int) bool {
-	const most, least, lead = 0.7, 0.33, 0.245
+	const most, least, lead = 0.7, 0.33, 0.25
 	var chance float32
 	rank := max(10, len(x.covered)/200)
 	if others := highest(x.covered, rank); len(others) == rank {

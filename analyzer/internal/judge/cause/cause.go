@@ -43,8 +43,13 @@ func Trace(matches []survival.Match, raw *page.Document, shown *snapshot.Snapsho
 	if len(s.passages) == 0 {
 		return passages
 	}
-	for i, c := range carriers(raw, shown) {
-		s.scan(c, i+1)
+	all := carriers(raw, shown)
+	slices.SortStableFunc(all, func(a, b carrier) int { return a.size - b.size })
+	for i, c := range all {
+		// No larger one can beat a carrier that holds every word.
+		if s.scan(c, i+1) == s.total && !c.isLinked {
+			break
+		}
 	}
 	return passages
 }
@@ -89,7 +94,9 @@ type place struct {
 
 type search struct {
 	passages []*sought
-	probes   map[uint64]*wanted
+	// total is the weight of them all.
+	total  int
+	probes map[uint64]*wanted
 	// sieve turns away most probes of a large script more cheaply than the map can.
 	sieve [1 << 18]bool
 }
@@ -116,12 +123,12 @@ func (s *search) add(m *Passage) {
 		}
 		s.probes[probe.hash].places = append(s.probes[probe.hash].places, place{p, probe.from, probe.to})
 	}
-	s.passages = append(s.passages, p)
+	s.passages, s.total = append(s.passages, p), s.total+p.total
 }
 
-func (s *search) scan(c carrier, number int) {
+// scan returns the weight of the words that the carrier holds.
+func (s *search) scan(c carrier, number int) (foundInAll int) {
 	var touched []*sought
-	foundInAll := 0
 	for probe := range probes(words(unescape(c.text()))) {
 		if !s.sieve[probe.hash>>46] || probe.bareNumber && c.Kind == report.FromScript {
 			continue
@@ -145,6 +152,7 @@ func (s *search) scan(c carrier, number int) {
 		}
 		p.found = 0
 	}
+	return foundInAll
 }
 
 // see marks the place's words as held by a carrier, and returns the weight of those that were not yet.
