@@ -55,6 +55,10 @@ type browser struct {
 	context cdp.BrowserContextID
 	detach  func()
 
+	// wanted is closed by want, when a page waits for the tab or it is to be closed.
+	wanted chan struct{}
+	want   func()
+
 	ticks ticks
 	reuse
 
@@ -64,7 +68,9 @@ type browser struct {
 }
 
 func newBrowser(p pace, visitor Visitor) *browser {
-	b := &browser{pace: p, visitor: visitor, expected: visitor, ready: make(chan struct{}), detach: func() {}, budgetSpent: make(chan struct{}, 1)}
+	b := &browser{pace: p, visitor: visitor, expected: visitor, detach: func() {}}
+	b.ready, b.wanted, b.budgetSpent = make(chan struct{}), make(chan struct{}), make(chan struct{}, 1)
+	b.want = sync.OnceFunc(func() { close(b.wanted) })
 	b.life, b.end = context.WithCancelCause(context.Background())
 	return b
 }
@@ -72,14 +78,20 @@ func newBrowser(p pace, visitor Visitor) *browser {
 // launch starts a process and opens its tab, in the background.
 func (p *Pool) launch(pace pace, visitor Visitor) *browser {
 	b := newBrowser(pace, visitor)
-	go p.prepare(b)
+	go func() {
+		p.prepare(b)
+		close(b.ready)
+	}()
 	return b
 }
 
 // succeed closes a used tab and opens the next in the background: in the same process, unless that is old or unwell.
+// Until the next is wanted, it first leaves the processor to whoever waits for the last page's report.
 func (p *Pool) succeed(used *browser, visitor Visitor) *browser {
+	const timeToReport, timeToSpare = 25 * time.Millisecond, 20 * time.Millisecond
 	b := newBrowser(used.pace, visitor)
 	go func() {
+		b.awaitWanted(timeToReport)
 		<-used.ready
 		if used.wiped != nil {
 			<-used.wiped
@@ -90,13 +102,16 @@ func (p *Pool) succeed(used *browser, visitor Visitor) *browser {
 			used.close()
 		}
 		p.prepare(b)
+		if b.launchErr == nil && !b.awaitWanted(timeToSpare) {
+			b.rehearse()
+		}
+		close(b.ready)
 	}()
 	return b
 }
 
 // prepare opens the browser's tab, in a new process unless it has one.
 func (p *Pool) prepare(b *browser) {
-	defer close(b.ready)
 	if b.process == nil {
 		b.process, b.launchErr = p.startProcess(b.pace)
 		if b.launchErr != nil {
@@ -118,6 +133,7 @@ func (p *Pool) prepare(b *browser) {
 // close ends the process.
 func (b *browser) close() {
 	b.end(context.Canceled)
+	b.want()
 	<-b.ready
 	if b.process != nil {
 		b.stop()

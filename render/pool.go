@@ -108,6 +108,7 @@ func (p *Pool) Open(visitor Visitor) *Tab {
 	tab := &Tab{pool: p, visitor: visitor}
 	if len(p.idle) > 0 {
 		tab.browser, p.idle = p.idle[0], p.idle[1:]
+		tab.browser.want()
 	} else {
 		tab.browser = p.launch(p.paces()[0], visitor)
 	}

@@ -53,6 +53,7 @@ func (s *Series) keep(used *browser, visitor Visitor) bool {
 		used.wipeInBackground()
 	} else if used.hasShown {
 		used = s.pool.succeed(used, visitor)
+		used.want()
 	}
 	s.idle = append(s.idle, used)
 	return true

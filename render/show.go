@@ -35,6 +35,7 @@ var (
 // render makes one try at the page. Under virtual time it gives up with errStalled once
 // nothing has moved for as long as patience, which is 0 in the last try.
 func (b *browser) render(ctx context.Context, p Page, visitor Visitor, held *archive, patience time.Duration) (*snapshot.Snapshot, error) {
+	b.want()
 	select {
 	case <-b.ready:
 	case <-ctx.Done():
