@@ -15,6 +15,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/har"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render"
 )
@@ -57,6 +58,7 @@ func (a *Analyzer) Analyze(ctx context.Context, address string, options Options)
 
 	result.Version, result.AnalyzedAt, result.DurationMS = Version(), stamp(began), time.Since(began).Milliseconds()
 	result.NotChecked = append(t.standIn(), result.NotChecked...)
+	result.Messages = message.UsedIn(job.Book, result)
 	if options.Record != nil {
 		err = recorder.Write(options.Record, t.url, Version(), t.standIn())
 	}
@@ -75,7 +77,7 @@ func judgePage(ctx context.Context, job gather.Job, gathered gather.Result) *jud
 func (a *Analyzer) jobFor(u *url.URL, visit *fetch.Visit, options Options) gather.Job {
 	job := gather.Job{
 		URL: u, From: options.From, NoRender: options.NoRender, Screenshot: options.Screenshot,
-		Bot: a.Bot(), At: time.Now(),
+		Bot: a.Bot(), At: time.Now(), Book: &message.Book{},
 		Visit: visit, Request: outcome.PageRequest(u), Transport: visit, OpenTab: a.openTab, WithRelated: true,
 		SourceMaps: gather.NewSourceMaps(visit),
 		Progress:   func(doing string) { options.announce(Step{Doing: doing}) },

@@ -10,6 +10,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/har"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -43,6 +44,7 @@ func audit[R auditReport](
 	result, err := work(limited, t)
 
 	head := result.Head()
+	defer func() { head.Messages = message.UsedIn(t.Book, &result) }()
 	head.SchemaVersion, head.Version, head.Bot = report.SchemaVersion, Version(), a.Bot()
 	head.URL, head.From, head.NotChecked = site.url.String(), options.From, append(site.standIn(), head.NotChecked...)
 	head.AnalyzedAt, head.DurationMS = stamp(began), time.Since(began).Milliseconds()

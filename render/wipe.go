@@ -104,7 +104,8 @@ func (b *browser) checkAlone(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(all.TargetInfos, func(t *target.Info) bool { return t.BrowserContextID == b.context && t.TargetID != b.tab.TargetID }) {
+	isLeftOver := func(t *target.Info) bool { return t.BrowserContextID == b.context && t.TargetID != b.tab.TargetID }
+	if slices.ContainsFunc(all.TargetInfos, isLeftOver) {
 		return errors.New("a worker of the last page still runs")
 	}
 	return nil

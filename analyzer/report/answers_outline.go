@@ -10,14 +10,15 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const matchesWords = "Passages are found by the words that they share with a question. " +
 	"That does not show that they answer it, or that an engine will cite them."
 
-func (a *Answers) outline() write.Outline {
+func (a *Answers) outline(words message.Printer) write.Outline {
 	headline, meaning := a.headline()
-	o := a.begin("Questions and answers", headline, meaning)
+	o := a.begin(words, "Questions and answers", headline, meaning)
 	o.Small = append([]string{matchesWords}, o.Small...)
 	for _, answer := range a.worstFirst() {
 		o.Answers = append(o.Answers, a.outlineOf(answer))

@@ -9,6 +9,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // An Audit is what the report of every audit begins with.
@@ -33,6 +34,7 @@ type Audit struct {
 	Findings []Finding `json:"findings"`
 	// NotChecked says what is left out of this report, and why.
 	NotChecked []string `json:"not_checked"`
+	Worded
 }
 
 // Head returns the part that all audits have.
@@ -48,9 +50,9 @@ type Sitemap struct {
 }
 
 // begin returns an outline with what all audits show. The headline stands unless the site could not be audited.
-func (a *Audit) begin(name, headline, meaning string) write.Outline {
+func (a *Audit) begin(words message.Printer, name, headline, meaning string) write.Outline {
 	o := write.Outline{
-		Name: name, Subject: a.URL, At: a.AnalyzedAt, Headline: headline, Meaning: meaning, Findings: outlineFindings(a.Findings),
+		Name: name, Subject: a.URL, At: a.AnalyzedAt, Headline: headline, Meaning: meaning, Findings: outlineFindings(words, a.Findings),
 	}
 	if len(a.Findings) > 0 && a.Findings[0].Severity != Info {
 		o.Tone = o.Findings[0].Severity

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 func unknownFact(name, reason string) write.Fact {
@@ -128,8 +129,8 @@ func (c *Card) name() string {
 	return c.Domain
 }
 
-func (c *Card) outline() write.Outline {
-	o := c.begin("Trust card", "", "")
+func (c *Card) outline(words message.Printer) write.Outline {
+	o := c.begin(words, "Trust card", "", "")
 	if c.Outcome != Analyzed {
 		o.Caveats = slices.Insert(o.Caveats, 0, o.Headline+". "+o.Meaning)
 	}

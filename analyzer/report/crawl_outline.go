@@ -10,12 +10,13 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
-func (c *Crawl) outline() write.Outline {
+func (c *Crawl) outline(words message.Printer) write.Outline {
 	standings, pages := c.standings(), c.listPages()
 	headline, meaning := c.headline(standings)
-	o := c.begin("Site crawl", headline, meaning)
+	o := c.begin(words, "Site crawl", headline, meaning)
 	if c.count(func(p CrawledPage) bool { return isPartial(p) || p.has(Excluded) || p.has(Limited) }) > 0 {
 		o.Tone = cmp.Or(o.Tone, write.Warning)
 	}

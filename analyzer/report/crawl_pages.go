@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A pageList is a crawl's pages as people see them, the worst first.
@@ -80,7 +81,7 @@ func (l pageList) page(i int) write.Page {
 // findingsOf leaves out the evidence that the page shows as lost text.
 func (l pageList) findingsOf(p listedPage) []write.Finding {
 	findings := l.crawl.FindingsOf(*p.CrawledPage)
-	shown := outlineFindings(findings)
+	shown := outlineFindings(message.Printer{}, findings)
 	for i, f := range findings {
 		shown[i].Line = f.Source.String()
 		if shown[i].RepeatsLosses {

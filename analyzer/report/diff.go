@@ -22,6 +22,7 @@ type Diff struct {
 	NotChecked []Change `json:"not_checked"`
 	// Warnings say why the reports may not be comparable.
 	Warnings []string `json:"warnings"`
+	Worded
 }
 
 // A Change is one difference.

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
-func (d *Diff) outline() write.Outline {
+func (d *Diff) outline(words message.Printer) write.Outline {
 	o := write.Outline{Name: "Changes", Subject: d.URL, Sheet: write.Table{Head: []string{"change", "what", "id", "text"}}}
 	o.Headline, o.Tone = d.headline()
 	if d.Inconclusive != "" {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // served returns a paragraph of 200 letters for each letter of names. Equal letters give equal paragraphs.
@@ -300,7 +301,7 @@ func TestLikeChangesShareARow(t *testing.T) {
 		after = append(after, pageWith(served("a")).with(address, engines(Excluded)))
 	}
 	d := wanted{worse: "engine"}.check(t, crawlOf(t, before...), crawlOf(t, after...))
-	rows := fmt.Sprint(d.outline().Tables[0].Rows)
+	rows := fmt.Sprint(d.outline(message.Printer{}).Tables[0].Rows)
 	if want := "[[7 pages (/0, /1, /2, …): ChatGPT, Claude: eligible → excluded]]"; rows != want || len(d.Worse) != 14 {
 		t.Errorf("%d changes in the rows %s, want 14 in %s", len(d.Worse), rows, want)
 	}

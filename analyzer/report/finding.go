@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Finding is something to fix, with its proof.
@@ -59,11 +60,12 @@ var gradeNames = map[Grade]string{
 	VendorRule: "vendor rule", Measured: "measured", Advice: "advice", DisclosureRule: "disclosure rule", ModelJudged: "model-judged",
 }
 
-func outlineFindings(findings []Finding) (shown []write.Finding) {
+func outlineFindings(words message.Printer, findings []Finding) (shown []write.Finding) {
 	for _, f := range findings {
 		shown = append(shown, write.Finding{
-			ID: f.ID, Grade: gradeNames[f.Grade], Severity: write.Tone(f.Severity), Title: f.Title, Consequence: f.Consequence,
-			Evidence: f.Evidence, Fix: f.Fix, PageCount: f.Pages, RepeatsLosses: f.ID == "scripted-text" && f.Pages == 0,
+			ID: f.ID, Grade: gradeNames[f.Grade], Severity: write.Tone(f.Severity), PageCount: f.Pages,
+			Title: words.Of(f.Title), Consequence: words.Of(f.Consequence), Evidence: words.OfAll(f.Evidence), Fix: words.Of(f.Fix),
+			RepeatsLosses: f.ID == "scripted-text" && f.Pages == 0,
 		})
 	}
 	return shown

@@ -7,12 +7,15 @@ import (
 	"io"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Document is a report of any kind.
 type Document interface {
 	// outline is what the formats for people show, and CSV.
-	outline() write.Outline
+	outline(words message.Printer) write.Outline
+	// messages returns those behind its English sentences. It is nil for a report of the first release.
+	messages() message.Messages
 }
 
 // A Format is a way to write a report. In each, a page's text stays text.
@@ -36,22 +39,63 @@ func (f Format) Extension() string {
 	return cmp.Or(map[Format]string{Text: ".txt", Markdown: ".md"}[f], "."+string(f))
 }
 
-// Write writes the document in the format.
-func (f Format) Write(w io.Writer, document Document) error {
+// A Reader is whom a report is written for. The zero value reads English, at a command line.
+type Reader struct {
+	Language message.Language
+	// OnWeb is for one who has no command line. HTML is always written so.
+	OnWeb bool
+}
+
+// Write writes the document in the format, in English.
+func (f Format) Write(w io.Writer, document Document) error { return f.WriteFor(Reader{}, w, document) }
+
+// WriteFor writes the document in the reader's language. JSON keeps its English, and CSV the names of its columns.
+func (f Format) WriteFor(reader Reader, w io.Writer, document Document) error {
 	switch f {
 	case Text:
-		return document.outline().Text(w)
+		return reader.outline(document).Text(w)
 	case Markdown:
-		return document.outline().Markdown(w)
+		return reader.outline(document).Markdown(w)
 	case HTML:
-		return document.outline().HTML(w)
+		reader.OnWeb = true
+		return reader.outline(document).HTML(w)
 	case CSV:
-		return document.outline().CSV(w)
+		return reader.outline(document).CSV(w)
 	case JSON:
 		return writeJSON(w, document)
 	}
 	return fmt.Errorf("unknown format %q", f)
 }
+
+// Printer returns what words a report's sentences for the reader.
+func (r Reader) Printer(document Document) message.Printer {
+	return message.Printer{Language: r.Language, OnWeb: r.OnWeb, Stored: document.messages()}
+}
+
+func (r Reader) outline(document Document) write.Outline {
+	words := r.Printer(document)
+	var note string
+	if words.Lang() != message.English && words.Stored == nil {
+		note = words.Say(message.New("word.stays-english", "An earlier version saved this report, so it stays in English."))
+		words.Language = message.English
+	}
+	o := document.outline(words)
+	o.Words = words
+	if note != "" {
+		o.Caveats = append(o.Caveats, note)
+	} else if words.Lang() != message.English {
+		o.Small = append(o.Small, words.Say(message.New("word.translated", "The texts in this language are model-translated.")))
+	}
+	return o
+}
+
+// Worded is the part of every report that lets it be written in another language.
+type Worded struct {
+	// Messages holds the id and the arguments of each English sentence in the report, by that sentence.
+	Messages message.Messages `json:"messages,omitzero"`
+}
+
+func (w *Worded) messages() message.Messages { return w.Messages }
 
 // IsHTML reports whether a file begins as a report in [HTML] does.
 func IsHTML(file io.Reader) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // Images is the report on the pictures that a site shows, and on its right to show them.
@@ -121,7 +122,7 @@ func (r *Images) whyPartial() string {
 	return fmt.Sprintf("Not checked in full: scripts build %d of %s, and were not run", r.PagesScripted, pages)
 }
 
-func (r *Images) outline() write.Outline {
+func (r *Images) outline(words message.Printer) write.Outline {
 	high, review := len(r.withRisk(RiskHigh)), len(r.withRisk(RiskReview))
 	headline, tone := "No sign that a picture belongs to someone else", write.Tone("")
 	switch {
@@ -134,7 +135,7 @@ func (r *Images) outline() write.Outline {
 	case len(r.Images) == 0:
 		headline = "No pictures were found"
 	}
-	o := r.begin("Image rights", headline, fmt.Sprintf("%s on %s: %d of high risk, %d to review, %d of low risk, "+
+	o := r.begin(words, "Image rights", headline, fmt.Sprintf("%s on %s: %d of high risk, %d to review, %d of low risk, "+
 		"%d cleared. A risk is a reason to check, never a claim of infringement.",
 		phrase.Plural(len(r.Images), "picture"), phrase.Plural(r.PagesRead, "page"), high,
 		review, len(r.withRisk(RiskLow)), len(r.withRisk(RiskCleared))))

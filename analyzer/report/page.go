@@ -58,6 +58,7 @@ type Page struct {
 
 	Passages   []Passage   `json:"passages"`
 	Screenshot *Screenshot `json:"screenshot,omitempty"`
+	Worded
 }
 
 // Recorded says how a recording was made.

@@ -9,14 +9,15 @@ import (
 	"unicode/utf8"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
-func (p *Page) outline() write.Outline {
+func (p *Page) outline(words message.Printer) write.Outline {
 	o := write.Outline{
 		Name: "What AI engines can read", Subject: p.URL, At: p.AnalyzedAt, Tone: p.scoreTone(), Caveats: p.caveats(),
 		Score:    &write.Score{Value: p.Survival.Score, Label: p.scoreLabel(), IsUpperBound: p.Render.Status == Partial, Address: p.FinalURL},
 		Verdicts: write.Verdicts{Groups: p.engineGroups(), Note: p.trainingOptOuts()},
-		Findings: outlineFindings(p.Findings), Losses: p.losses(), Picture: p.picture(), Comparison: p.sideBySide(),
+		Findings: outlineFindings(words, p.Findings), Losses: p.losses(), Picture: p.picture(), Comparison: p.sideBySide(),
 		Tables: p.details(), Digest: p.digest(), Sheet: p.sheet(),
 		Small: p.provenance(), Disclaimer: blindSpots, Version: p.Version,
 	}

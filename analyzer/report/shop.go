@@ -8,6 +8,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Shop says whether a shop shows what buyers must be told, and which of its links are broken.
@@ -104,8 +105,8 @@ type Review struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-func (s *Shop) outline() write.Outline {
-	o := s.begin("Shop audit", s.headline(), strings.TrimSpace(s.linkSummary()+" "+s.Disclaimer))
+func (s *Shop) outline(words message.Printer) write.Outline {
+	o := s.begin(words, "Shop audit", s.headline(), strings.TrimSpace(s.linkSummary()+" "+s.Disclaimer))
 	o.Sheet.Head = []string{"type", "subject", "status", "evidence", "page", "fix"}
 
 	disclosures := write.Table{

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // An Authenticity is the answer to whether a visitor is who it claims to be.
@@ -40,6 +41,7 @@ type Visitor struct {
 	Signature *VisitorSignature `json:"signature,omitempty"`
 	// Caveats say what the answer does not prove.
 	Caveats []string `json:"caveats"`
+	Worded
 }
 
 // A VisitorSignature is what a request's Web Bot Auth signature says of itself.
@@ -55,7 +57,7 @@ type VisitorSignature struct {
 	Expired bool `json:"expired"`
 }
 
-func (v *Visitor) outline() write.Outline {
+func (v *Visitor) outline(words message.Printer) write.Outline {
 	o := write.Outline{Name: "Visitor", Subject: cmp.Or(v.Address, "A request"), At: v.AnalyzedAt}
 	switch {
 	case v.Answer == Genuine && v.Address == "":

@@ -37,6 +37,7 @@ type AccessLog struct {
 	Crawl *JoinedCrawl `json:"crawl,omitzero"`
 	// Priorities are the pages that real crawlers fetch and cannot read, the most fetched first.
 	Priorities []Priority `json:"priorities,omitzero"`
+	Worded
 }
 
 // A LogFormat is one kind of log.

@@ -9,9 +9,10 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
-func (l *AccessLog) outline() write.Outline {
+func (l *AccessLog) outline(words message.Printer) write.Outline {
 	o := write.Outline{Name: "Crawlers in a log", Subject: listSome(l.Files, 3), At: l.AnalyzedAt, Findings: l.whatToFix(), Chart: l.chart()}
 	o.Headline, o.Meaning, o.Tone = l.headline()
 	for _, caveat := range l.Caveats {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // mostPriorities is how many get a paragraph with their fix. The others are rows of a table.
@@ -28,7 +29,7 @@ func (l *AccessLog) whatToFix() []write.Finding {
 			Evidence:    append([]string{"Visits: " + p.byPurpose()}, p.Reasons...),
 		})
 	}
-	return slices.Insert(outlineFindings(l.Findings), l.criticalFindings(), pages...)
+	return slices.Insert(outlineFindings(message.Printer{}, l.Findings), l.criticalFindings(), pages...)
 }
 
 // criticalFindings counts them. They are the first.

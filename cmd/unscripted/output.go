@@ -10,14 +10,16 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/actions"
 	"github.com/unscripted-project/unscripted/cmd/internal/files"
 )
 
 type outputFlags struct {
-	Format *report.Format `enum:"text,json,markdown,html,csv" placeholder:"FORMAT" help:"text, json, markdown, html or csv. The default follows the extension of --output, else text."`
-	Output string         `short:"o" placeholder:"FILE" help:"Write the report to a file instead of stdout."`
+	Format *report.Format   `enum:"text,json,markdown,html,csv" placeholder:"FORMAT" help:"text, json, markdown, html or csv. The default follows the extension of --output, else text."`
+	Output string           `short:"o" placeholder:"FILE" help:"Write the report to a file instead of stdout."`
+	Lang   message.Language `enum:"en,it,ja,ru" default:"en" help:"The report's language: en, it, ja or ru. JSON stays in English, and can be written in any of them later."`
 	// build is the folder of --from, or "".
 	build string
 	// wasRead reports that the file at Output has been served as part of a site.
@@ -66,7 +68,7 @@ func (o *outputFlags) write(result report.Document, out console) error {
 	if o.wasRead.Load() {
 		return errOverwrite(o.Output)
 	}
-	if err := files.ReplaceWith(o.Output, func(w io.Writer) error { return o.format().Write(w, result) }); err != nil {
+	if err := files.ReplaceWith(o.Output, func(w io.Writer) error { return o.format().WriteFor(report.Reader{Language: o.Lang}, w, result) }); err != nil {
 		return fmt.Errorf("--output: %w", err)
 	}
 	out.say("Wrote " + o.Output)
@@ -76,10 +78,10 @@ func (o *outputFlags) write(result report.Document, out console) error {
 // print keeps a page's text from becoming a command of GitHub Actions.
 func (o *outputFlags) print(result report.Document, out console) error {
 	if !out.inActions {
-		return o.format().Write(out.stdout, result)
+		return o.format().WriteFor(report.Reader{Language: o.Lang}, out.stdout, result)
 	}
 	var written bytes.Buffer
-	if err := o.format().Write(&written, result); err != nil {
+	if err := o.format().WriteFor(report.Reader{Language: o.Lang}, &written, result); err != nil {
 		return err
 	}
 	defuse := actions.Defuse

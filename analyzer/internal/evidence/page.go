@@ -11,6 +11,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
@@ -29,6 +30,8 @@ type Question struct {
 	Expect               []string
 	// At is the time of asking, which decides the vendors' rules that hold.
 	At time.Time
+	// Book is told of each sentence that is made for the report.
+	*message.Book
 	// Bot is who asks.
 	Bot report.Bot
 }

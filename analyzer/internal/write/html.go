@@ -12,20 +12,30 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/icon"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 //go:embed html
 var htmlFiles embed.FS
 
-var htmlTemplates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{
-		"join":       strings.Join,
-		"names":      Names,
-		"plural":     phrase.Plural,
-		"dataURL":    dataURL,
-		"smallPrint": Outline.smallPrint,
-	}).ParseFS(htmlFiles, "html/*"))
-})
+// templates holds them for each language that has been needed.
+var templates sync.Map
+
+func templatesIn(language message.Language) *template.Template {
+	parsed, isParsed := templates.Load(language)
+	if !isParsed {
+		parsed, _ = templates.LoadOrStore(language, template.Must(template.New("").Funcs(template.FuncMap{
+			"say":        message.Printer{Language: language, OnWeb: true}.InTemplate,
+			"lang":       func() message.Language { return language },
+			"join":       strings.Join,
+			"names":      Names,
+			"plural":     phrase.Plural,
+			"dataURL":    dataURL,
+			"smallPrint": Outline.smallPrint,
+		}).ParseFS(htmlFiles, "html/*")))
+	}
+	return parsed.(*template.Template)
+}
 
 // HTML writes one file that loads nothing and runs no script.
 func (o Outline) HTML(w io.Writer) error {
@@ -34,7 +44,7 @@ func (o Outline) HTML(w io.Writer) error {
 		o.Tables = slices.DeleteFunc(o.Tables, func(t Table) bool { return t.Brief }) // the list of pages says the same
 	}
 	out := bufio.NewWriter(w)
-	if err := htmlTemplates().ExecuteTemplate(printableWriter{out}, "outline.html", o); err != nil {
+	if err := templatesIn(o.Words.Lang()).ExecuteTemplate(printableWriter{out}, "outline.html", o); err != nil {
 		return err
 	}
 	return out.Flush()

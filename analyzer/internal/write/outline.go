@@ -8,10 +8,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // An Outline is a report as people read it. Any part may be empty, and each format shows those that suit it.
 type Outline struct {
+	// Words is for the labels that a format adds. All else is worded already.
+	Words message.Printer
 	// Name is the kind of report, and Subject what it is about.
 	Name, Subject string
 	At            time.Time

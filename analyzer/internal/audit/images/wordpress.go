@@ -23,8 +23,8 @@ var (
 
 // mayBeWordPress is also true of a site that refuses to show its first page.
 func mayBeWordPress(first tour.Page) bool {
-	return first.Outcome == report.Blocked || wordPressMark.Match(first.Response.Body) ||
-		slices.ContainsFunc(first.Response.Header.Values("Link"), wordPressMark.MatchString)
+	return first.Outcome == report.Blocked || wordPressMark.Match(first.Body) ||
+		slices.ContainsFunc(first.Header.Values("Link"), wordPressMark.MatchString)
 }
 
 // readPosts queues the posts that WordPress's REST API lists.

@@ -49,7 +49,8 @@ type LeftOut struct {
 
 func (w *walker[T]) result(isFull bool) Result[T] {
 	r := Result[T]{
-		Start: w.Start, Pages: w.pages, Sitemaps: w.sitemaps, Moved: w.moved, Recalled: int(w.recalled.Load()), IsFull: isFull, MaxPages: w.MaxPages,
+		Start: w.Start, Pages: w.pages, Sitemaps: w.sitemaps, Moved: w.moved, Recalled: int(w.recalled.Load()),
+		IsFull: isFull, MaxPages: w.MaxPages,
 		Unread: w.frontier.waiting() + w.files.unread(w.frontier), Skipped: len(w.frontier.skipped), Overflow: w.frontier.overflow,
 		Refused: max(0, w.refused-w.MaxPages), Beyond: slices.Sorted(maps.Keys(w.beyond)),
 		HostFiles: slices.DeleteFunc(w.files.ofHost, func(name string) bool { return w.files.read[name] }),

@@ -15,6 +15,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -53,6 +54,8 @@ var (
 type Tour struct {
 	*fetch.Visit
 	Conduct
+	// Book is told of each sentence that is made for the report.
+	*message.Book
 	// Start is the URL that was asked for.
 	Start *url.URL
 	// Progress is told what the audit is doing, and how far it has come. It is never nil.
@@ -73,7 +76,7 @@ type Tour struct {
 func New(ctx context.Context, client *fetch.Client, gate Gate, start *url.URL, access fetch.Access, conduct Conduct) *Tour {
 	access.Pacing = conduct.Pacing
 	t := &Tour{Visit: client.Visit(ctx, access), Conduct: conduct, Start: start, Progress: func(string, int, int) {}, gate: gate}
-	t.guest = newLane(1, conduct.Pause, true)
+	t.Book, t.guest = &message.Book{}, newLane(1, conduct.Pause, true)
 	if conduct.OwnParallel > 0 {
 		t.own = newLane(conduct.OwnParallel, conduct.OwnPause, false)
 	}
