@@ -10,10 +10,17 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // Quote returns the start of a text in quotation marks.
 func Quote(text string) string { return "“" + Excerpt(text) + "”" }
+
+// Quoted is the start of a text, in each language's quotation marks.
+func Quoted(text string) message.Message {
+	return message.New("read.quoted", "“{text}”").Text("text", Excerpt(text))
+}
 
 // Excerpt returns the start of a text, made printable.
 func Excerpt(text string) string {
@@ -43,6 +50,15 @@ func Some(lines []string) []string {
 	const shown = 5
 	if len(lines) > shown+1 {
 		return append(lines[:shown:shown], fmt.Sprintf("… and %d more", len(lines)-shown))
+	}
+	return lines
+}
+
+// SomeOf keeps the first few lines, and counts the rest in a line that the book says.
+func SomeOf(book *message.Book, lines []string) []string {
+	const shown = 5
+	if len(lines) > shown+1 {
+		return append(lines[:shown:shown], book.Say(message.New("read.and-more", "… and {n} more").Int("n", len(lines)-shown)))
 	}
 	return lines
 }
@@ -79,6 +95,27 @@ func Source(kind, method, address, line string) string {
 		return "data or a script inside the HTML"
 	}
 	return "scripts that compute it"
+}
+
+// Cause names what brought a text, by the kind of its cause. The line of source may be "".
+// It is a noun phrase in the nominative, so a translation that declines nouns puts it after a colon.
+func Cause(kind, method, address, line string) message.Message {
+	switch {
+	case kind == "api" && line != "":
+		return message.New("read.cause-request", "{request}, requested at {line}").
+			Text("request", method+" "+address).Text("line", Excerpt(line))
+	case kind == "api":
+		return message.Verbatim(method + " " + address)
+	case kind == "script" && line != "":
+		return message.New("read.cause-code", "the code at {line}").Text("line", Excerpt(line))
+	case kind == "script":
+		return message.New("read.cause-script", "the script {address}").Text("address", address)
+	case kind == "frame":
+		return message.New("read.cause-frame", "the document {address}").Text("address", address)
+	case kind == "embedded":
+		return message.New("read.cause-embedded", "data or a script inside the HTML")
+	}
+	return message.New("read.cause-computed", "scripts that compute it")
 }
 
 // Plural counts an English noun that takes an s.

@@ -15,6 +15,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/challenge"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -40,6 +41,12 @@ var fetchOutcomes = map[fetch.Kind]report.Outcome{
 
 var blockingStatuses = []int{
 	http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons,
+}
+
+// Explain is [Of] with the reason as a message.
+func Explain(resp *evidence.Response, err error) (report.Outcome, message.Message) {
+	what, reason := Of(resp, err)
+	return what, message.Verbatim(reason)
 }
 
 // Of says whether a fetch brought a page that can be analyzed, and if not, why.

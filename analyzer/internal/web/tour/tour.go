@@ -235,14 +235,15 @@ func (t *Tour) ReadCounted(ctx context.Context, u *url.URL, request fetch.Reques
 		return p, p.Err
 	}
 	t.noteRead(p.Response)
-	p.Outcome, p.Reason = outcome.Of(p.Response, p.Err)
+	what, reason := outcome.Explain(p.Response, p.Err)
+	p.Outcome, p.Reason = what, t.Say(reason)
 	if p.Outcome == report.Analyzed {
 		const longestParse = 30 * time.Second
 		ctx, cancel := context.WithTimeout(ctx, longestParse)
 		defer cancel()
 		p.Document, err = page.ReadServed(ctx, p.Body, p.Header.Get("Content-Type"), p.URL)
 		if err != nil {
-			p.Reason = err.Error()
+			p.Reason = t.SayError(err)
 		}
 	}
 	return p, nil
