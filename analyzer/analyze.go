@@ -57,10 +57,10 @@ func (a *Analyzer) Analyze(ctx context.Context, address string, options Options)
 	result := assemble.Page(judgePage(limited, job, gathered))
 
 	result.Version, result.AnalyzedAt, result.DurationMS = Version(), stamp(began), time.Since(began).Milliseconds()
-	result.NotChecked = append(t.standIn(), result.NotChecked...)
+	result.NotChecked = append(t.standIn(job.Book), result.NotChecked...)
 	result.Messages = message.UsedIn(job.Book, result)
 	if options.Record != nil {
-		err = recorder.Write(options.Record, t.url, Version(), t.standIn())
+		err = recorder.Write(options.Record, t.url, Version(), t.standIn(job.Book))
 	}
 	return result, err
 }

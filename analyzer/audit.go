@@ -46,7 +46,7 @@ func audit[R auditReport](
 	head := result.Head()
 	defer func() { head.Messages = message.UsedIn(t.Book, &result) }()
 	head.SchemaVersion, head.Version, head.Bot = report.SchemaVersion, Version(), a.Bot()
-	head.URL, head.From, head.NotChecked = site.url.String(), options.From, append(site.standIn(), head.NotChecked...)
+	head.URL, head.From, head.NotChecked = site.url.String(), options.From, append(site.standIn(t.Book), head.NotChecked...)
 	head.AnalyzedAt, head.DurationMS = stamp(began), time.Since(began).Milliseconds()
 	rank.Findings(head.Findings)
 	switch {

@@ -6,13 +6,13 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/har"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A target is the page that options name, and the way to it.
@@ -108,21 +108,23 @@ func (o Options) header() (http.Header, error) {
 }
 
 // standIn returns what a report says of a preview or a base path, for its list of what was not checked.
-func (t target) standIn() (notes []string) {
+func (t target) standIn(book *message.Book) (notes []string) {
 	if t.recording != nil {
 		return t.recording.Caveats
 	}
 	if folder := t.access.Folder; folder != nil && folder.Base() != "" {
-		notes = append(notes, fmt.Sprintf("the folder was taken to stand at %s/, so the site's robots.txt, which is outside it, was not checked",
-			folder.Base()))
+		notes = append(notes, book.Say(message.New("read.folder-base",
+			"the folder was taken to stand at {base}/, so the site's robots.txt, which is outside it, was not checked").Text("base", folder.Base())))
 	}
 	if preview := t.access.Preview; preview != nil {
-		note := fmt.Sprintf("this is the preview at %s, judged as if it stood at %s; production's own headers and robots.txt were not checked",
-			weburl.Origin(preview.At), weburl.Origin(preview.Of))
+		note := message.New("read.preview",
+			"this is the preview at {preview}, judged as if it stood at {site}; production's own headers and robots.txt were not checked").
+			Text("preview", weburl.Origin(preview.At)).Text("site", weburl.Origin(preview.Of))
 		if rules := preview.PassedOver(); len(rules) > 0 {
-			note += ", and the preview's “" + strings.Join(rules, "” and “") + "” did not count"
+			note = message.New("read.preview-rules", "{note}, and the preview's {rules} did not count").
+				Part("note", note).Part("rules", message.And(rules...))
 		}
-		notes = append(notes, note)
+		notes = append(notes, book.Say(note))
 	}
 	return notes
 }

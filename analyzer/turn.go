@@ -2,13 +2,13 @@ package analyzer
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A turn is an analysis's hold on one site at a time.
@@ -60,7 +60,8 @@ func (t *turn) following(ctx context.Context, patience time.Duration, check func
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
 		if t.take(ctx, to) != nil {
-			return fmt.Errorf("the page redirects to %s, whose turn did not come within %v", weburl.Site(to), patience)
+			return message.New("fetch.no-turn", "the page redirects to {site}, whose turn did not come within {n|# second|# seconds}").
+				Text("site", weburl.Site(to)).Number("n", patience.Seconds())
 		}
 		return nil
 	}

@@ -25,11 +25,7 @@ import (
 
 const launchPatience = 15 * time.Second
 
-var (
-	errNoAnswer = fmt.Errorf("no answer within %v", launchPatience)
-	errCrashed  = errors.New("the page crashed the browser's tab, most likely by using up its memory")
-	errDied     = errors.New("the browser exited during the render")
-)
+var errNoAnswer = fmt.Errorf("no answer within %v", launchPatience)
 
 var screens = map[Device]emulation.SetDeviceMetricsOverrideParams{
 	Mobile:  {Width: 412, Height: 915, ScreenWidth: 412, ScreenHeight: 915, DeviceScaleFactor: 1, Mobile: true},
@@ -165,7 +161,7 @@ func (b *browser) openTab() error {
 		}
 		b.session = chromedp.FromContext(ctx).Browser
 	}
-	unwatch := context.AfterFunc(ctx, func() { b.end(errDied) })
+	unwatch := context.AfterFunc(ctx, func() { b.end(ErrDied) })
 	context.AfterFunc(b.life, func() { unwatch() })
 
 	private, err := cdp.Call(ctx, b.session, target.CreateBrowserContext, target.CreateBrowserContextParams{})
@@ -245,7 +241,7 @@ func (b *browser) onEvent(event any) {
 			b.formTargets.Store(withoutFragment(event.URL), true)
 		}
 	case *inspector.EventTargetCrashed:
-		b.end(errCrashed)
+		b.end(ErrCrashed)
 	}
 }
 

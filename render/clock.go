@@ -81,7 +81,7 @@ func (c *clock) advance(ctx context.Context, d time.Duration) error {
 		FrameTimeTicks: c.browser.ticks.now, NoDisplayUpdates: new(true),
 	})
 	if refusal, isRefused := errors.AsType[*cdproto.Error](err); isRefused && isUnsupported(refusal) {
-		return errNoFrames
+		return ErrNoFrames
 	}
 	return err
 }

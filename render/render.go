@@ -98,12 +98,12 @@ func (t *Tab) Render(ctx context.Context, page Page) (*snapshot.Snapshot, error)
 		result, err := t.browser.render(ctx, page, t.visitor, held, patience)
 		_, didNotStart := errors.AsType[*LaunchError](err)
 		switch {
-		case errors.Is(err, errNoFrames) && len(paces) > 1:
+		case errors.Is(err, ErrNoFrames) && len(paces) > 1:
 			t.pool.lacksFrames.Store(true)
 			paces = t.pool.paces()
-		case errors.Is(err, errStalled) && len(paces) > 1:
+		case errors.Is(err, ErrStalled) && len(paces) > 1:
 			paces = paces[1:]
-		case (didNotStart || errors.Is(err, errDied) || errors.Is(err, errCrashed)) && restartsLeft > 0:
+		case (didNotStart || errors.Is(err, ErrDied) || errors.Is(err, ErrCrashed)) && restartsLeft > 0:
 			restartsLeft--
 		default:
 			t.spoilt = err != nil

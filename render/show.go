@@ -20,26 +20,16 @@ const (
 	stallAfter = 2 * time.Second
 	// hangAfter is how long a page may keep the browser busy before the render is given up, unless a third of its time is longer.
 	hangAfter = 10 * time.Second
-
-	// These two bound the memory that a snapshot takes in this process.
-	maxNodes, maxCharacters = 750_000, 50_000_000
 )
 
-var (
-	errStalled   = errors.New("the page stalled on the driven clock, as a script does that waits in a loop for time to pass; try --clock auto")
-	errHung      = errors.New("the page keeps the browser busy: a script of it does not end, or this machine is overloaded")
-	errOutOfTime = errors.New("the time limit for a page came before it could be read; a longer limit, or a less busy machine, may help")
-	errNoFrames  = errors.New("this browser cannot draw frames on command, which the driven clock needs; use --clock real")
-)
-
-// render makes one try at the page. Under virtual time it gives up with errStalled once
+// render makes one try at the page. Under virtual time it gives up with ErrStalled once
 // nothing has moved for as long as patience, which is 0 in the last try.
 func (b *browser) render(ctx context.Context, p Page, visitor Visitor, held *archive, patience time.Duration) (*snapshot.Snapshot, error) {
 	b.want()
 	select {
 	case <-b.ready:
 	case <-ctx.Done():
-		return nil, errOutOfTime
+		return nil, ErrOutOfTime
 	}
 	if b.launchErr != nil {
 		return nil, b.launchErr
@@ -67,9 +57,9 @@ func (b *browser) render(ctx context.Context, p Page, visitor Visitor, held *arc
 	case b.life.Err() != nil:
 		return nil, context.Cause(b.life)
 	case errors.Is(err, context.Canceled) && ctx.Err() == nil:
-		return nil, errDied // chromedp's word for a lost connection
+		return nil, ErrDied // chromedp's word for a lost connection
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, errOutOfTime
+		return nil, ErrOutOfTime
 	}
 	return nil, err
 }
@@ -112,7 +102,7 @@ func (v *visit) navigate(ctx context.Context, url string) error {
 	}
 	result, err := cdp.Call(ctx, v.browser.tab, page.Navigate, page.NavigateParams{URL: url})
 	if err == nil && result.ErrorText != "" {
-		err = fmt.Errorf("the browser would not show the page: %s", result.ErrorText)
+		err = fmt.Errorf("%w: %s", ErrNotShown, result.ErrorText)
 	}
 	return err
 }
@@ -136,9 +126,9 @@ func (v *visit) watchdog(ctx context.Context, patience time.Duration, giveUp con
 			steps, still = now, 0
 		}
 		if v.clock.virtual.Load() && still >= cmp.Or(patience, longest) {
-			giveUp(errStalled)
+			giveUp(ErrStalled)
 		} else if still >= longest {
-			giveUp(errHung)
+			giveUp(ErrHung)
 		}
 	}
 }
@@ -148,7 +138,7 @@ func (v *visit) keepVisited(ctx context.Context) (err error) {
 	// A page that does not answer even this is in a loop. One that is only slow does.
 	v.seen.census, err = v.browser.censusWithinLimits(ctx)
 	if errors.Is(err, context.DeadlineExceeded) && v.hasScripts {
-		return errHung
+		return ErrHung
 	} else if err != nil {
 		return err
 	}

@@ -124,10 +124,10 @@ func (b *browser) lookBack(ctx context.Context) (lookBackResult, error) {
 // censusWithinLimits fails for a page that is too large for a snapshot.
 func (b *browser) censusWithinLimits(ctx context.Context) (pageCensus, error) {
 	census, err := ask(ctx, b, "census", pageCensus{})
-	if census.Nodes > maxNodes {
-		err = fmt.Errorf("the rendered page has more than %d elements, texts and comments", maxNodes)
-	} else if census.Characters > maxCharacters {
-		err = fmt.Errorf("the rendered page has more than %d million characters of HTML", maxCharacters/1_000_000)
+	if census.Nodes > MaxNodes {
+		err = ErrTooManyNodes
+	} else if census.Characters > MaxCharacters {
+		err = ErrTooMuchHTML
 	}
 	return census, err
 }
@@ -150,8 +150,7 @@ func ask[T any](ctx context.Context, b *browser, method string, meanwhile T) (T,
 		return answer, err
 	}
 	if reply.ExceptionDetails != nil {
-		return answer, fmt.Errorf("the page broke the browser's built-in functions, so it could not be watched: %w",
-			&chromedp.ExceptionError{ExceptionDetails: reply.ExceptionDetails})
+		return answer, fmt.Errorf("%w: %w", ErrNotWatched, &chromedp.ExceptionError{ExceptionDetails: reply.ExceptionDetails})
 	}
 	err = jsonv2.Unmarshal(reply.Result.Value, &answer, chromedp.DefaultUnmarshalOptions)
 	return answer, err

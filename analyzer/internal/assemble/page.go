@@ -10,6 +10,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -51,7 +52,7 @@ func Page(r *judge.Result) *report.Page {
 	if r.Rendered != nil {
 		p.Rendered = fieldsOf(r.Rendered.Document, nil)
 		if r.Screenshot && p.Screenshot == nil {
-			p.NotChecked = append(p.NotChecked, "the browser gave no screenshot in time")
+			p.NotChecked = append(p.NotChecked, r.Say(message.New("render.no-screenshot", "the browser gave no screenshot in time")))
 		}
 	}
 	return p

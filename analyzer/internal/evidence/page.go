@@ -70,6 +70,17 @@ type Related struct {
 	Document *page.Document
 }
 
+// KindName names the kind of page, for a sentence that has the word "page" itself.
+func (r Related) KindName() message.Message {
+	switch r.Kind {
+	case "contact":
+		return message.New("read.kind.contact", "contact")
+	case "legal":
+		return message.New("read.kind.legal", "legal")
+	}
+	return message.New("read.kind.about", "about")
+}
+
 // Hops returns the URLs that a crawler must be allowed to reach the page: each redirect, and the page's own.
 func (p *Page) Hops() (urls []*url.URL) {
 	for _, hop := range p.Response.Redirects {

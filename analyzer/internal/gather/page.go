@@ -72,7 +72,8 @@ func (job Job) fetchAndRender(ctx context.Context) (_ Result, err error) {
 	began := time.Now()
 	resp, fetchErr := job.Visit.Get(ctx, job.URL, job.Request)
 	p := &evidence.Page{Question: job.Question, Response: resp}
-	p.Outcome, p.Reason = outcome.Of(resp, fetchErr)
+	what, reason := outcome.Explain(resp, fetchErr)
+	p.Outcome, p.Reason = what, p.Say(reason)
 	result := Result{Page: p, FetchErr: fetchErr, FetchTook: time.Since(began), fetchedAt: time.Now()}
 	switch {
 	case fetch.KindOf(fetchErr) == fetch.ProxyFailed:
@@ -95,7 +96,7 @@ func (job Job) announce(doing string) {
 func readServed(ctx context.Context, p *evidence.Page) {
 	served, err := page.ReadServed(ctx, p.Response.Body, p.Response.Header.Get("Content-Type"), p.Response.URL)
 	if err != nil {
-		p.ParseFailure = err.Error()
+		p.ParseFailure = p.SayError(err)
 	}
 	p.Served = served
 }

@@ -3,8 +3,6 @@ package gather
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -16,6 +14,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -45,9 +44,9 @@ func (job Job) fetchRelated(ctx context.Context, p *evidence.Page, lastFetch tim
 		links = slices.DeleteFunc(links, func(l page.Link) bool { return l.URL.Host == u.Host && l.URL.RequestURI() == u.RequestURI() })
 		related := evidence.Related{Kind: kind.name, URL: u.String(), Status: report.RelatedNotChecked, Topic: about}
 		if isOverloaded {
-			related.Reason = "the site asked for fewer requests"
+			related.Reason = job.Say(message.New("read.related.overloaded", "the site asked for fewer requests"))
 		} else if err := job.awaitTurn(ctx, u, lastFetch); err != nil {
-			related.Reason = err.Error()
+			related.Reason = job.SayError(err)
 		} else {
 			job.announce("Reading " + related.URL)
 			isOverloaded = fetch.IsOverloaded(job.readRelated(ctx, u, &related))
@@ -58,11 +57,13 @@ func (job Job) fetchRelated(ctx context.Context, p *evidence.Page, lastFetch tim
 	return all
 }
 
+var errOutOfTime = message.New("read.related.time", "the time limit was used up")
+
 // awaitTurn keeps the Crawl-delay, or says why the page cannot be read.
 func (job Job) awaitTurn(ctx context.Context, u *url.URL, lastFetch time.Time) error {
 	const timeToFetch = 500 * time.Millisecond
 	if ctx.Err() != nil {
-		return errors.New("the time limit was used up")
+		return errOutOfTime
 	}
 	if err := job.Visit.Permit(ctx, u); err != nil || job.From != "" {
 		return err
@@ -70,9 +71,13 @@ func (job Job) awaitTurn(ctx context.Context, u *url.URL, lastFetch time.Time) e
 	delay := job.Visit.CrawlDelay(u)
 	turn := lastFetch.Add(delay)
 	if deadline, _ := ctx.Deadline(); delay > 0 && turn.Add(timeToFetch).After(deadline) {
-		return fmt.Errorf("the Crawl-delay of %v does not fit the time limit", delay)
+		return message.New("read.related.delay", "the Crawl-delay of {n|# second|# seconds} does not fit the time limit").
+			Number("n", delay.Seconds())
 	}
-	return fetch.SleepUntil(ctx, turn)
+	if fetch.SleepUntil(ctx, turn) != nil {
+		return errOutOfTime
+	}
+	return nil
 }
 
 // readRelated returns the HTTP status.
@@ -80,8 +85,9 @@ func (job Job) readRelated(ctx context.Context, u *url.URL, r *evidence.Related)
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	resp, err := job.Visit.Get(ctx, u, outcome.RelatedRequest(u))
-	p := &evidence.Page{Response: resp}
-	p.Outcome, p.Reason = outcome.Of(resp, err)
+	p := &evidence.Page{Question: job.Question, Response: resp}
+	what, reason := outcome.Explain(resp, err)
+	p.Outcome, p.Reason = what, p.Say(reason)
 	if p.Outcome == report.Analyzed {
 		readServed(ctx, p)
 	}
@@ -89,15 +95,15 @@ func (job Job) readRelated(ctx context.Context, u *url.URL, r *evidence.Related)
 	isGone := resp.Status == http.StatusNotFound || resp.Status == http.StatusGone
 	switch {
 	case isGone && job.IsOnDisk():
-		r.Reason = "it is not on disk"
+		r.Reason = job.Say(message.New("read.related.not-on-disk", "it is not on disk"))
 	case isGone:
 		r.Status, r.Reason = report.RelatedBroken, p.Reason
 	case p.Served == nil:
 		r.Reason = cmp.Or(p.Reason, p.ParseFailure)
 	case p.Served.Garbling().MayHideFacts():
-		r.Reason = p.Served.WhyGarbled()
+		r.Reason = job.Say(p.Served.GarblingCause())
 	case p.Served.IsShell():
-		r.Status, r.Reason = report.RelatedShell, "its served HTML has scripts and next to no text"
+		r.Status, r.Reason = report.RelatedShell, job.Say(message.New("read.related.shell", "its served HTML has scripts and next to no text"))
 	default:
 		r.Status = report.RelatedRead
 	}

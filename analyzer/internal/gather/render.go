@@ -12,6 +12,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render"
 	"github.com/unscripted-project/unscripted/render/snapshot"
@@ -38,9 +39,9 @@ func (job Job) renderAndRead(ctx context.Context, tab Tab, p *evidence.Page) err
 		return err
 	case p.Served == nil:
 	case err != nil:
-		p.RenderFailure = err.Error()
-	case turnedAwayByScript(shown) != "":
-		p.Outcome, p.Reason, p.Served = report.Blocked, turnedAwayByScript(shown), nil
+		p.RenderFailure = p.Say(explainRender(err))
+	case !job.turnedAwayByScript(shown).IsZero():
+		p.Outcome, p.Reason, p.Served = report.Blocked, p.Say(job.turnedAwayByScript(shown)), nil
 	default:
 		p.Snapshot = shown
 		p.Shown = readShown(p)
@@ -51,9 +52,10 @@ func (job Job) renderAndRead(ctx context.Context, tab Tab, p *evidence.Page) err
 
 // render gives Chromium the very bytes that were fetched, so content that rotates cannot look like loss.
 func (job Job) render(ctx context.Context, tab Tab, resp *evidence.Response) (*snapshot.Snapshot, error) {
+	gate := sayingGate{job.Book, job.Transport, outcome.RefuseSignIn(job.URL)}
 	return tab.Render(ctx, render.Page{
 		URL: resp.URL.String(), Header: headerForBrowser(resp), Body: resp.Body,
-		Transport: job.Transport, CheckRedirect: outcome.RefuseSignIn(job.URL), Screenshot: job.Screenshot,
+		Transport: gate, CheckRedirect: gate.CheckRedirect, Screenshot: job.Screenshot,
 		Callers: job.Visit.Owns(resp.URL),
 	})
 }
@@ -92,20 +94,20 @@ func readCrawled(p *evidence.Page) *page.Document {
 	return page.Read(unpressed.Root, p.Shown.URL, page.Rendered(&unpressed, p.Response.URL))
 }
 
-// turnedAwayByScript explains a script's redirect to a sign-in page or a challenge, or returns "".
-func turnedAwayByScript(shown *snapshot.Snapshot) string {
+// turnedAwayByScript explains a script's redirect to a sign-in page or a challenge, if there was one.
+func (job Job) turnedAwayByScript(shown *snapshot.Snapshot) message.Message {
 	for _, exchange := range shown.Exchanges {
 		if exchange.Kind != snapshot.Document {
 			continue
 		}
 		if exchange.Failure == snapshot.RedirectRefused {
-			return exchange.Detail
+			return job.Said(exchange.Detail)
 		}
-		if check := challenge.In(exchange.Header, exchange.Body); check != "" {
-			return "the page redirects to " + check
+		if check := challenge.Describe(exchange.Header, exchange.Body); !check.IsZero() {
+			return message.New("render.to-challenge", "the page redirects to {challenge}").Part("challenge", check)
 		}
 	}
-	return ""
+	return message.Message{}
 }
 
 // headerForBrowser adds the cookies that a visitor would have been given on the way to the page.

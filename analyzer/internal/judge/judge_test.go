@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/assemble"
 	"github.com/unscripted-project/unscripted/analyzer/internal/gather"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/check"
@@ -15,6 +16,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/signer"
@@ -28,8 +30,8 @@ func judged(t *testing.T, name string, v variant) *judge.Result {
 	visit := client.Visit(t.Context(), fetch.Access{})
 	defer visit.Close()
 	gathered, err := gather.Page(t.Context(), gather.Job{
-		URL: u, At: cmp.Or(v.day, today), Visit: visit, Request: outcome.PageRequest(u), Transport: visit, WithRelated: true,
-		OpenTab: func(string) (gather.Tab, error) { return savedTab{t, name}, nil },
+		Book: &message.Book{}, URL: u, At: cmp.Or(v.day, today), Visit: visit, Request: outcome.PageRequest(u),
+		Transport: visit, WithRelated: true, OpenTab: func(string) (gather.Tab, error) { return savedTab{t, name}, nil },
 	})
 	if err != nil || gathered.RenderFailure != "" {
 		t.Fatalf("%v %s", err, gathered.RenderFailure)
@@ -56,12 +58,14 @@ func TestFindingsAndVerdicts(t *testing.T) {
 			var found ids
 			for _, f := range result.Findings {
 				found = append(found, f.ID)
-				for field, text := range map[string]string{"title": f.Title, "consequence": f.Consequence, "fix": f.Fix, "evidence": cmp.Or(f.Evidence...)} {
+				for field, text := range map[string]string{"title": f.Title, "consequence": f.Consequence, "fix": f.Fix,
+					"evidence": cmp.Or(f.Evidence...)} {
 					if text == "" {
 						t.Errorf("%s has no %s", f.ID, field)
 					}
 				}
 			}
+			checkMessages(t, result)
 			if !slices.Equal(found, c.findings) {
 				t.Errorf("findings = %q, want %q", found, c.findings)
 			}
@@ -72,6 +76,33 @@ func TestFindingsAndVerdicts(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// checkMessages wants each sentence to be a message that can be worded in Japanese.
+func checkMessages(t *testing.T, result *judge.Result) {
+	t.Helper()
+	page := assemble.Page(result)
+	sentences := append([]string{page.Reason, page.Render.Reason, page.Survival.Reason}, page.NotChecked...)
+	for _, f := range page.Findings {
+		sentences = append(sentences, f.Title, f.Consequence, f.Fix)
+		for _, line := range f.Evidence {
+			if strings.Contains(line, " ") && !slices.Contains(page.Render.ScriptErrors, line) { // not an address or a script's own words
+				sentences = append(sentences, line)
+			}
+		}
+	}
+	for _, engine := range page.Engines {
+		sentences = append(sentences, engine.Reasons...)
+	}
+	for _, related := range page.Related {
+		sentences = append(sentences, related.Reason)
+	}
+	japanese := message.Printer{Language: message.Japanese, Stored: message.UsedIn(result.Book, page)}
+	for _, sentence := range sentences {
+		if sentence != "" && japanese.Of(sentence) == sentence {
+			t.Errorf("%q has no message", sentence)
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/wall"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
@@ -52,7 +53,8 @@ func (f *Facts) Fullest() *Side { return cmp.Or(f.Rendered, f.Raw) }
 func Page(gathered *evidence.Page) *Facts {
 	f := &Facts{Page: gathered}
 	if f.Recorded != nil && f.Recorded.ByBrowser {
-		f.Unread = append(f.Unread, "a browser fetched this page, so whether the site serves crawlers the same was not checked")
+		f.Unread = append(f.Unread, f.Say(message.New("read.by-browser",
+			"a browser fetched this page, so whether the site serves crawlers the same was not checked")))
 	}
 	if f.Served == nil {
 		return f
@@ -62,16 +64,17 @@ func Page(gathered *evidence.Page) *Facts {
 		f.Rendered = &Side{Document: f.Shown, Wall: wall.In(f.Shown, f.URL)}
 	}
 	f.readPlatforms()
-	f.attempt("structured data", f.readMarkup)
-	f.attempt("contact details", f.readIdentity)
+	f.attempt(message.New("read.part.markup", "structured data"), f.readMarkup)
+	f.attempt(message.New("read.part.identity", "contact details"), f.readIdentity)
 	return f
 }
 
 // attempt keeps a fault in reading one part of a page from losing the report.
-func (f *Facts) attempt(part string, read func()) {
+func (f *Facts) attempt(part message.Message, read func()) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			f.Unread = append(f.Unread, fmt.Sprintf("%s could not be read, by a fault of this program: %v", part, fault))
+			f.Unread = append(f.Unread, f.Say(message.New("read.fault", "{part} could not be read, by a fault of this program: {fault}").
+				Part("part", part).Text("fault", fmt.Sprint(fault))))
 		}
 	}()
 	read()
@@ -99,7 +102,7 @@ func (f *Facts) readMarkup() {
 	}
 	for _, problem := range f.Fullest().Problems {
 		if problem.Kind == markup.Truncated {
-			f.Unread = append(f.Unread, fmt.Sprintf("%s: %s", problem.Syntax, problem.Message))
+			f.Unread = append(f.Unread, f.Say(problem.Summary()))
 		}
 	}
 }
@@ -113,7 +116,8 @@ func (f *Facts) readIdentity() {
 	}
 	for _, related := range f.Related {
 		if related.Status == report.RelatedNotChecked {
-			f.Unread = append(f.Unread, fmt.Sprintf("the %s page was not read: %s", related.Kind, related.Reason))
+			f.Unread = append(f.Unread, f.Say(message.New("read.related.unread", "the {kind} page was not read: {reason}").
+				Part("kind", related.KindName()).Part("reason", f.Said(related.Reason))))
 		}
 		if related.Document != nil {
 			sources = append(sources, identity.SourceOf(related.Document, related.Topic))

@@ -3,19 +3,20 @@
 package weburl
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	whatwgerrors "github.com/nlnwa/whatwg-url/errors"
 	whatwg "github.com/nlnwa/whatwg-url/url"
-
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const (
@@ -32,21 +33,22 @@ var (
 	hostName  = regexp.MustCompile(`^(?:[a-z0-9_-]+\.)*[a-z0-9_-]+\.?$`)
 )
 
-var errUserInfo = errors.New("it holds a user name; to sign in to your own site, use --owner and --header")
+var errUserInfo = message.New("fetch.url.user", "it holds a user name; to sign in to your own site, use --owner and --header")
 
 // Parse reads an address that a person typed. Without a scheme it means https, except where
 // that is almost never served: on an IP address, a single-label host, or a port other than 443.
 func Parse(typed string) (*url.URL, error) {
 	text := trim(typed)
 	if len(text) > maxLength {
-		return nil, fmt.Errorf("the URL is longer than %d characters", maxLength)
+		return nil, message.New("fetch.url.too-long", "the URL is longer than {n} characters").Int("n", maxLength)
 	}
 	u, err := parseTyped(text)
 	if err != nil {
 		if strings.Contains(text, "@") {
 			err = errUserInfo // any other error may quote a part of the password
 		}
-		return nil, fmt.Errorf("cannot use the URL %q: %w", withoutSecrets(text), err)
+		return nil, message.New("fetch.url.unusable", "cannot use the URL {address}: {reason}").
+			Text("address", strconv.Quote(withoutSecrets(text))).Part("reason", message.OfError(err))
 	}
 	return u, nil
 }
@@ -86,7 +88,7 @@ func Resolver(base *url.URL) func(reference string) (*url.URL, error) {
 	}
 	return func(reference string) (*url.URL, error) {
 		if len(reference) > maxReference {
-			return nil, fmt.Errorf("it is longer than %d characters", maxReference)
+			return nil, message.New("fetch.url.long", "it is longer than {n} characters").Int("n", maxReference)
 		}
 		return convert(resolve(escapeInvalidBytes(reference)))
 	}
@@ -112,9 +114,12 @@ func escapeInvalidBytes(text string) string {
 func convert(parsed *whatwg.Url, err error) (*url.URL, error) {
 	switch {
 	case err != nil:
-		return nil, cmp.Or(faults[whatwgerrors.Type(err)], errNoHostName)
+		if fault, isKnown := faults[whatwgerrors.Type(err)]; isKnown {
+			return nil, fault
+		}
+		return nil, errNoHostName
 	case parsed.Scheme() != "http" && parsed.Scheme() != "https":
-		return nil, fmt.Errorf("only http and https are read, not %q", parsed.Scheme())
+		return nil, message.New("fetch.url.scheme", "only http and https are read, not {scheme}").Text("scheme", strconv.Quote(parsed.Scheme()))
 	case parsed.Port() == "0":
 		return nil, errNoPort
 	case !parsed.IsIPv6() && !hostName.MatchString(parsed.Hostname()):
@@ -129,9 +134,9 @@ func convert(parsed *whatwg.Url, err error) (*url.URL, error) {
 }
 
 var (
-	errNoHost     = errors.New("it names no host")
-	errNoHostName = errors.New("its host is not a host name")
-	errNoPort     = errors.New("what follows the colon is not a port")
+	errNoHost     = message.New("fetch.url.no-host", "it names no host")
+	errNoHostName = message.New("fetch.url.host", "its host is not a host name")
+	errNoPort     = message.New("fetch.url.port", "what follows the colon is not a port")
 	faults        = map[whatwgerrors.ErrorType]error{
 		whatwgerrors.HostMissing: errNoHost, whatwgerrors.PortOutOfRange: errNoPort, whatwgerrors.PortInvalid: errNoPort,
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -66,7 +67,7 @@ var authorMissing = Check{
 	ID: "author-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "A long, dated page that calls itself an article names no author in its markup or in a byline. " +
 		"An undated one is seldom a signed text.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		if !f.isUnmarkedArticle() {
 			return nil
 		}
@@ -74,10 +75,13 @@ var authorMissing = Check{
 		if !isDated || f.states("author", "autor", "byline", "creator") || f.hasLine(bylinePattern) {
 			return nil
 		}
-		return withEvidence([]string{"og:type is article, but no meta tag, markup or byline names an author."}, Finding{
-			Severity: report.Info, Title: "The article names no author that a machine can find",
-			Consequence: "An engine cannot say who wrote what it quotes.",
-			Fix:         "Name the person or the organisation in a byline, and as author in Article markup.",
+		return withLine(message.New("check.author-missing.evidence",
+			"og:type is article, but no meta tag, markup or byline names an author."), draft{
+			Severity:    report.Info,
+			Title:       message.New("check.author-missing.title", "The article names no author that a machine can find"),
+			Consequence: message.New("check.author-missing.why", "An engine cannot say who wrote what it quotes."),
+			Fix: message.New("check.author-missing.fix",
+				"Name the person or the organisation in a byline, and as author in Article markup."),
 		})
 	},
 }
@@ -85,14 +89,16 @@ var authorMissing = Check{
 var dateMissing = Check{
 	ID: "date-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "A long page that calls itself an article has no date in its markup or in a short line of its text.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		if !f.isUnmarkedArticle() || f.states("date", "time", "published") || f.hasLine(datePattern) {
 			return nil
 		}
-		return withEvidence([]string{"og:type is article, but no meta tag, markup or line of text gives a date."}, Finding{
-			Severity: report.Info, Title: "The article has no date",
-			Consequence: "An engine cannot tell whether it is current.",
-			Fix:         "Show the date in a <time> element, and give datePublished in Article markup.",
+		return withLine(message.New("check.date-missing.evidence",
+			"og:type is article, but no meta tag, markup or line of text gives a date."), draft{
+			Severity:    report.Info,
+			Title:       message.New("check.date-missing.title", "The article has no date"),
+			Consequence: message.New("check.date-missing.why", "An engine cannot tell whether it is current."),
+			Fix:         message.New("check.date-missing.fix", "Show the date in a <time> element, and give datePublished in Article markup."),
 		})
 	},
 }

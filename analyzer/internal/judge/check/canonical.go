@@ -9,25 +9,29 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
 var canonicalDiffers = Check{
 	ID: "canonical-differs", Grade: report.VendorRule, needs: samePage,
 	Doc: "A script replaces the served canonical URL with another.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		if raw, rendered := f.Raw.Canonical, f.Rendered.Canonical; raw != "" && rendered != "" && raw != rendered {
-			return withEvidence(bothValues(raw, rendered), Finding{
-				Severity: report.Warning, Title: "A script changes the canonical URL",
-				Consequence: "Crawlers get two answers as to which address to cite, and may credit the page to another.",
-				Fix:         "Serve this page's own canonical URL, and leave it alone in scripts.",
+			return withEvidence(bothValues(raw, rendered), draft{
+				Severity: report.Warning,
+				Title:    message.New("check.canonical-differs.title", "A script changes the canonical URL"),
+				Consequence: message.New("check.canonical-differs.why",
+					"Crawlers get two answers as to which address to cite, and may credit the page to another."),
+				Fix: message.New("check.canonical-differs.fix", "Serve this page's own canonical URL, and leave it alone in scripts."),
 			})
 		}
 		return nil
 	},
 }
 
-const canonicalFix = "Give the page one canonical link, with its own public address, at the start of <head>."
+var canonicalFix = message.New("check.canonical.fix",
+	"Give the page one canonical link, with its own public address, at the start of <head>.")
 
 // canonicals goes by the rendered page where it has any, since a noscript element ends the head only for a reader without scripts.
 func (f *facts) canonicals() []page.Canonical {
@@ -40,17 +44,18 @@ func (f *facts) canonicals() []page.Canonical {
 var canonicalMisplaced = Check{
 	ID: "canonical-misplaced", Grade: report.VendorRule, needs: servedHTML,
 	Doc: "The canonical link stands outside the head, which ends at the first element that does not belong there.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		all := f.canonicals()
 		if len(all) == 0 || slices.ContainsFunc(all, func(c page.Canonical) bool { return c.IsInHead }) {
 			return nil
 		}
-		return withEvidence([]string{"The link to " + phrase.Excerpt(all[0].URL.String()) + " is in the body."}, Finding{
-			Severity: report.Warning, Title: "The canonical link is outside the head",
-			Consequence: "Google ignores it there, and chooses for itself which address to cite.",
-			Fix: canonicalFix + " An <img>, <div> or <iframe> before it ends the head early." + f.advice(func(p platform.Platform) string {
-				return p.HeadFix
-			}),
+		return withLine(message.New("check.canonical-misplaced.evidence", "The link to {address} is in the body.").
+			Text("address", phrase.Excerpt(all[0].URL.String())), draft{
+			Severity:    report.Warning,
+			Title:       message.New("check.canonical-misplaced.title", "The canonical link is outside the head"),
+			Consequence: message.New("check.canonical-misplaced.why", "Google ignores it there, and chooses for itself which address to cite."),
+			Fix: f.withAdvice(platform.Head, message.Sentences(canonicalFix,
+				message.New("check.canonical-misplaced.fix", "An <img>, <div> or <iframe> before it ends the head early."))),
 		})
 	},
 }
@@ -60,7 +65,7 @@ var canonicalInHeader = regexp.MustCompile(`(?i)<([^>]*)>[^,<]*;\s*rel="?canonic
 var canonicalConflict = Check{
 	ID: "canonical-conflict", Grade: report.VendorRule, needs: servedHTML,
 	Doc: "The page's links and its `Link` header give more than one canonical URL.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		var addresses []string
 		for _, canonical := range f.canonicals() {
 			addresses = append(addresses, phrase.Printable(page.Destination(canonical.URL)))
@@ -74,10 +79,11 @@ var canonicalConflict = Check{
 		if len(addresses) < 2 {
 			return nil
 		}
-		return withEvidence(addresses, Finding{
-			Severity: report.Warning, Title: "The page gives different canonical URLs",
-			Consequence: "Google may then ignore them all, or credit the page to the wrong one.",
-			Fix:         canonicalFix + " A theme and a plugin often each write one.",
+		return withEvidence(message.Each(addresses), draft{
+			Severity:    report.Warning,
+			Title:       message.New("check.canonical-conflict.title", "The page gives different canonical URLs"),
+			Consequence: message.New("check.canonical-conflict.why", "Google may then ignore them all, or credit the page to the wrong one."),
+			Fix:         message.Sentences(canonicalFix, message.New("check.canonical-conflict.fix", "A theme and a plugin often each write one.")),
 		})
 	},
 }
@@ -85,16 +91,19 @@ var canonicalConflict = Check{
 var canonicalElsewhere = Check{
 	ID: "canonical-elsewhere", Grade: report.VendorRule, needs: servedHTML,
 	Doc: "The canonical URL is on another site. For a page on a local address it is only a note, and none if the page links to that site.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		all := f.canonicals()
 		if len(all) == 0 || weburl.Site(all[0].URL) == weburl.Site(f.Response.URL) {
 			return nil
 		}
 		to := all[0].URL
-		finding := Finding{
-			Severity: report.Warning, Title: "The canonical URL is on another site",
-			Consequence: "Engines credit the text to " + to.Hostname() + ", and cite that address instead of this one.",
-			Fix:         "Unless this page is a copy or a preview of that one: " + strings.ToLower(canonicalFix[:1]) + canonicalFix[1:],
+		finding := draft{
+			Severity: report.Warning,
+			Title:    message.New("check.canonical-elsewhere.title", "The canonical URL is on another site"),
+			Consequence: message.New("check.canonical-elsewhere.why",
+				"Engines credit the text to {host}, and cite that address instead of this one.").Text("host", to.Hostname()),
+			Fix: message.New("check.canonical-elsewhere.fix", "Unless this page is a copy or a preview of that one: "+
+				"give the page one canonical link, with its own public address, at the start of <head>."),
 		}
 		// A build that is looked at before it is published names its public address.
 		if weburl.IsLocal(f.Response.URL) {
@@ -104,6 +113,7 @@ var canonicalElsewhere = Check{
 			}
 			finding.Severity = report.Info
 		}
-		return withEvidence([]string{"The canonical URL is " + phrase.Excerpt(to.String())}, finding)
+		return withLine(message.New("check.canonical-elsewhere.evidence", "The canonical URL is {address}").
+			Text("address", phrase.Excerpt(to.String())), finding)
 	},
 }

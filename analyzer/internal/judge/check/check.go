@@ -4,12 +4,12 @@ package check
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/rank"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -24,7 +24,7 @@ type Check struct {
 	needs need
 	// readsText marks a check that would accuse the page of what garbling did to it.
 	readsText bool
-	run       func(*facts) []Finding
+	run       func(*facts) []draft
 }
 
 // A Finding is something to fix.
@@ -34,6 +34,16 @@ type Finding struct {
 	Share float64 `json:"share,omitzero"`
 	// Carrier tells apart the causes of loss that share a subject: it is a script's address, or the id of the element that is filled.
 	Carrier string `json:"carrier,omitempty"`
+}
+
+// A draft is a finding whose sentences have not been said yet.
+type draft struct {
+	Subject, Carrier        string
+	Severity                report.Severity
+	Title, Consequence, Fix message.Message
+	Evidence                []message.Message
+	Source                  report.Source
+	Share                   float64
 }
 
 // A need is how much of the page a check must have seen.
@@ -73,7 +83,8 @@ func Run(p *compare.Page, assessments []engine.Assessment) (findings []Finding, 
 	f := &facts{p, assessments}
 	isGarbled := p.Raw != nil && p.Raw.Garbling().IsUnreadable()
 	if isGarbled {
-		notChecked = append(notChecked, "what the page says was not checked: "+p.Raw.WhyGarbled())
+		notChecked = append(notChecked, p.Say(message.New("check.garbled", "what the page says was not checked: {reason}").
+			Part("reason", p.Raw.GarblingCause())))
 	}
 	for _, c := range All {
 		if c.readsText && isGarbled {
@@ -81,7 +92,7 @@ func Run(p *compare.Page, assessments []engine.Assessment) (findings []Finding, 
 		}
 		found, err := c.apply(f)
 		if err != nil {
-			notChecked = append(notChecked, err.Error())
+			notChecked = append(notChecked, p.SayError(err))
 		}
 		findings = append(findings, found...)
 	}
@@ -110,24 +121,39 @@ func (c Check) apply(f *facts) (findings []Finding, err error) {
 	}
 	defer func() {
 		if fault := recover(); fault != nil {
-			findings, err = nil, fmt.Errorf("the check %s failed, by a fault of this program: %v", c.ID, fault)
+			findings, err = nil, message.New("check.failed", "the check {check} failed, by a fault of this program: {fault}").
+				Text("check", c.ID).Text("fault", fmt.Sprint(fault))
 		}
 	}()
-	findings = c.run(f)
-	for i := range findings {
-		findings[i].ID, findings[i].Grade = c.ID, c.Grade
-		findings[i].Evidence = phrase.Some(distinct(findings[i].Evidence))
+	for _, d := range c.run(f) {
+		findings = append(findings, Finding{
+			ID: c.ID, Grade: c.Grade, Subject: d.Subject, Severity: d.Severity, Source: d.Source, Share: d.Share, Carrier: d.Carrier,
+			Title: f.Say(d.Title), Consequence: f.Say(d.Consequence), Evidence: f.sayEvidence(d.Evidence), Fix: f.Say(d.Fix),
+		})
 	}
 	return findings, nil
 }
 
+// sayEvidence tells the report's book only of the lines that are shown, since a page may give thousands.
+func (f *facts) sayEvidence(evidence []message.Message) (lines []string) {
+	all := &message.Book{}
+	for _, line := range evidence {
+		lines = append(lines, all.Say(line))
+	}
+	lines = phrase.SomeOf(all, distinct(lines))
+	for _, line := range lines {
+		f.Say(all.Said(line))
+	}
+	return lines
+}
+
 // withEvidence returns the finding with its evidence, or nothing if there is none.
-func withEvidence(evidence []string, finding Finding) []Finding {
+func withEvidence(evidence []message.Message, finding draft) []draft {
 	if len(evidence) == 0 {
 		return nil
 	}
 	finding.Evidence = evidence
-	return []Finding{finding}
+	return []draft{finding}
 }
 
 // distinct drops the lines that repeat an earlier one.
@@ -140,10 +166,7 @@ func distinct(lines []string) []string {
 	})
 }
 
-// list writes "a, b and c".
-func list(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+// withLine returns the finding with one line of evidence.
+func withLine(evidence message.Message, finding draft) []draft {
+	return withEvidence([]message.Message{evidence}, finding)
 }

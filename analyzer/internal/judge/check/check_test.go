@@ -36,7 +36,7 @@ There is no check for llms.txt, FAQ markup, passage length, or added quotations 
 }
 
 func TestAFailingCheckIsAnErrorAndNoFinding(t *testing.T) {
-	failing := Check{ID: "failing", run: func(*facts) []Finding { panic("a slip") }}
+	failing := Check{ID: "failing", run: func(*facts) []draft { panic("a slip") }}
 	findings, err := failing.apply(&facts{Page: &compare.Page{Facts: &read.Facts{}}})
 	if findings != nil || err == nil || !strings.Contains(err.Error(), "the check failing failed") {
 		t.Errorf("findings = %+v, error = %v", findings, err)

@@ -1,20 +1,21 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-func (f *facts) relatedWith(status report.RelatedStatus) (evidence []string) {
+func (f *facts) relatedWith(status report.RelatedStatus) (evidence []message.Message) {
 	for _, related := range f.Related {
 		if related.Status == status {
-			evidence = append(evidence, fmt.Sprintf("The %s page, %s: %s", related.Kind, f.Short(related.URL), related.Reason))
+			evidence = append(evidence, message.New("check.related-page", "The {kind} page, {address}: {reason}").
+				Part("kind", related.KindName()).Text("address", f.Short(related.URL)).Part("reason", f.Said(related.Reason)))
 		}
 	}
 	return evidence
@@ -23,11 +24,13 @@ func (f *facts) relatedWith(status report.RelatedStatus) (evidence []string) {
 var relatedShell = Check{
 	ID: "related-page-shell", Grade: report.Measured,
 	Doc: "The linked contact, about or legal page is served with scripts and next to no text.",
-	run: func(f *facts) []Finding {
-		return withEvidence(f.relatedWith(report.RelatedShell), Finding{
-			Severity: report.Warning, Title: "A page that says who you are is an empty shell",
-			Consequence: "A crawler without JavaScript reads nothing there, and its details were not checked.",
-			Fix:         "Serve that page's text in its HTML.",
+	run: func(f *facts) []draft {
+		return withEvidence(f.relatedWith(report.RelatedShell), draft{
+			Severity: report.Warning,
+			Title:    message.New("check.related-page-shell.title", "A page that says who you are is an empty shell"),
+			Consequence: message.New("check.related-page-shell.why",
+				"A crawler without JavaScript reads nothing there, and its details were not checked."),
+			Fix: message.New("check.related-page-shell.fix", "Serve that page's text in its HTML."),
 		})
 	},
 }
@@ -35,11 +38,12 @@ var relatedShell = Check{
 var relatedBroken = Check{
 	ID: "related-page-broken", Grade: report.Advice,
 	Doc: "The linked contact, about or legal page answers 404 or 410.",
-	run: func(f *facts) []Finding {
-		return withEvidence(f.relatedWith(report.RelatedBroken), Finding{
-			Severity: report.Warning, Title: "The link to a page that says who you are is broken",
-			Consequence: "A crawler that follows it learns nothing about who is behind the site.",
-			Fix:         "Correct the link, or make its address answer 200.",
+	run: func(f *facts) []draft {
+		return withEvidence(f.relatedWith(report.RelatedBroken), draft{
+			Severity:    report.Warning,
+			Title:       message.New("check.related-page-broken.title", "The link to a page that says who you are is broken"),
+			Consequence: message.New("check.related-page-broken.why", "A crawler that follows it learns nothing about who is behind the site."),
+			Fix:         message.New("check.related-page-broken.fix", "Correct the link, or make its address answer 200."),
 		})
 	},
 }
@@ -47,17 +51,19 @@ var relatedBroken = Check{
 var identifierInvalid = Check{
 	ID: "identifier-invalid", Grade: report.Advice,
 	Doc: "A company number fails its checksum.",
-	run: func(f *facts) []Finding {
-		var evidence []string
+	run: func(f *facts) []draft {
+		var evidence []message.Message
 		for _, id := range f.Identity.Identifiers {
 			if !id.Valid {
-				evidence = append(evidence, fmt.Sprintf("%s %s on %s: %s", id.Kind, id.Value, f.Short(id.Source), phrase.Quote(id.Evidence)))
+				evidence = append(evidence, message.New("check.identifier-invalid.evidence", "{number} on {address}: “{text}”").
+					Text("number", id.Kind+" "+id.Value).Text("address", f.Short(id.Source)).Text("text", phrase.Excerpt(id.Evidence)))
 			}
 		}
-		return withEvidence(evidence, Finding{
-			Severity: report.Warning, Title: "A company number is mistyped",
-			Consequence: "It cannot be matched with the company in any register.",
-			Fix:         "Copy the number again from the registration.",
+		return withEvidence(evidence, draft{
+			Severity:    report.Warning,
+			Title:       message.New("check.identifier-invalid.title", "A company number is mistyped"),
+			Consequence: message.New("check.identifier-invalid.why", "It cannot be matched with the company in any register."),
+			Fix:         message.New("check.identifier-invalid.fix", "Copy the number again from the registration."),
 		})
 	},
 }
@@ -65,15 +71,18 @@ var identifierInvalid = Check{
 var phoneLinkWrong = Check{
 	ID: "phone-link-wrong", Grade: report.Advice,
 	Doc: "A link shows one phone number and dials another.",
-	run: func(f *facts) []Finding {
-		var evidence []string
+	run: func(f *facts) []draft {
+		var evidence []message.Message
 		for _, link := range f.Identity.WrongLinks {
-			evidence = append(evidence, fmt.Sprintf("On %s a link shows %s and dials %s", f.Short(link.Source), link.Shown, link.Dialled))
+			evidence = append(evidence, message.New("check.phone-link-wrong.evidence", "On {address} a link shows {shown} and dials {dialled}").
+				Text("address", f.Short(link.Source)).Text("shown", link.Shown).Text("dialled", link.Dialled))
 		}
-		return withEvidence(evidence, Finding{
-			Severity: report.Warning, Title: "A phone link dials another number than it shows",
-			Consequence: "A visitor who taps it calls the other number, and an engine may give out either.",
-			Fix:         "Put the same number in the link's text and after its tel:.",
+		return withEvidence(evidence, draft{
+			Severity: report.Warning,
+			Title:    message.New("check.phone-link-wrong.title", "A phone link dials another number than it shows"),
+			Consequence: message.New("check.phone-link-wrong.why",
+				"A visitor who taps it calls the other number, and an engine may give out either."),
+			Fix: message.New("check.phone-link-wrong.fix", "Put the same number in the link's text and after its tel:."),
 		})
 	},
 }
@@ -82,7 +91,7 @@ var publisherMissing = Check{
 	ID: "publisher-missing", Grade: report.Advice, needs: rendering, readsText: true,
 	Doc: "A completely rendered page names no publisher, gives no contact details, and links to no contact, about or legal page. " +
 		"Only for the languages whose link words are known.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		id := f.Identity
 		saysWho := func(link page.Link) bool {
 			about, _ := topic.Of(link)
@@ -97,10 +106,13 @@ var publisherMissing = Check{
 		if saysWho(page.Link{URL: f.Rendered.URL, Text: f.Rendered.Title}) || slices.ContainsFunc(f.Rendered.Links, saysWho) {
 			return nil
 		}
-		return withEvidence([]string{"No publisher in the markup or the footer, and no link to a contact, about or legal page."}, Finding{
-			Severity: report.Info, Title: "The page does not say who is behind it",
-			Consequence: "An engine cannot tell whose statement it would be quoting.",
-			Fix:         "Link to an about or contact page, and name the publisher in the footer or in Organization markup.",
+		return withLine(message.New("check.publisher-missing.evidence",
+			"No publisher in the markup or the footer, and no link to a contact, about or legal page."), draft{
+			Severity:    report.Info,
+			Title:       message.New("check.publisher-missing.title", "The page does not say who is behind it"),
+			Consequence: message.New("check.publisher-missing.why", "An engine cannot tell whose statement it would be quoting."),
+			Fix: message.New("check.publisher-missing.fix",
+				"Link to an about or contact page, and name the publisher in the footer or in Organization markup."),
 		})
 	},
 }

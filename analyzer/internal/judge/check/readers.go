@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"regexp"
@@ -14,6 +13,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -21,29 +21,31 @@ var textNeedsVisitor = Check{
 	ID: "text-needs-visitor", Grade: report.Measured, needs: samePage, readsText: true,
 	Doc: "Main text appears only after input, scrolling or the opening of a panel, so that no crawler that renders gets it. " +
 		"There is one finding for each of the three, from 1% of the text.",
-	run: func(f *facts) (findings []Finding) {
+	run: func(f *facts) (findings []draft) {
 		for _, need := range slices.Sorted(maps.Keys(needWords)) {
-			var evidence []string
+			var evidence []message.Message
 			length := 0
 			for _, passage := range f.Passages {
 				if passage.Region == page.Main && passage.Needs == need {
-					evidence, length = append(evidence, phrase.Quote(passage.Text)), length+passage.Uncrawled
+					evidence, length = append(evidence, phrase.Quoted(passage.Text)), length+passage.Uncrawled
 				}
 			}
 			if length == 0 || 100*length < f.Survival.MainChars {
 				continue
 			}
 			share := compare.Share(length, f.Survival.MainChars)
-			finding := Finding{
+			finding := draft{
 				Subject: string(need), Severity: report.Info, Evidence: evidence, Fix: f.fixForNeed(need),
-				Title:       fmt.Sprintf("%d%% of the text appears only %s", share, needWords[need].when),
-				Consequence: "Crawlers that run JavaScript, such as Google's, do not scroll, point or click, so they do not get this text.",
+				Title: needWords[need].title.Int("share", share),
+				Consequence: message.New("check.text-needs-visitor.why",
+					"Crawlers that run JavaScript, such as Google's, do not scroll, point or click, so they do not get this text."),
 			}
 			if share > 10 {
 				finding.Severity = report.Warning
 			}
 			if need == report.NeedsScroll && f.Snapshot.HasUnreached {
-				finding.Consequence = "Crawlers that run JavaScript do not scroll. They stretch their window, which may not reach this text."
+				finding.Consequence = message.New("check.text-needs-visitor.window",
+					"Crawlers that run JavaScript do not scroll. They stretch their window, which may not reach this text.")
 			}
 			findings = append(findings, finding)
 		}
@@ -54,27 +56,32 @@ var textNeedsVisitor = Check{
 var textRemoved = Check{
 	ID: "text-removed", Grade: report.Measured, needs: bothSides, readsText: true,
 	Doc: "Scripts take away more than a tenth of the served main text, beyond what they add. Critical if little is left.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		share := compare.Share(f.Dropped, f.Dropped+f.Survival.MainChars)
 		if f.Dropped == 0 || share <= 10 || f.MayBeOurDoing {
 			return nil
 		}
-		finding := Finding{
-			Severity: report.Warning, Title: fmt.Sprintf("A script takes away %d%% of the text", share),
-			Consequence: "Crawlers that run JavaScript, such as Google's, read the page as it is afterwards. Those that run none keep the text.",
-			Fix:         "Leave the served text in the page. To shorten a view, hide text with CSS instead of removing it.",
+		finding := draft{
+			Severity: report.Warning,
+			Title:    message.New("check.text-removed.title", "A script takes away {share}% of the text").Int("share", share),
+			Consequence: message.New("check.text-removed.why",
+				"Crawlers that run JavaScript, such as Google's, read the page as it is afterwards. Those that run none keep the text."),
+			Fix: message.New("check.text-removed.fix",
+				"Leave the served text in the page. To shorten a view, hide text with CSS instead of removing it."),
 		}
-		var evidence []string
+		var evidence []message.Message
 		if f.IsReplaced {
-			finding.Severity, finding.Title = report.Critical, "A script replaces the page's text"
-			finding.Fix = "Open the page in a browser, and look in its console for the script or the request that fails. " +
-				"Keep the served text in place when one does."
-			evidence = append(evidence, "Shown instead: "+quoteOrNone(strings.Join(f.Crawled.Texts(page.Main), " ")))
-			evidence = append(evidence, f.Render.ScriptErrors...)
+			finding.Severity, finding.Title = report.Critical, message.New("check.text-replaced.title", "A script replaces the page's text")
+			finding.Fix = message.New("check.text-replaced.fix",
+				"Open the page in a browser, and look in its console for the script or the request that fails. "+
+					"Keep the served text in place when one does.")
+			evidence = append(evidence, message.New("check.text-replaced.evidence", "Shown instead: {text}").
+				Part("text", quoteOrNone(strings.Join(f.Crawled.Texts(page.Main), " "))))
+			evidence = append(evidence, message.Each(f.Render.ScriptErrors)...)
 		}
 		for _, passage := range f.Passages {
 			if compare.IsDropped(passage) {
-				evidence = append(evidence, "Removed: "+phrase.Quote(passage.Text))
+				evidence = append(evidence, message.New("check.text-removed.evidence", "Removed: “{text}”").Text("text", phrase.Excerpt(passage.Text)))
 			}
 		}
 		return withEvidence(evidence, finding)
@@ -85,17 +92,20 @@ var falseFigure = Check{
 	ID: "false-figure", Grade: report.Measured, needs: samePage, readsText: true,
 	Doc: "A script replaces a number of the served main text with one that is over a fifth larger or smaller. " +
 		"Prices have their own check, and dates and times do not count.",
-	run: func(f *facts) []Finding {
-		var evidence []string
+	run: func(f *facts) []draft {
+		var evidence []message.Message
 		for _, passage := range f.Passages {
 			if passage.IsLost() && !passage.IsCode() && hasFalseFigure(passage.Original, passage.Text) {
 				evidence = append(evidence, quoteLoss(passage))
 			}
 		}
-		return withEvidence(evidence, Finding{
-			Severity: report.Warning, Title: "The served text gives a false figure",
-			Consequence: "A crawler without JavaScript reads the number that a script would replace, and may quote it as fact.",
-			Fix:         "Write the real number into the served HTML. A script that counts up can start from it.",
+		return withEvidence(evidence, draft{
+			Severity: report.Warning,
+			Title:    message.New("check.false-figure.title", "The served text gives a false figure"),
+			Consequence: message.New("check.false-figure.why",
+				"A crawler without JavaScript reads the number that a script would replace, and may quote it as fact."),
+			Fix: message.New("check.false-figure.fix",
+				"Write the real number into the served HTML. A script that counts up can start from it."),
 		})
 	},
 }
@@ -128,13 +138,14 @@ func hasFalseFigure(served, shown string) bool {
 var streamedHidden = Check{
 	ID: "streamed-hidden", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "Over half of the text is served in hidden containers that a script moves into place, as React does when it streams a page.",
-	run: func(f *facts) []Finding {
-		var evidence []string
+	run: func(f *facts) []draft {
+		var evidence []message.Message
 		hidden, shown := 0, 0
 		for _, passage := range f.Raw.Passages {
 			if container := page.Closest(passage.Block, page.IsStreamed); container != nil {
 				hidden += page.Measure(passage.Text)
-				evidence = append(evidence, phrase.Quote(passage.Text)+" is served inside a hidden "+page.Describe(container))
+				evidence = append(evidence, message.New("check.streamed-hidden.evidence", "“{text}” is served inside a hidden {element}").
+					Text("text", phrase.Excerpt(passage.Text)).Text("element", page.Describe(container)))
 			} else if passage.Region == page.Main {
 				shown += page.Measure(passage.Text)
 			}
@@ -142,12 +153,13 @@ var streamedHidden = Check{
 		if hidden <= shown {
 			return nil
 		}
-		return withEvidence(evidence, Finding{
-			Severity: report.Warning, Title: "The main text is served only in a hidden container",
-			Consequence: "The text is in the HTML, and counts for the score. " +
-				"But a crawler that leaves out hidden elements reads only the placeholder.",
-			Fix: "Render the main text before the response begins, and stream only what is secondary." +
-				f.advice(func(p platform.Platform) string { return p.StreamFix }),
+		return withEvidence(evidence, draft{
+			Severity: report.Warning,
+			Title:    message.New("check.streamed-hidden.title", "The main text is served only in a hidden container"),
+			Consequence: message.New("check.streamed-hidden.why", "The text is in the HTML, and counts for the score. "+
+				"But a crawler that leaves out hidden elements reads only the placeholder."),
+			Fix: f.withAdvice(platform.Stream, message.New("check.streamed-hidden.fix",
+				"Render the main text before the response begins, and stream only what is secondary.")),
 		})
 	},
 }

@@ -2,8 +2,8 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -11,21 +11,23 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
 var titleMissing = Check{
 	ID: "title-missing", Grade: report.Advice, needs: servedHTML,
 	Doc: "The page has no title, or still has that of a starter template.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		title := cmp.Or(f.Fullest().Title, f.Raw.Title)
 		if !slices.Contains(starterTitles, strings.ToLower(title)) {
 			return nil
 		}
-		return withEvidence([]string{"Title: " + quoteOrNone(title)}, Finding{
-			Severity: report.Warning, Title: "The page has no title of its own",
-			Consequence: "Engines label a citation with the title.",
-			Fix:         "Add a <title> that says what this page is about.",
+		return withLine(message.New("check.title-missing.evidence", "Title: {title}").Part("title", quoteOrNone(title)), draft{
+			Severity:    report.Warning,
+			Title:       message.New("check.title-missing.title", "The page has no title of its own"),
+			Consequence: message.New("check.title-missing.why", "Engines label a citation with the title."),
+			Fix:         message.New("check.title-missing.fix", "Add a <title> that says what this page is about."),
 		})
 	},
 }
@@ -38,7 +40,7 @@ var starterTitles = []string{
 var headlineMissing = Check{
 	ID: "headline-missing", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "A page with main text has no H1, and no other heading that repeats its title.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		side := f.Fullest()
 		outline := side.Outline(page.Main, page.Navigation, page.Overlay, page.Hidden)
 		isHeadline := func(h page.Heading) bool {
@@ -47,14 +49,16 @@ var headlineMissing = Check{
 		if side.IsThin() || slices.ContainsFunc(outline, isHeadline) {
 			return nil
 		}
-		evidence := "The main text has no headings."
+		evidence := message.New("check.headline-missing.none", "The main text has no headings.")
 		if main := side.Outline(page.Main); len(main) > 0 {
-			evidence = fmt.Sprintf("No H1 has text. The main text's first heading is the H%d %s", main[0].Level, phrase.Quote(main[0].Text))
+			evidence = message.New("check.headline-missing.evidence", "No H1 has text. The main text's first heading is the H{level} “{text}”").
+				Int("level", main[0].Level).Text("text", phrase.Excerpt(main[0].Text))
 		}
-		return withEvidence([]string{evidence}, Finding{
-			Severity: report.Info, Title: "No heading says what the page is about",
-			Consequence: "A machine must guess which line is the headline.",
-			Fix:         "Mark the headline as <h1>.",
+		return withLine(evidence, draft{
+			Severity:    report.Info,
+			Title:       message.New("check.headline-missing.title", "No heading says what the page is about"),
+			Consequence: message.New("check.headline-missing.why", "A machine must guess which line is the headline."),
+			Fix:         message.New("check.headline-missing.fix", "Mark the headline as <h1>."),
 		})
 	},
 }
@@ -62,14 +66,15 @@ var headlineMissing = Check{
 var languageMissing = Check{
 	ID: "language-missing", Grade: report.Advice, needs: servedHTML,
 	Doc: "Neither `lang` nor `Content-Language` names the page's language.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		if cmp.Or(f.Raw.Lang, f.Fullest().Lang, f.Raw.Meta("content-language"), f.Response.Header.Get("Content-Language")) != "" {
 			return nil
 		}
-		return withEvidence([]string{"<html> has no lang attribute."}, Finding{
-			Severity: report.Info, Title: "The page does not state its language",
-			Consequence: "A machine must guess whose questions the page can answer.",
-			Fix:         `Name the language, as in <html lang="en">.`,
+		return withLine(message.New("check.language-missing.evidence", "<html> has no lang attribute."), draft{
+			Severity:    report.Info,
+			Title:       message.New("check.language-missing.title", "The page does not state its language"),
+			Consequence: message.New("check.language-missing.why", "A machine must guess whose questions the page can answer."),
+			Fix:         message.New("check.language-missing.fix", `Name the language, as in <html lang="en">.`),
 		})
 	},
 }
@@ -88,7 +93,7 @@ var languageWrong = Check{
 	ID: "language-wrong", Grade: report.Advice, needs: servedHTML, readsText: true,
 	Doc: "Under a quarter of the main text's letters are in the script of the language that `lang` names. " +
 		"Languages that share a script are not told apart.",
-	run: func(f *facts) []Finding {
+	run: func(f *facts) []draft {
 		side := f.Fullest()
 		tag, err := language.Parse(side.Lang)
 		script, _ := tag.Script()
@@ -114,10 +119,12 @@ var languageWrong = Check{
 		if 4*fitting >= letters {
 			return nil
 		}
-		return withEvidence([]string{fmt.Sprintf("lang is %q, but the text reads %s", side.Lang, phrase.Quote(sample))}, Finding{
-			Severity: report.Info, Title: "The page states another language than it is written in",
-			Consequence: "A machine that trusts it offers the page to the wrong readers.",
-			Fix:         "Set lang on <html> to the language of the text.",
+		return withLine(message.New("check.language-wrong.evidence", "lang is {lang}, but the text reads “{text}”").
+			Text("lang", strconv.Quote(side.Lang)).Text("text", phrase.Excerpt(sample)), draft{
+			Severity:    report.Info,
+			Title:       message.New("check.language-wrong.title", "The page states another language than it is written in"),
+			Consequence: message.New("check.language-wrong.why", "A machine that trusts it offers the page to the wrong readers."),
+			Fix:         message.New("check.language-wrong.fix", "Set lang on <html> to the language of the text."),
 		})
 	},
 }

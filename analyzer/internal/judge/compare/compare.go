@@ -13,6 +13,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/wall"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
@@ -39,8 +40,8 @@ type Page struct {
 	IsReplaced bool
 	// MayBeOurDoing reports that we held back a request, for want of which a script may have taken the text away.
 	MayBeOurDoing bool
-	// Gap is a sign that the page still waits for text, as a clause, or "".
-	Gap string
+	// Gap is a sign that the page still waits for text, as a clause. It says nothing if there is none.
+	Gap message.Message
 	// Missed holds the requests that failed and may have held text for a visitor.
 	Missed []snapshot.Exchange
 	// OwnCode returns the page's inline scripts and the site's script files.
@@ -64,14 +65,15 @@ func Sides(facts *read.Facts) *Page {
 	if p.Wall.Kind != 0 {
 		p.withoutScore(wallWords[p.Wall.Kind])
 	} else if p.IsReplaced && p.HasMoved() {
-		p.withoutScore("a script sends the browser on to another page, so there is nothing to compare this one with")
+		p.withoutScore(message.New("render.sent-on",
+			"a script sends the browser on to another page, so there is nothing to compare this one with"))
 	}
 	return p
 }
 
 func (p *Page) compare() {
 	matches := p.match(p.Raw.Passages, p.Rendered.Passages)
-	p.Survival = survivalOf(matches, p.Raw.Document)
+	p.Survival = p.survivalOf(matches)
 	p.Passages = cause.Trace(matches, p.Raw.Document, p.Snapshot)
 	p.markUncrawled()
 	p.placeLosses()
@@ -86,15 +88,15 @@ func (p *Page) compare() {
 }
 
 // withoutScore is for two sides that are not one page's.
-func (p *Page) withoutScore(reason string) {
-	p.Survival, p.Losses, p.LostPrices = report.Survival{Reason: reason}, nil, nil
+func (p *Page) withoutScore(reason message.Message) {
+	p.Survival, p.Losses, p.LostPrices = report.Survival{Reason: p.Say(reason)}, nil, nil
 }
 
-var wallWords = map[wall.Kind]string{
-	wall.Consent:  "a consent wall stands in place of the page",
-	wall.BotCheck: "a check for bots stands in place of the page",
-	wall.Password: "a password form stands in place of the page",
-	wall.NotFound: "the address answers 200, but says that there is no such page",
+var wallWords = map[wall.Kind]message.Message{
+	wall.Consent:  message.New("render.wall.consent", "a consent wall stands in place of the page"),
+	wall.BotCheck: message.New("render.wall.bots", "a check for bots stands in place of the page"),
+	wall.Password: message.New("render.wall.password", "a password form stands in place of the page"),
+	wall.NotFound: message.New("render.wall.not-found", "the address answers 200, but says that there is no such page"),
 }
 
 // wall leaves out one that a script only puts before the page's text, or in its place: that text is served all the same.
@@ -118,13 +120,13 @@ func (p *Page) route() string {
 // Share returns a length as a percentage of the main text. It rounds up, since the score rounds down.
 func Share(length, total int) int { return 100 - 100*(total-length)/max(1, total) }
 
-func survivalOf(matches []survival.Match, raw *page.Document) (s report.Survival) {
+func (p *Page) survivalOf(matches []survival.Match) (s report.Survival) {
 	s.ServedChars, s.MainChars = survival.Tally(matches)
 	switch {
-	case raw.Garbling().IsUnreadable():
-		s.Reason = "the page is garbled: " + raw.WhyGarbled()
+	case p.Raw.Garbling().IsUnreadable():
+		s.Reason = p.Say(message.New("render.garbled", "the page is garbled: {reason}").Part("reason", p.Raw.GarblingCause()))
 	case s.MainChars == 0:
-		s.Reason = "the rendered page has no main text to compare"
+		s.Reason = p.Say(message.New("render.no-main-text", "the rendered page has no main text to compare"))
 	default:
 		s.Score = new(100 * s.ServedChars / s.MainChars)
 	}
@@ -142,6 +144,6 @@ func (p *Page) LostHeadline() (_ cause.Passage, isLost bool) {
 }
 
 // Describe names a cause so that it can follow the word "from".
-func (p *Page) Describe(c report.Cause) string {
-	return phrase.Source(string(c.Kind), c.Method, p.Short(c.URL), c.Source.String())
+func (p *Page) Describe(c report.Cause) message.Message {
+	return phrase.Cause(string(c.Kind), c.Method, p.Short(c.URL), c.Source.String())
 }

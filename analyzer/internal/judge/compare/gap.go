@@ -9,39 +9,39 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/unscripted-project/unscripted/analyzer/report"
-
 	"golang.org/x/net/html"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
+	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // gap looks for a place where text was due and did not come. It matters only where something has failed.
-func (p *Page) gap() string {
-	hasFailure := slices.ContainsFunc(p.Exchanges(), func(e snapshot.Exchange) bool { return p.whyNotLoaded(e) != "" })
+func (p *Page) gap() message.Message {
+	hasFailure := slices.ContainsFunc(p.Exchanges(), func(e snapshot.Exchange) bool { return !p.whyNotLoaded(e).IsZero() })
 	if !hasFailure && len(p.Snapshot.Errors) == 0 {
-		return ""
+		return message.Message{}
 	}
 	const nextToNothing = 25
 	if p.Survival.MainChars < nextToNothing {
-		return "the page has next to no text"
+		return message.New("render.gap.no-text", "the page has next to no text")
 	}
 	if text := p.Rendered.Placeholder(); text != "" {
-		return "the page still says " + phrase.Quote(text)
+		return message.New("render.gap.placeholder", "the page still says “{text}”").Text("text", phrase.Excerpt(text))
 	}
 	if text := p.Raw.Placeholder(); text != "" && p.Survival.MainChars-p.Survival.ServedChars < sentence && !p.isFilledIn() {
-		return "no text took the place of " + phrase.Quote(text)
+		return message.New("render.gap.not-replaced", "no text took the place of “{text}”").Text("text", phrase.Excerpt(text))
 	}
 	for _, n := range p.empty() {
 		if page.IsMeantForText(n) {
-			return phrase.Excerpt(page.Describe(n)) + " stayed empty"
+			return message.New("render.gap.empty", "{element} stayed empty").Text("element", phrase.Excerpt(page.Describe(n)))
 		}
 	}
-	return ""
+	return message.Message{}
 }
 
 // isFilledIn reports that some response brought text, however little.
@@ -63,7 +63,7 @@ func (p *Page) mayHoldBackText(e snapshot.Exchange) bool {
 	isOrdinary := e.Kind == snapshot.Data && !p.IsOnDisk() &&
 		slices.Contains([]int{http.StatusUnauthorized, http.StatusNotFound, http.StatusGone}, e.Status)
 	switch {
-	case p.whyNotLoaded(e) == "" || e.Kind == snapshot.Stylesheet || isOrdinary || cause.IsPrefetch(e, p.Snapshot.URL):
+	case p.whyNotLoaded(e).IsZero() || e.Kind == snapshot.Stylesheet || isOrdinary || cause.IsPrefetch(e, p.Snapshot.URL):
 		return false
 	case e.Kind == snapshot.Document || weburl.OnSite(p.Response.URL, e.URL):
 		return true
@@ -92,7 +92,7 @@ func (p *Page) mayBringText(e snapshot.Exchange) bool {
 	if err != nil || isCounterOrTheLike(u) {
 		return false
 	}
-	if p.Gap != "" || e.Kind == snapshot.Data && (namesText.MatchString(u.Path) || p.isWrittenOut(u)) {
+	if !p.Gap.IsZero() || e.Kind == snapshot.Data && (namesText.MatchString(u.Path) || p.isWrittenOut(u)) {
 		return true
 	}
 	// A widget's place is named for its maker.

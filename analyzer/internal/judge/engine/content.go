@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
@@ -23,7 +23,7 @@ func isMuch(lost, total int) bool { return 10*lost > total }
 type loss struct {
 	length, total int
 	// keyFacts names the headline and a price, if they are among it.
-	keyFacts []string
+	keyFacts []message.Message
 	// texts are those of its passages.
 	texts []string
 }
@@ -35,12 +35,13 @@ func (l loss) verdict() report.Verdict {
 	return report.Eligible
 }
 
-func (l loss) String() string {
-	share := fmt.Sprintf("%d%% of the main text", compare.Share(l.length, l.total))
+func (l loss) message() message.Message {
+	share := compare.Share(l.length, l.total)
 	if len(l.keyFacts) == 0 {
-		return share
+		return message.New("engine.loss", "{share}% of the main text").Int("share", share)
 	}
-	return share + ", with " + strings.Join(l.keyFacts, " and ")
+	return message.New("engine.loss-with", "{share}% of the main text, with {facts}").
+		Int("share", share).Part("facts", message.And(l.keyFacts...))
 }
 
 // lossOf sums up the lost passages that pass the test.
@@ -62,11 +63,11 @@ func (s *shared) lossBy(missing func(cause.Passage) int) loss {
 		}
 	}
 	if headline, isLost := s.LostHeadline(); isLost && missing(headline) > 0 {
-		l.keyFacts = append(l.keyFacts, "the headline")
+		l.keyFacts = append(l.keyFacts, message.New("engine.headline", "the headline"))
 	}
 	for _, lost := range s.LostPrices {
 		if missing(lost.Passage) > 0 {
-			l.keyFacts = append(l.keyFacts, "the price "+lost.Price)
+			l.keyFacts = append(l.keyFacts, message.New("engine.price", "the price {price}").Text("price", lost.Price))
 			break
 		}
 	}
@@ -80,10 +81,11 @@ func (a *assessor) checkContent(ctx context.Context) {
 	}
 	switch {
 	case a.runsScripts() && a.Render.Status == report.Skipped && a.Raw != nil:
-		a.note("What scripts do to the page was not checked.")
+		a.note(message.New("engine.scripts-unchecked", "What scripts do to the page was not checked."))
 	case a.IsReplaced && !a.runsScripts():
 	case a.IsReplaced && a.HasMoved():
-		a.add(SentElsewhere, report.Limited, "Runs JavaScript, and so is sent on to "+a.Short(a.Render.URL)+" and misses this page's text.")
+		a.add(SentElsewhere, report.Limited, message.New("engine.sent-on",
+			"Runs JavaScript, and so is sent on to {address} and misses this page's text.").Text("address", a.Short(a.Render.URL)))
 	case a.runsScripts() && a.Rendered != nil:
 		a.checkResources(ctx)
 		a.checkRendering()
@@ -92,7 +94,7 @@ func (a *assessor) checkContent(ctx context.Context) {
 	}
 	isScoreNeeded := !a.IsReplaced && (!a.runsScripts() || a.Render.Status != report.Skipped)
 	if a.Survival.Score == nil && isScoreNeeded {
-		a.add(Unseen, report.Unknown, "There is no score: "+a.Survival.Reason+".")
+		a.add(Unseen, report.Unknown, message.New("engine.no-score", "There is no score: {reason}.").Part("reason", a.Said(a.Survival.Reason)))
 	}
 }
 
@@ -107,11 +109,12 @@ func (s *shared) textsOf(test func(cause.Passage) bool) (texts []string) {
 
 func (a *assessor) checkSurvival() {
 	if lost := a.lossOf(func(cause.Passage) bool { return true }); lost.length > 0 {
-		a.add(NeedsScripts, lost.verdict(), fmt.Sprintf("Not known to run JavaScript, and so misses %s.", lost))
+		a.add(NeedsScripts, lost.verdict(), message.New("engine.no-scripts", "Not known to run JavaScript, and so misses {loss}.").
+			Part("loss", lost.message()))
 	}
 	isCutShort := len(a.Snapshot.Limits) > 0 || a.Response.Truncated || a.Snapshot.UnreadPanels > 0 || a.AwaitsTimer()
 	if isCutShort || slices.ContainsFunc(a.Missed, a.mayHoldContent) {
-		a.add(Unseen, report.Unknown, "The render was partial, so more may be lost than was seen.")
+		a.add(Unseen, report.Unknown, message.New("engine.partial", "The render was partial, so more may be lost than was seen."))
 	}
 }
 
@@ -125,9 +128,11 @@ func (a *assessor) checkRendering() {
 	if a.Dropped > 0 {
 		lost := loss{length: a.Dropped, total: a.Dropped + a.Survival.MainChars}
 		if a.MayBeOurDoing && lost.verdict() == report.Limited {
-			a.add(Unseen, report.Unknown, fmt.Sprintf("A script took away %s, perhaps only because a request did not load for our bot.", lost))
+			a.add(Unseen, report.Unknown, message.New("engine.maybe-removed",
+				"A script took away {loss}, perhaps only because a request did not load for our bot.").Part("loss", lost.message()))
 		} else {
-			a.add(TextRemoved, lost.verdict(), fmt.Sprintf("Runs JavaScript, and a script takes away %s.", lost))
+			a.add(TextRemoved, lost.verdict(), message.New("engine.removed", "Runs JavaScript, and a script takes away {loss}.").
+				Part("loss", lost.message()))
 		}
 	}
 	uncrawled := func(test func(report.Need) bool) loss {
@@ -144,23 +149,26 @@ func (a *assessor) checkRendering() {
 	a.miss(NeedsVisitor, sure.texts)
 	a.mayMiss(all.texts)
 	if sure.length > 0 {
-		a.add(NeedsVisitor, sure.verdict(), fmt.Sprintf("Runs JavaScript, but does not scroll, point or click, and so misses %s.", sure))
+		a.add(NeedsVisitor, sure.verdict(), message.New("engine.needs-visitor",
+			"Runs JavaScript, but does not scroll, point or click, and so misses {loss}.").Part("loss", sure.message()))
 	}
 	if all.verdict() != sure.verdict() {
 		a.add(NeedsVisitor, report.Unknown,
-			fmt.Sprintf("Does not scroll, and may miss %s, which lies beyond the window that we assume for it.", all))
+			message.New("engine.beyond-window", "Does not scroll, and may miss {loss}, which lies beyond the window that we assume for it.").
+				Part("loss", all.message()))
 	}
 	isCutShort := slices.Contains(a.Snapshot.Limits, snapshot.OutOfTime) || a.Snapshot.UnreadPanels > 0
 	isTooLate := slices.Contains(a.Snapshot.Limits, snapshot.LateTimer) || a.AwaitsTimer()
-	if isCutShort || isTooLate || a.Gap != "" && len(a.Missed) > 0 {
-		a.add(Unseen, report.Unknown, "The render was partial, so what this crawler gets was not seen in full.")
+	if isCutShort || isTooLate || !a.Gap.IsZero() && len(a.Missed) > 0 {
+		a.add(Unseen, report.Unknown, message.New("engine.partial-crawler",
+			"The render was partial, so what this crawler gets was not seen in full."))
 	}
 }
 
 // mayHoldContent passes over the likes of a cart, which robots.txt commonly closes, and over a script that is
 // not there for anyone, on a page that shows no gap.
 func (s *shared) mayHoldContent(failed snapshot.Exchange) bool {
-	isMissingScript := failed.Kind == snapshot.Script && failed.Status == http.StatusNotFound && s.Gap == ""
+	isMissingScript := failed.Kind == snapshot.Script && failed.Status == http.StatusNotFound && s.Gap.IsZero()
 	return !isMissingScript && !isPersonal(failed.URL)
 }
 

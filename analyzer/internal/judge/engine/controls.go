@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -15,6 +13,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/date"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -26,7 +25,7 @@ func (a *assessor) directives() []Directive {
 	}
 	if a.Rendered != nil && a.runsScripts() {
 		for _, directive := range MetaDirectives(a.Crawled) {
-			directive.Source += ", added by a script"
+			directive.IsScripted = true
 			all = append(all, directive)
 		}
 	}
@@ -47,15 +46,17 @@ func (a *assessor) checkDirectives() {
 	switch d, binds := find("noindex"); {
 	case binds && a.IndexWins && asksForIndex:
 	case binds:
-		a.add(NoIndex, report.Excluded, "The page asks not to be indexed: "+d.Source+".")
+		a.add(NoIndex, report.Excluded, message.New("engine.noindex", "The page asks not to be indexed: {source}.").Part("source", d.origin()))
 	case d.Name != "":
-		a.note("The page asks not to be indexed, and the vendor does not say whether it obeys that.")
+		a.note(message.New("engine.noindex-unknown", "The page asks not to be indexed, and the vendor does not say whether it obeys that."))
 	}
 	if d, binds := find("nocache"); binds {
-		a.add(NoQuote, report.Limited, "Only the address, the title and a snippet may be used: "+d.Source+".")
+		a.add(NoQuote, report.Limited, message.New("engine.nocache", "Only the address, the title and a snippet may be used: {source}.").
+			Part("source", d.origin()))
 		a.noteEnd(d)
 	} else if d, binds := find("noarchive"); binds {
-		a.add(NoArchive, report.Excluded, "The page may not be stored, which keeps it out of answers: "+d.Source+".")
+		a.add(NoArchive, report.Excluded, message.New("engine.noarchive",
+			"The page may not be stored, which keeps it out of answers: {source}.").Part("source", d.origin()))
 		a.noteEnd(d)
 	}
 	if d, binds := find("unavailable_after"); binds {
@@ -64,7 +65,7 @@ func (a *assessor) checkDirectives() {
 	a.checkGrounding(directives)
 	if d, binds := find("nosnippet"); binds {
 		a.reach.Whole = report.NotQuotable
-		a.add(NoQuote, report.Limited, "None of the text may be quoted: "+d.Source+".")
+		a.add(NoQuote, report.Limited, message.New("engine.nosnippet", "None of the text may be quoted: {source}.").Part("source", d.origin()))
 	} else if a.Raw != nil {
 		a.checkSnippetLength(directives)
 		a.checkUnquotableText()
@@ -79,11 +80,12 @@ func (a *assessor) obeys(control string) bool {
 
 func (a *assessor) noteEnd(d Directive) {
 	if rule, _ := a.control(d.Name); !rule.Until.IsZero() {
-		a.add(Coming, report.Eligible, fmt.Sprintf("From %s, %s no longer obeys %s: %s.", dayOf(rule.Until), a.Name, d.Name, rule.Instead))
+		a.add(Coming, report.Eligible, message.New("engine.rule-ends",
+			"From {day}, {engine} no longer obeys {rule}: to stay out of its answers, give {crawler} {instead}.").
+			Day("day", rule.Until).Text("engine", a.Name).Text("rule", d.Name).Text("crawler", rule.Instead.Agent).
+			Text("instead", rule.Instead.Rule))
 	}
 }
-
-func dayOf(t time.Time) string { return t.Format("2 January 2006") }
 
 // checkExpiry goes by the day, whatever the hour and its zone.
 func (a *assessor) checkExpiry(d Directive) {
@@ -92,9 +94,11 @@ func (a *assessor) checkExpiry(d Directive) {
 		return
 	}
 	if last := dates[0].Days[0]; a.At.After(last.AddDate(0, 0, 1)) {
-		a.add(Withdrawn, report.Excluded, "The page asks to be dropped after "+dayOf(last)+": "+d.Source+".")
+		a.add(Withdrawn, report.Excluded, message.New("engine.expired", "The page asks to be dropped after {day}: {source}.").
+			Day("day", last).Part("source", d.origin()))
 	} else {
-		a.add(Coming, report.Eligible, "After "+dayOf(last)+", unavailable_after takes the page out of answers: "+d.Source+".")
+		a.add(Coming, report.Eligible, message.New("engine.expires", "After {day}, unavailable_after takes the page out of answers: {source}.").
+			Day("day", last).Part("source", d.origin()))
 	}
 }
 
@@ -104,10 +108,12 @@ func (a *assessor) checkGrounding(directives []Directive) {
 	switch {
 	case !isKnown || i < 0:
 	case rule.holdsOn(a.At):
-		a.add(Withdrawn, report.Excluded, "The page asks not to be used in answers: "+directives[i].Source+".")
+		a.add(Withdrawn, report.Excluded, message.New("engine.grounding", "The page asks not to be used in answers: {source}.").
+			Part("source", directives[i].origin()))
 	case a.At.Before(rule.From):
-		a.add(Coming, report.Eligible,
-			fmt.Sprintf("From %s, ai-grounding keeps the page out of %s's answers: %s.", dayOf(rule.From), a.Name, directives[i].Source))
+		a.add(Coming, report.Eligible, message.New("engine.grounding-coming",
+			"From {day}, ai-grounding keeps the page out of {engine}'s answers: {source}.").
+			Day("day", rule.From).Text("engine", a.Name).Part("source", directives[i].origin()))
 	}
 }
 
@@ -118,14 +124,16 @@ func (a *assessor) checkPaywall() {
 	}
 	if a.obeys("isAccessibleForFree") && slices.ContainsFunc(a.Fullest().Items, isPaid) {
 		a.reach.Whole = report.NotQuotable
-		a.add(NoQuote, report.Limited, "The markup says isAccessibleForFree: false, so the text is not used in answers.")
+		a.add(NoQuote, report.Limited, message.New("engine.paywall",
+			"The markup says isAccessibleForFree: false, so the text is not used in answers."))
 	}
 }
 
 func (a *assessor) checkSnippetLength(directives []Directive) {
 	for _, d := range directives {
 		if n, err := strconv.Atoi(d.Value); err == nil && d.Name == "max-snippet" && a.obeys(d.Name) && n >= 0 && n < a.Fullest().MainLength() {
-			a.add(NoQuote, report.Limited, fmt.Sprintf("At most %d characters may be quoted: %s.", n, d.Source))
+			a.add(NoQuote, report.Limited, message.New("engine.max-snippet", "At most {n|# character|# characters} may be quoted: {source}.").
+				Int("n", n).Part("source", d.origin()))
 			return
 		}
 	}
@@ -147,8 +155,9 @@ func (a *assessor) checkUnquotableText() {
 		}
 	}
 	if length > 0 && isMuch(length, side.MainLength()) {
-		a.add(NoQuote, report.Limited, fmt.Sprintf("data-nosnippet keeps %d%% of the main text from being quoted, beginning with %s.",
-			min(100, 100*length/side.MainLength()), phrase.Quote(first)))
+		a.add(NoQuote, report.Limited, message.New("engine.data-nosnippet",
+			"data-nosnippet keeps {share}% of the main text from being quoted, beginning with “{text}”.").
+			Int("share", min(100, 100*length/side.MainLength())).Text("text", phrase.Excerpt(first)))
 	}
 }
 

@@ -2,12 +2,13 @@ package engine
 
 import (
 	"context"
-	"fmt"
+	"math"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/cause"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/survival"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
@@ -21,7 +22,8 @@ func (a *assessor) checkPageSize(ctx context.Context) {
 	if !known {
 		start, err := page.ReadServed(ctx, body[:limit], a.Response.Header.Get("Content-Type"), a.Response.URL)
 		if err != nil {
-			a.outOfTime("the start of this long page")
+			a.add(Unseen, report.Unknown, message.New("engine.out-of-time.start",
+				"The time limit was reached before the start of this long page could be checked."))
 			return
 		}
 		lost = a.lossPast(start)
@@ -29,8 +31,10 @@ func (a *assessor) checkPageSize(ctx context.Context) {
 	}
 	a.miss(PageCutOff, lost.texts)
 	if lost.length > 0 {
-		a.add(PageCutOff, lost.verdict(), fmt.Sprintf("%s reads the first %d MB of the page's %.1f MB, and misses %s.",
-			a.Search[0], a.ReadsMB, float64(len(body))/(1<<20), lost))
+		a.add(PageCutOff, lost.verdict(), message.New("engine.page-cut",
+			"{crawler} reads the first {limit} MB of the page's {size} MB, and misses {loss}.").
+			Text("crawler", a.Search[0]).Int("limit", a.ReadsMB).Number("size", math.Round(10*float64(len(body))/(1<<20))/10).
+			Part("loss", lost.message()))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Directive is one rule of a robots meta tag or an X-Robots-Tag header, in lower case.
@@ -18,6 +19,15 @@ type Directive struct {
 	Agent, Name, Value string
 	// Source is the tag or the header, as written.
 	Source string
+	// IsScripted reports that it was read from the rendered page.
+	IsScripted bool
+}
+
+func (d Directive) origin() message.Message {
+	if d.IsScripted {
+		return message.New("engine.added-by-script", "{tag}, added by a script").Text("tag", d.Source)
+	}
+	return message.Verbatim(d.Source)
 }
 
 var (
@@ -46,7 +56,7 @@ func parseDirectives(agent, list, source string) (directives []Directive) {
 		if agent == "robots" || agent == "*" {
 			agent = ""
 		}
-		directives = append(directives, Directive{agent, name, value, source})
+		directives = append(directives, Directive{Agent: agent, Name: name, Value: value, Source: source})
 	}
 	return directives
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/platform"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/wall"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -24,7 +25,7 @@ type Assessment struct {
 type Obstacle struct {
 	Kind    Kind
 	Verdict report.Verdict
-	Reason  string
+	Reason  message.Message
 	// Crawler is the token that robots.txt disallows, for that kind of obstacle.
 	Crawler string
 }
@@ -90,37 +91,36 @@ type assessor struct {
 	*shared
 	Vendor
 	obstacles []Obstacle
-	notes     []string
+	notes     []message.Message
 	reach     Reach
 }
 
-func (a *assessor) add(kind Kind, verdict report.Verdict, reason string) {
+func (a *assessor) add(kind Kind, verdict report.Verdict, reason message.Message) {
 	a.obstacles = append(a.obstacles, Obstacle{Kind: kind, Verdict: verdict, Reason: reason})
 }
 
-func (a *assessor) outOfTime(what string) {
-	a.add(Unseen, report.Unknown, "The time limit was reached before "+what+" could be checked.")
-}
+func (a *assessor) note(sentence message.Message) { a.notes = append(a.notes, sentence) }
 
-func (a *assessor) note(sentence string) { a.notes = append(a.notes, sentence) }
-
-var unseenBecause = map[report.Outcome]string{
-	report.Disallowed:        "Our bot may not read the page, so it was not seen.",
-	report.RobotsUnavailable: "robots.txt could not be read. A crawler that gets the same answer reads nothing on this host.",
-	report.Blocked:           "The site turned our bot away, which does not show how it treats this engine.",
-	report.AddressRefused:    "The address is not public, and the page was not requested.",
-	report.Unreachable:       "Our bot could not reach the site.",
-	report.HTTPError:         "Our bot got an error, which may be passing or meant for it alone.",
-	report.NotHTML:           "Only web pages are analyzed.",
+var unseenBecause = map[report.Outcome]message.Message{
+	report.Disallowed: message.New("engine.unseen.disallowed", "Our bot may not read the page, so it was not seen."),
+	report.RobotsUnavailable: message.New("engine.unseen.robots",
+		"robots.txt could not be read. A crawler that gets the same answer reads nothing on this host."),
+	report.Blocked: message.New("engine.unseen.blocked",
+		"The site turned our bot away, which does not show how it treats this engine."),
+	report.AddressRefused: message.New("engine.unseen.private", "The address is not public, and the page was not requested."),
+	report.Unreachable:    message.New("engine.unseen.unreachable", "Our bot could not reach the site."),
+	report.HTTPError:      message.New("engine.unseen.error", "Our bot got an error, which may be passing or meant for it alone."),
+	report.NotHTML:        message.New("engine.unseen.not-html", "Only web pages are analyzed."),
 }
 
 func (a *assessor) checkOutcome() {
 	switch status := a.Response.Status; {
 	case a.Outcome == report.Analyzed && a.Recorded != nil && a.Recorded.ByBrowser:
-		a.add(Unseen, report.Unknown, "A browser fetched the page, which does not show how the site treats this engine.")
+		a.add(Unseen, report.Unknown, message.New("engine.unseen.browser",
+			"A browser fetched the page, which does not show how the site treats this engine."))
 	case a.Outcome == report.Analyzed:
 	case a.Outcome == report.HTTPError && (status == http.StatusNotFound || status == http.StatusGone):
-		a.add(Gone, report.Excluded, "The server answers "+a.Response.StatusText()+".")
+		a.add(Gone, report.Excluded, message.New("engine.gone", "The server answers {status}.").Text("status", a.Response.StatusText()))
 	default:
 		a.add(Unseen, report.Unknown, unseenBecause[a.Outcome])
 	}
@@ -129,24 +129,27 @@ func (a *assessor) checkOutcome() {
 func (a *assessor) checkWall() {
 	switch a.Wall.Kind {
 	case wall.NotFound:
-		a.add(Walled, report.Excluded, "The address answers 200, but says that there is no such page.")
+		a.add(Walled, report.Excluded, message.New("engine.wall.not-found", "The address answers 200, but says that there is no such page."))
 	case wall.Password:
-		a.add(Walled, report.Excluded, "The page is behind a password, which no crawler has.")
+		a.add(Walled, report.Excluded, message.New("engine.wall.password", "The page is behind a password, which no crawler has."))
 	case wall.Consent:
 		a.add(Walled, report.Unknown,
-			"Our bot got a consent wall. No crawler consents, so unless the site lets this one by, it gets the wall too.")
+			message.New("engine.wall.consent",
+				"Our bot got a consent wall. No crawler consents, so unless the site lets this one by, it gets the wall too."))
 	case wall.BotCheck:
-		a.add(Walled, report.Unknown, "Our bot got a check for bots, which does not show how the site treats this engine.")
+		a.add(Walled, report.Unknown, message.New("engine.wall.bots",
+			"Our bot got a check for bots, which does not show how the site treats this engine."))
 	}
 }
 
 func (a *assessor) checkAddress() {
 	if a.Route != "" {
-		a.add(NoAddress, report.Excluded, "Crawlers drop the part after the #, so "+phrase.Excerpt(a.Route)+" is no address for them.")
+		a.add(NoAddress, report.Excluded, message.New("engine.route", "Crawlers drop the part after the #, so {route} is no address for them.").
+			Text("route", phrase.Excerpt(a.Route)))
 	}
 	if a.Response.NeedsCookies {
 		a.add(NeedsCookies, report.Unknown,
-			"The page redirects in a circle unless cookies are kept, and no vendor says that its crawler keeps them.")
+			message.New("engine.cookies", "The page redirects in a circle unless cookies are kept, and no vendor says that its crawler keeps them."))
 	}
 }
 
@@ -162,38 +165,48 @@ func (a *assessor) conclude() Assessment {
 		}
 	}
 	result.Reach = a.concludeReach(result.Verdict)
-	if result.Verdict == report.Eligible {
-		result.Reasons = []string{a.whyEligible()}
-		if cdn, found := platform.CDNOf(a.Response.Header); found {
-			a.note("The site is behind " + cdn.Name + ", whose firewall was not checked and may turn this crawler away: look at " +
-				cdn.Setting + ".")
-		}
-	}
-	for _, obstacle := range a.obstacles {
-		if obstacle.Verdict == result.Verdict && !slices.Contains(result.Reasons, obstacle.Reason) {
-			result.Reasons = append(result.Reasons, obstacle.Reason)
-		}
-	}
-	if result.Verdict != report.Excluded {
-		result.Reasons = append(result.Reasons, a.notes...)
-	}
-	for _, obstacle := range a.obstacles {
-		if obstacle.Kind == Coming && !slices.Contains(result.Reasons, obstacle.Reason) {
-			result.Reasons = append(result.Reasons, obstacle.Reason)
+	for _, reason := range a.reasonsFor(result.Verdict) {
+		if sentence := a.Say(reason); !slices.Contains(result.Reasons, sentence) {
+			result.Reasons = append(result.Reasons, sentence)
 		}
 	}
 	return result
 }
 
-func (a *assessor) whyEligible() string {
+func (a *assessor) reasonsFor(verdict report.Verdict) (reasons []message.Message) {
+	if verdict == report.Eligible {
+		reasons = append(reasons, a.whyEligible())
+	}
+	for _, obstacle := range a.obstacles {
+		if obstacle.Verdict == verdict {
+			reasons = append(reasons, obstacle.Reason)
+		}
+	}
+	if verdict != report.Excluded {
+		reasons = append(reasons, a.notes...)
+	}
+	if cdn, found := platform.CDNOf(a.Response.Header); found && verdict == report.Eligible {
+		reasons = append(reasons, message.New("engine.cdn",
+			"The site is behind {cdn}, whose firewall was not checked and may turn this crawler away: look at {setting}.").
+			Text("cdn", cdn.Name).Part("setting", cdn.Setting))
+	}
+	for _, obstacle := range a.obstacles {
+		if obstacle.Kind == Coming {
+			reasons = append(reasons, obstacle.Reason)
+		}
+	}
+	return reasons
+}
+
+func (a *assessor) whyEligible() message.Message {
 	if a.IsReplaced && !a.runsScripts() {
-		return "May read the page, and keeps the served text, since it is not known to run JavaScript."
+		return message.New("engine.eligible.keeps", "May read the page, and keeps the served text, since it is not known to run JavaScript.")
 	}
 	if score := a.Survival.Score; score != nil && *score == 100 && a.Render.Status == report.Complete {
-		return "May read the page, and the main text is in the served HTML."
+		return message.New("engine.eligible.served", "May read the page, and the main text is in the served HTML.")
 	}
 	if a.runsScripts() {
-		return "May read the page, and runs JavaScript."
+		return message.New("engine.eligible.renders", "May read the page, and runs JavaScript.")
 	}
-	return "May read the page, and nearly all of the main text is in the served HTML."
+	return message.New("engine.eligible.nearly", "May read the page, and nearly all of the main text is in the served HTML.")
 }

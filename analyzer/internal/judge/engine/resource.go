@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -16,50 +15,53 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/compare"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/render/snapshot"
 )
 
 // checkResources looks for scripts and data that a rendering crawler does not get.
 func (a *assessor) checkResources(ctx context.Context) {
-	a.checkWithheld(ctx, ResourceDenied, func(exchange snapshot.Exchange, u *url.URL) string {
-		if denial := a.denial(a.Search[0], u); denial != "" && a.denial(a.Search[0], a.Response.URL) == "" {
-			return fmt.Sprintf("%s for %s", denial, a.Short(exchange.URL))
+	a.checkWithheld(ctx, ResourceDenied, func(exchange snapshot.Exchange, u *url.URL) message.Message {
+		if denial := a.denial(a.Search[0], u); !denial.IsZero() && a.denial(a.Search[0], a.Response.URL).IsZero() {
+			return message.New("engine.denied-for", "{denial} for {address}").Part("denial", denial).Text("address", a.Short(exchange.URL))
 		}
-		return ""
+		return message.Message{}
 	})
-	a.checkWithheld(ctx, ResourceCutOff, func(exchange snapshot.Exchange, _ *url.URL) string {
+	a.checkWithheld(ctx, ResourceCutOff, func(exchange snapshot.Exchange, _ *url.URL) message.Message {
 		if limit := a.readsBytes(); limit > 0 && len(exchange.Body) > limit {
-			return fmt.Sprintf("%s reads only the first %d MB of %s", a.Search[0], a.ReadsMB, a.Short(exchange.URL))
+			return message.New("engine.file-cut", "{crawler} reads only the first {limit} MB of {address}").
+				Text("crawler", a.Search[0]).Int("limit", a.ReadsMB).Text("address", a.Short(exchange.URL))
 		}
-		return ""
+		return message.Message{}
 	})
 }
 
 // checkWithheld weighs the requests for which why gives a reason.
-func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(snapshot.Exchange, *url.URL) string) {
-	reasons := map[string]string{}
+func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(snapshot.Exchange, *url.URL) message.Message) {
+	reasons := map[string]message.Message{}
 	for _, exchange := range a.Exchanges() {
 		if ctx.Err() != nil {
-			a.outOfTime("the page's requests")
+			a.add(Unseen, report.Unknown, message.New("engine.out-of-time.requests",
+				"The time limit was reached before the page's requests could be checked."))
 			return
 		}
 		u, err := url.Parse(exchange.URL)
 		if err != nil || exchange.Kind == snapshot.Stylesheet {
 			continue
 		}
-		if reason := why(exchange, u); reason != "" {
+		if reason := why(exchange, u); !reason.IsZero() {
 			reasons[exchange.URL] = reason
 		}
 		// What a withheld request redirects to is never reached.
-		if to, err := weburl.Resolve(u, exchange.Header.Get("Location")); err == nil && reasons[exchange.URL] != "" {
+		if to, err := weburl.Resolve(u, exchange.Header.Get("Location")); err == nil && !reasons[exchange.URL].IsZero() {
 			reasons[to.String()] = reasons[exchange.URL]
 		}
 	}
 	if len(reasons) == 0 {
 		return
 	}
-	withheld := a.withholding(a.Raw.Scripts(), func(e snapshot.Exchange) bool { return reasons[e.URL] != "" })
+	withheld := a.withholding(a.Raw.Scripts(), func(e snapshot.Exchange) bool { return !reasons[e.URL].IsZero() })
 	var culprit string
 	lost := a.lossOf(func(passage cause.Passage) bool {
 		blamed := withheld.blame(passage.Cause)
@@ -68,7 +70,8 @@ func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(snapsh
 	})
 	a.miss(kind, lost.texts)
 	if lost.length > 0 {
-		a.add(kind, lost.verdict(), fmt.Sprintf("%s, and so it misses %s.", reasons[culprit], lost))
+		a.add(kind, lost.verdict(), message.New("engine.withheld", "{reason}, and so it misses {loss}.").
+			Part("reason", reasons[culprit]).Part("loss", lost.message()))
 	}
 	for _, exchange := range withheld.requests {
 		if exchange.Failure == "" || !weburl.OnSite(a.Response.URL, exchange.URL) || isPersonal(exchange.URL) {
@@ -76,9 +79,11 @@ func (a *assessor) checkWithheld(ctx context.Context, kind Kind, why func(snapsh
 		}
 		// Our bot did not get it either, so what it carries is not known.
 		if a.Rendered.IsThin() {
-			a.add(kind, report.Limited, reasons[exchange.URL]+", and without it the page has next to no text.")
+			a.add(kind, report.Limited, message.New("engine.withheld-all", "{reason}, and without it the page has next to no text.").
+				Part("reason", reasons[exchange.URL]))
 		} else {
-			a.add(kind, report.Unknown, reasons[exchange.URL]+". Our bot did not get it either, so what it holds is not known.")
+			a.add(kind, report.Unknown, message.New("engine.withheld-unknown",
+				"{reason}. Our bot did not get it either, so what it holds is not known.").Part("reason", reasons[exchange.URL]))
 		}
 		return
 	}

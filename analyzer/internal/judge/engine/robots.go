@@ -1,13 +1,13 @@
 package engine
 
 import (
-	"fmt"
 	"net/url"
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -41,59 +41,68 @@ func (v Vendor) groupFor(file *robots.File, token string) string {
 	return token
 }
 
-// denial explains why robots.txt keeps the token from u, or returns "".
-func (a *assessor) denial(token string, u *url.URL) string {
+// denial explains why robots.txt keeps the token from u, as a clause. It says nothing if it does not.
+func (a *assessor) denial(token string, u *url.URL) message.Message {
 	file := a.Robots[weburl.Origin(u)].File
 	if file == nil {
-		return ""
+		return message.Message{}
 	}
 	group := a.groupFor(file, token)
 	verdict := file.For(group).Check(u)
 	if verdict.Allowed {
-		return ""
+		return message.Message{}
 	}
+	denial := message.New("engine.denial", "{file} disallows {crawler} on line {line} ({rule})")
 	if group != token {
-		token += ", which follows " + group + ","
+		denial = message.New("engine.denial-follows", "{file} disallows {crawler}, which follows {group}, on line {line} ({rule})").
+			Text("group", group)
 	}
-	return fmt.Sprintf("%s disallows %s on line %d (%s)", a.Short(weburl.Origin(u)+"/robots.txt"), token, verdict.Line, verdict.Rule)
+	return denial.Text("file", a.Short(weburl.Origin(u)+"/robots.txt")).Text("crawler", token).Int("line", verdict.Line).
+		Text("rule", verdict.Rule)
 }
 
 func (a *assessor) checkRobots() {
 	u := a.Response.URL
 	if a.Robots[weburl.Origin(u)].IsUnseen {
-		a.add(Unseen, report.Unknown, "robots.txt is not in the recording, so its rules were not checked.")
+		a.add(Unseen, report.Unknown, message.New("engine.robots-unseen", "robots.txt is not in the recording, so its rules were not checked."))
 	}
 	for _, step := range slices.Backward(a.Hops()) {
 		for _, token := range a.Search {
 			denial := a.denial(token, step)
-			if denial == "" {
+			if denial.IsZero() {
 				continue
 			}
+			reason := message.New("engine.denied", "{denial}.")
 			if step != u {
-				denial += fmt.Sprintf(", so the redirect at %s is not followed. The page may be read at its own address", a.Short(step.String()))
+				reason = message.New("engine.denied-redirect",
+					"{denial}, so the redirect at {address} is not followed. The page may be read at its own address.").
+					Text("address", a.Short(step.String()))
 			}
-			a.obstacles = append(a.obstacles, Obstacle{Kind: Disallowed, Verdict: report.Excluded, Reason: denial + ".", Crawler: token})
+			a.obstacles = append(a.obstacles, Obstacle{Kind: Disallowed, Verdict: report.Excluded, Reason: reason.Part("denial", denial),
+				Crawler: token})
 			return
 		}
 	}
 	for _, token := range a.MayFollow {
-		if denial := a.denial(token, u); denial != "" && !a.Robots[weburl.Origin(u)].For(a.Search[0]).Named {
+		if denial := a.denial(token, u); !denial.IsZero() && !a.Robots[weburl.Origin(u)].For(a.Search[0]).Named {
 			a.reach.IsUnknown = true
-			a.add(Unseen, report.Unknown,
-				fmt.Sprintf("%s. No group names %s, which may then follow the rules for other search crawlers.", denial, a.Search[0]))
+			a.add(Unseen, report.Unknown, message.New("engine.may-follow",
+				"{denial}. No group names {crawler}, which may then follow the rules for other search crawlers.").
+				Part("denial", denial).Text("crawler", a.Search[0]))
 			break
 		}
 	}
 	for _, plan := range a.WillFollow {
 		file := a.Robots[weburl.Origin(u)].File
-		if denial := a.denial(plan.Group, u); denial != "" && file.For(plan.Group).Named && !file.For(plan.Token).Named {
-			a.add(Coming, report.Eligible, fmt.Sprintf("%s. From %s, that holds for %s too, which keeps the page out of %s's answers.",
-				denial, plan.When, plan.Token, a.Name))
+		if denial := a.denial(plan.Group, u); !denial.IsZero() && file.For(plan.Group).Named && !file.For(plan.Token).Named {
+			a.add(Coming, report.Eligible, message.New("engine.will-follow",
+				"{denial}. From early {year}, that holds for {crawler} too, which keeps the page out of {engine}'s answers.").
+				Part("denial", denial).Int("year", plan.EarlyIn).Text("crawler", plan.Token).Text("engine", a.Name))
 		}
 	}
 	for _, token := range a.User {
-		if denial := a.denial(token, u); denial != "" && a.UserObeys {
-			a.note(denial + ", so the page is not opened when a user asks for it.")
+		if denial := a.denial(token, u); !denial.IsZero() && a.UserObeys {
+			a.note(message.New("engine.denied-user", "{denial}, so the page is not opened when a user asks for it.").Part("denial", denial))
 		}
 	}
 }

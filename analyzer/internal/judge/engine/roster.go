@@ -54,8 +54,11 @@ type Control struct {
 	Name  string    `json:"name"`
 	From  time.Time `json:"from"`
 	Until time.Time `json:"until"`
-	// Instead says what takes its place then, as a clause.
-	Instead string `json:"instead"`
+	// Instead is the rule that takes its place then, and the crawler to give it to.
+	Instead struct {
+		Agent string `json:"agent"`
+		Rule  string `json:"rule"`
+	} `json:"instead"`
 }
 
 func (c Control) holdsOn(day time.Time) bool {
@@ -66,7 +69,8 @@ func (c Control) holdsOn(day time.Time) bool {
 type Announcement struct {
 	Token string `json:"token"`
 	Group string `json:"group"`
-	When  string `json:"when"`
+	// EarlyIn is the year in whose first months it starts.
+	EarlyIn int `json:"early_in"`
 }
 
 // Known returns the roster, which must not be changed.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/unscripted-project/unscripted/fixtures"
 )
@@ -27,6 +28,8 @@ As of %s. %s
 	}
 	fixtures.Generated(t, "../../../../docs/crawlers.md", doc)
 }
+
+func dayOf(t time.Time) string { return t.Format("2 January 2006") }
 
 func describe(controls []Control) string {
 	var names []string

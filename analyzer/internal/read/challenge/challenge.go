@@ -9,30 +9,49 @@ import (
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // headers are sent only with a challenge, whatever its status.
-var headers = []struct{ name, what string }{
-	{"Cf-Mitigated", "a Cloudflare challenge"},
-	{"X-Amzn-Waf-Action", "an AWS WAF challenge"},
-	{"X-Vercel-Mitigated", "a Vercel challenge"},
-	{"Sg-Captcha", "a SiteGround challenge"},
-	{"Crawler-Price", "a demand to pay per crawl"},
+var headers = []struct {
+	name string
+	what message.Message
+}{
+	{"Cf-Mitigated", by("Cloudflare")},
+	{"X-Amzn-Waf-Action", byAn("AWS WAF")},
+	{"X-Vercel-Mitigated", by("Vercel")},
+	{"Sg-Captcha", by("SiteGround")},
+	{"Crawler-Price", message.New("read.pay-per-crawl", "a demand to pay per crawl")},
 }
 
 // marks count only on a page with next to no text, since an article may quote them.
-var marks = []struct{ mark, what string }{
-	{"window._cf_chl_opt", "a Cloudflare challenge"},
-	{"captcha-delivery.com", "a DataDome challenge"},
-	{"Incapsula incident ID", "an Imperva challenge"},
-	{"px-captcha", "a HUMAN challenge"},
-	{"anubis_challenge", "an Anubis challenge"},
-	{"sucuri_cloudproxy_js", "a Sucuri challenge"},
-	{"/.well-known/ddos-guard/js-challenge", "a DDoS-Guard challenge"},
+var marks = []struct {
+	mark string
+	what message.Message
+}{
+	{"window._cf_chl_opt", by("Cloudflare")},
+	{"captcha-delivery.com", by("DataDome")},
+	{"Incapsula incident ID", byAn("Imperva")},
+	{"px-captcha", by("HUMAN")},
+	{"anubis_challenge", byAn("Anubis")},
+	{"sucuri_cloudproxy_js", by("Sucuri")},
+	{"/.well-known/ddos-guard/js-challenge", by("DDoS-Guard")},
 }
 
-// In describes the bot check that a response is, or returns "".
-func In(header http.Header, body []byte) string {
+func by(vendor string) message.Message {
+	return message.New("read.challenge", "a {vendor} challenge").Text("vendor", vendor)
+}
+
+// byAn is for a name that begins with a vowel.
+func byAn(vendor string) message.Message {
+	return message.New("read.challenge-an", "an {vendor} challenge").Text("vendor", vendor)
+}
+
+// In is [Describe] in English.
+func In(header http.Header, body []byte) string { return Describe(header, body).String() }
+
+// Describe names the bot check that a response is. It says nothing of any other response.
+func Describe(header http.Header, body []byte) message.Message {
 	for _, sign := range headers {
 		if header.Get(sign.name) != "" {
 			return sign.what
@@ -43,7 +62,7 @@ func In(header http.Header, body []byte) string {
 			return sign.what
 		}
 	}
-	return ""
+	return message.Message{}
 }
 
 func hasLittleText(header http.Header, body []byte) bool {

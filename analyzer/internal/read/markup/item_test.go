@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 func first(t *testing.T, source string) *Item {
@@ -89,10 +91,11 @@ func TestLacks(t *testing.T) {
 		{`'@type':'Recipe','name':'A'`, "image"},
 		{`'@type':'BreadcrumbList'`, "itemListElement"},
 		{`'@type':'BreadcrumbList','itemListElement':[{'position':1,'item':{'@id':'/','name':'A'}},{'position':2,'name':'B'}]`, ""},
-		{`'@type':'BreadcrumbList','itemListElement':[{'position':1},{'name':'B'}]`, "itemListElement.position; itemListElement.name; itemListElement.item"},
+		{`'@type':'BreadcrumbList','itemListElement':[{'position':1},{'name':'B'}]`,
+			"itemListElement.position; itemListElement.name; itemListElement.item"},
 		{`'@type':'WebSite'`, ""},
 	} {
-		if got := strings.Join(Lacks(first(t, ld(c.members))), "; "); got != c.want {
+		if got := message.Clauses(Lacks(first(t, ld(c.members)))...).String(); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.members, got, c.want)
 		}
 	}

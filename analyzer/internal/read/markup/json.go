@@ -2,11 +2,12 @@ package markup
 
 import (
 	"encoding/json/jsontext"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // These bound the parser's stack and its memory. Values past them are passed over.
@@ -52,7 +53,7 @@ func (v jsonValue) get(key string) (member jsonValue, found bool) {
 // A slip is a place where a script departs from JSON.
 type slip struct {
 	kind    ProblemKind
-	message string
+	problem message.Message
 	offset  int
 }
 
@@ -72,7 +73,7 @@ func parse(source string) *parser {
 	p := &parser{source: source}
 	for p.skip(); p.at < len(p.source) && p.hasRoom(); p.skip() {
 		if len(p.values) > 0 && strings.IndexByte(";,}]", p.peek()) >= 0 {
-			p.repair(fmt.Sprintf("a stray %q follows the data", p.peek()), p.at)
+			p.repair(message.New("read.json.stray", "a stray '{sign}' follows the data").Text("sign", string(p.peek())), p.at)
 			p.at++
 			continue
 		}
@@ -83,29 +84,29 @@ func parse(source string) *parser {
 		}
 		p.values = append(p.values, value)
 		if len(p.values) == 2 {
-			p.repair("several values follow each other without an array around them", start)
+			p.repair(message.New("read.json.several", "several values follow each other without an array around them"), start)
 		}
 	}
 	return p
 }
 
-func (p *parser) repair(message string, offset int) {
-	if !slices.ContainsFunc(p.slips, func(s slip) bool { return s.message == message }) {
-		p.slips = append(p.slips, slip{Repaired, message, offset})
+func (p *parser) repair(problem message.Message, offset int) {
+	if !slices.ContainsFunc(p.slips, func(s slip) bool { return s.problem.ID == problem.ID }) {
+		p.slips = append(p.slips, slip{Repaired, problem, offset})
 	}
 }
 
-const endsEarly = "the script ends before a quotation mark or bracket is closed"
+var endsEarly = message.New("read.json.ends", "the script ends before a quotation mark or bracket is closed")
 
 // fail ends the parse. Repairs up to here are forgotten: most are echoes of the fault.
-func (p *parser) fail(message string) {
+func (p *parser) fail(problem message.Message) {
 	if p.failed {
 		return
 	}
 	if p.at == len(p.source) {
-		message = endsEarly
+		problem = endsEarly
 	}
-	p.slips, p.failed, p.at = []slip{{Unreadable, message, p.at}}, true, len(p.source)
+	p.slips, p.failed, p.at = []slip{{Unreadable, problem, p.at}}, true, len(p.source)
 }
 
 // peek returns 0 at the end.
@@ -126,13 +127,16 @@ func (p *parser) take(b byte) bool {
 }
 
 // asides are what sites put between tokens. One without a closer is only a marker.
-var asides = [...]struct{ opener, closer, message string }{
-	{"//", "\n", "JSON allows no comments"},
-	{"/*", "*/", "JSON allows no comments"},
-	{"<!--", "-->", "JSON allows no HTML comments"},
-	{"-->", "", "JSON allows no HTML comments"},
-	{"<![CDATA[", "", "JSON allows no CDATA markers"},
-	{"]]>", "", "JSON allows no CDATA markers"},
+var asides = [...]struct {
+	opener, closer string
+	problem        message.Message
+}{
+	{"//", "\n", message.New("read.json.comment", "JSON allows no comments")},
+	{"/*", "*/", message.New("read.json.comment", "JSON allows no comments")},
+	{"<!--", "-->", message.New("read.json.html-comment", "JSON allows no HTML comments")},
+	{"-->", "", message.New("read.json.html-comment", "JSON allows no HTML comments")},
+	{"<![CDATA[", "", message.New("read.json.cdata", "JSON allows no CDATA markers")},
+	{"]]>", "", message.New("read.json.cdata", "JSON allows no CDATA markers")},
 }
 
 // skip passes over all that is not data.
@@ -142,7 +146,8 @@ func (p *parser) skip() {
 		case r == ' ' || r == '\n' || r == '\t' || r == '\r':
 			p.at++
 		case unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b':
-			p.repair("an invisible character, such as a byte order mark or a no-break space, stands outside a string", p.at)
+			p.repair(message.New("read.json.invisible",
+				"an invisible character, such as a byte order mark or a no-break space, stands outside a string"), p.at)
 			p.at += size
 		case !p.skipAside():
 			return
@@ -156,7 +161,7 @@ func (p *parser) skipAside() bool {
 		if !found {
 			continue
 		}
-		p.repair(aside.message, p.at)
+		p.repair(aside.problem, p.at)
 		// An HTML comment may be wrapped around the data itself.
 		if aside.opener != "<!--" || !strings.ContainsAny(clip(strings.TrimLeft(rest, " \t\r\n"), 1), "{[/<") {
 			_, rest, _ = strings.Cut(rest, aside.closer)
@@ -203,9 +208,10 @@ func (p *parser) members(closer byte, next func() jsonValue) (members []jsonValu
 		}
 		switch {
 		case commas > due:
-			p.repair("there is a comma too many", last)
+			p.repair(message.New("read.json.comma", "there is a comma too many"), last)
 		case commas < due:
-			p.fail(fmt.Sprintf("a comma or %q is missing, or a quotation mark inside a string is not escaped", closer))
+			p.fail(message.New("read.json.no-comma", "a comma or '{sign}' is missing, or a quotation mark inside a string is not escaped").
+				Text("sign", string(closer)))
 		}
 		if closed {
 			break
@@ -223,14 +229,14 @@ func (p *parser) object(depth int) jsonValue {
 	members := p.members('}', func() jsonValue {
 		start := p.at
 		if p.peek() != '"' {
-			p.fail("a property's name must stand in straight double quotation marks")
+			p.fail(message.New("read.json.name", "a property's name must stand in straight double quotation marks"))
 		}
 		key := p.quoted()
 		if !p.take(':') {
-			p.fail("a colon is missing after a property's name")
+			p.fail(message.New("read.json.colon", "a colon is missing after a property's name"))
 		}
 		if _, repeated := last[key]; repeated {
-			p.repair("a property is given twice in one object", start)
+			p.repair(message.New("read.json.twice", "a property is given twice in one object"), start)
 		}
 		last[key] = count
 		count++
@@ -251,7 +257,7 @@ func (p *parser) literal() jsonValue {
 	rest := p.source[p.at:]
 	word := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789+-.Eaeflnrstu"))]
 	if !jsontext.Value(word).IsValid() {
-		p.fail("a value is missing, or is not in straight double quotation marks")
+		p.fail(message.New("read.json.value", "a value is missing, or is not in straight double quotation marks"))
 		return jsonValue{}
 	}
 	p.at += len(word)
@@ -272,7 +278,7 @@ func (p *parser) quoted() string {
 			text, _ := jsontext.AppendUnquote(nil, append(mended, b))
 			return string(text)
 		case b < ' ':
-			p.repair("a string holds a line break, a tab or another control character", p.at)
+			p.repair(message.New("read.json.control", "a string holds a line break, a tab or another control character"), p.at)
 			mended = append(mended, ' ')
 		case b != '\\':
 			mended = append(mended, b)
@@ -280,7 +286,7 @@ func (p *parser) quoted() string {
 			p.at++
 			mended = append(mended, b, p.source[p.at])
 		default:
-			p.repair("a backslash starts no escape that JSON knows", p.at)
+			p.repair(message.New("read.json.backslash", "a backslash starts no escape that JSON knows"), p.at)
 		}
 	}
 	p.at = len(p.source)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 func readJSONLD(r *reader) (items []*Item) {
@@ -29,12 +30,13 @@ func readJSONLD(r *reader) (items []*Item) {
 			})
 		}
 		if s.lacksContext {
-			p.repair(`"@context": "https://schema.org" is missing, so the types mean nothing`, max(0, strings.Index(p.source, `"@type"`)))
+			p.repair(message.New("read.json.context",
+				`"@context": "https://schema.org" is missing, so the types mean nothing`), max(0, strings.Index(p.source, `"@type"`)))
 		}
 		r.truncated = r.truncated || p.truncated
 		for _, slip := range p.slips {
 			if len(r.problems) < maxProblems {
-				r.problems = append(r.problems, slip.problem(number, p.source))
+				r.problems = append(r.problems, slip.locate(number, p.source))
 			}
 		}
 	}
@@ -57,7 +59,8 @@ func parseScript(n *html.Node) *parser {
 	if p.failed && strings.HasPrefix(p.source[p.slips[0].offset:], "&") {
 		if again := parse(unescape(p.source)); !again.failed {
 			p.values, p.truncated = again.values, again.truncated
-			p.slips[0].kind, p.slips[0].message = Repaired, "the JSON is escaped as HTML, which a script does not undo"
+			p.slips[0].kind, p.slips[0].problem = Repaired, message.New("read.json.escaped",
+				"the JSON is escaped as HTML, which a script does not undo")
 		}
 	}
 	return p
@@ -73,12 +76,12 @@ func unescape(text string) string {
 	return entity().ReplaceAllStringFunc(text, html.UnescapeString)
 }
 
-func (s slip) problem(script int, source string) Problem {
+func (s slip) locate(script int, source string) Problem {
 	const reach = 40 // bytes on either side
 	before := source[:s.offset]
 	excerpt := source[max(0, s.offset-reach):min(len(source), s.offset+reach)]
 	return Problem{
-		Syntax: JSONLD, Kind: s.kind, Message: s.message, Script: script,
+		Syntax: JSONLD, Kind: s.kind, Message: s.problem, Script: script,
 		Line:    1 + strings.Count(before, "\n"),
 		Column:  1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]),
 		Excerpt: tidy(strings.ToValidUTF8(excerpt, "")),

@@ -10,22 +10,31 @@ func TestJSONLD(t *testing.T) {
 	const context = `"@context":"https://schema.org"`
 	checkReadings(t, JSONLD, []reading{
 		{"an array", inScript(`[{` + context + `,"@type":"Book"},null,{` + context + `,"@type":["Book","Product"]}]`), "Book{} Book+Product{}"},
-		{"attributes and parameters", `<script id=a type=" Application/LD+JSON; charset=utf-8">{` + context + `,"@type":"Book"}</script>`, "Book{}"},
-		{"nothing to read", inScript(" ") + inScript("null") + inScript("[]") + inScript("{}") + `<script type="application/json">{"@type":"Book"}</script>`, ""},
+		{"attributes and parameters", `<script id=a type=" Application/LD+JSON; charset=utf-8">{` + context + `,"@type":"Book"}</script>`,
+			"Book{}"},
+		{"nothing to read",
+			inScript(" ") + inScript("null") + inScript("[]") + inScript("{}") + `<script type="application/json">{"@type":"Book"}</script>`, ""},
 		{"a named graph, and one on a typed node", ld(`'@id':'#g','@graph':{'@type':'WebPage','@graph':[{'@type':'Book'}]}`), "WebPage{} Book{}"},
 		{"graphs a thousand deep", ld(strings.Repeat(`'@graph':[{`, 1000) + `'@type':'Book'` + strings.Repeat(`}]`, 1000)), "Book{}"},
 		{"the context comes last", inScript(`{"type":"Book","id":"#b",` + context + `}`), "Book<#b>{}"},
-		{"prefixes and terms", inScript(`{"@context":["https://x.example/c",{"s":"http://schema.org/","title":{"@id":"s:name"},"x":"https://x.example/"}],` +
-			`"@type":["s:Book","x:Tome"],"title":"A","x:size":1}`), "Book+x:Tome{name=A x:size=1}"},
+		{"prefixes and terms",
+			inScript(`{"@context":["https://x.example/c",{"s":"http://schema.org/","title":{"@id":"s:name"},"x":"https://x.example/"}],` +
+				`"@type":["s:Book","x:Tome"],"title":"A","x:size":1}`), "Book+x:Tome{name=A x:size=1}"},
 		{"full addresses need no context", inScript(`{"@type":"http://www.schema.org/Book","https://schema.org/name":"A"}`), "Book{name=A}"},
-		{"another vocabulary ends with its object", ld(`'@context':{'@vocab':'https://x.example/'},'@type':'Article'`, `'@type':'Article'`), "https://x.example/Article{} Article{}"},
-		{"value objects", ld(`'a':{'@language':'en','@value':'x'},'b':{'@list':[1,[2]]},'c':{'@set':[{'@type':'Book'}]}`), "{a=x b=1 b=2 c=Book{}}"},
-		{"scalars as written", ld(`'a':19.90,'b':12345678901234567890,'c':false,'d':null,'e':' ','f':{},'g':-1e3`), "{a=19.90 b=12345678901234567890 c=false g=-1e3}"},
-		{"escapes and entities", ld(`'a':'\u00e9\/\ud83c\udf50\n&amp;&#8217;','b':'?a&copy=1 // /* <!-- ,]'`), "{a=é/🍐 &’ b=?a&copy=1 // /* <!-- ,]}"},
-		{"a reference to a later script", ld(`'@type':'Book','author':{'@id':'#a'}`) + ld(`'@type':'Person','@id':'https://a.example/p#a','name':'Ann'`),
+		{"another vocabulary ends with its object", ld(`'@context':{'@vocab':'https://x.example/'},'@type':'Article'`, `'@type':'Article'`),
+			"https://x.example/Article{} Article{}"},
+		{"value objects", ld(`'a':{'@language':'en','@value':'x'},'b':{'@list':[1,[2]]},'c':{'@set':[{'@type':'Book'}]}`),
+			"{a=x b=1 b=2 c=Book{}}"},
+		{"scalars as written", ld(`'a':19.90,'b':12345678901234567890,'c':false,'d':null,'e':' ','f':{},'g':-1e3`),
+			"{a=19.90 b=12345678901234567890 c=false g=-1e3}"},
+		{"escapes and entities", ld(`'a':'\u00e9\/\ud83c\udf50\n&amp;&#8217;','b':'?a&copy=1 // /* <!-- ,]'`),
+			"{a=é/🍐 &’ b=?a&copy=1 // /* <!-- ,]}"},
+		{"a reference to a later script",
+			ld(`'@type':'Book','author':{'@id':'#a'}`) + ld(`'@type':'Person','@id':'https://a.example/p#a','name':'Ann'`),
 			"Book{author=Person<#a>{name=Ann}} Person<#a>{name=Ann}"},
 		{"a reference to a nested node", ld(`'a':{'@id':'_:x'},'b':{'@id':'_:x','name':'X'}`), "{a=<_:x>{name=X} b=<_:x>{name=X}}"},
-		{"nodes merge, and keep what they say", ld(`'@id':'#a','@type':'Book','name':'A'`, `'@id':'#a','name':'B','size':1`), "Book<#a>{name=A size=1} Book<#a>{name=B size=1}"},
+		{"nodes merge, and keep what they say", ld(`'@id':'#a','@type':'Book','name':'A'`, `'@id':'#a','name':'B','size':1`),
+			"Book<#a>{name=A size=1} Book<#a>{name=B size=1}"},
 		{"a circle", ld(`'@id':'#a','to':{'@id':'#b'}`, `'@id':'#b','to':{'@id':'#a'}`), "<#a>{to=<#b>{to=<#a>{}}} <#b>{to=<#a>{to=<#b>{}}}"},
 	})
 }
@@ -65,7 +74,7 @@ func TestSlips(t *testing.T) {
 		{book + open, "Book{}", Unreadable, "ends before"},
 	} {
 		items, problems := read(t, inScript(c.json))
-		if got := sketch(items...); got != c.want || len(problems) != 1 || problems[0].Kind != c.kind || !strings.Contains(problems[0].Message, c.message) {
+		if got := sketch(items...); got != c.want || len(problems) != 1 || problems[0].Kind != c.kind || !strings.Contains(problems[0].Message.String(), c.message) {
 			t.Errorf("%s: got %s %+v, want %s and a problem (%s) with %q", c.json, got, problems, c.want, c.kind, c.message)
 		}
 	}

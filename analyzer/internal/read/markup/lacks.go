@@ -3,12 +3,14 @@ package markup
 import (
 	"slices"
 	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A need is a key property of a type.
 type need struct {
 	// words name it for the site's owner.
-	words string
+	words message.Message
 	// each, if set, is the property whose every item has the need.
 	each string
 	// anyOf holds the paths that meet the need.
@@ -20,11 +22,11 @@ type need struct {
 }
 
 func own(property string, others ...string) need {
-	return need{words: property, anyOf: append(others, property)}
+	return need{words: message.Verbatim(property), anyOf: append(others, property)}
 }
 
 func ofEach(each, property string, others ...string) need {
-	return need{words: each + "." + property, each: each, anyOf: append(others, property)}
+	return need{words: message.Verbatim(each + "." + property), each: each, anyOf: append(others, property)}
 }
 
 var (
@@ -38,12 +40,14 @@ var needs = map[string][]need{
 	"article":     articleNeeds,
 	"blogposting": articleNeeds,
 	"socialmediaposting": append(slices.Clone(articleNeeds[1:]), need{
-		words: "text, image or video", anyOf: []string{"text", "articleBody", "image", "video", "sharedContent"},
+		words: message.New("read.lacks.content",
+			"text, image or video"), anyOf: []string{"text", "articleBody", "image", "video", "sharedContent"},
 	}),
 
 	"product": {
 		own("name", "isVariantOf.name"),
-		{words: "offers, review or aggregateRating", anyOf: []string{"offers", "review", "aggregateRating", "hasVariant"}},
+		{words: message.New("read.lacks.offers",
+			"offers, review or aggregateRating"), anyOf: []string{"offers", "review", "aggregateRating", "hasVariant"}},
 		ofEach("offers", "price", "lowPrice", "priceSpecification.price", "offers.price"),
 		ofEach("offers", "priceCurrency", "priceSpecification.priceCurrency", "offers.priceCurrency"),
 	},
@@ -57,7 +61,8 @@ var needs = map[string][]need{
 	"event": {
 		own("name"), own("startDate"), own("location"),
 		// Google wants a place that one can go to. Some places are written as their address.
-		{words: "location.address", anyOf: []string{"location.address", "location.streetAddress", "location.addressLocality"}, after: "location"},
+		{words: message.Verbatim("location.address"), anyOf: []string{"location.address", "location.streetAddress", "location.addressLocality"},
+			after: "location"},
 	},
 	// These are not events that one goes to.
 	"courseinstance":   nil,
@@ -73,19 +78,20 @@ var needs = map[string][]need{
 		ofEach("itemListElement", "position"),
 		ofEach("itemListElement", "name", "item.name"),
 		// The last crumb is the page itself.
-		{words: "itemListElement.item", each: "itemListElement", anyOf: []string{"item"}, spare: 1},
+		{words: message.Verbatim("itemListElement.item"), each: "itemListElement", anyOf: []string{"item"}, spare: 1},
 	},
 }
 
 // Lacks returns the key properties of the item's types that it does not have. It is meant for what a
 // page is about: a nested item, such as the product that a review names, may rightly say less.
-func Lacks(item *Item) (missing []string) {
+func Lacks(item *Item) (missing []message.Message) {
 	if item.Syntax == OpenGraph || item.isStub() {
 		return nil
 	}
 	for _, name := range item.Types {
 		for _, need := range needsOf(name) {
-			if !slices.Contains(missing, need.words) && !need.isMet(item) {
+			isSame := func(other message.Message) bool { return other.String() == need.words.String() }
+			if !slices.ContainsFunc(missing, isSame) && !need.isMet(item) {
 				missing = append(missing, need.words)
 			}
 		}

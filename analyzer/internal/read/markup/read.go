@@ -8,6 +8,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const (
@@ -23,11 +24,16 @@ const (
 type Problem struct {
 	Syntax  Syntax
 	Kind    ProblemKind
-	Message string
+	Message message.Message
 	// Script counts the page's JSON-LD scripts, and Line and Column the characters in that script, all from 1.
 	// They are 0, and Excerpt is empty, for a problem that has no one place.
 	Script, Line, Column int
 	Excerpt              string
+}
+
+// Summary names the syntax and the problem, without its place.
+func (p Problem) Summary() message.Message {
+	return message.New("read.markup-problem", "{syntax}: {problem}").Text("syntax", string(p.Syntax)).Part("problem", p.Message)
 }
 
 // A ProblemKind says what became of the markup.
@@ -57,7 +63,7 @@ func Read(root *html.Node, at *url.URL) (items []Item, problems []Problem) {
 		items = append(items, link(format.read(r))...)
 		if r.truncated {
 			r.problems = append(r.problems, Problem{Syntax: r.syntax, Kind: Truncated,
-				Message: "the markup is too large or too deeply nested to be read whole"})
+				Message: message.New("read.markup-too-large", "the markup is too large or too deeply nested to be read whole")})
 		}
 		problems = append(problems, r.problems...)
 	}

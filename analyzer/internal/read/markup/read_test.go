@@ -71,20 +71,28 @@ func checkReadings(t *testing.T, syntax Syntax, readings []reading) {
 func TestMicrodata(t *testing.T) {
 	const thing = `itemscope itemtype="https://schema.org/Thing"`
 	checkReadings(t, Microdata, []reading{
-		{"nested items keep their properties", `<div ` + thing + `><b itemprop=name>A</b><p itemprop=about ` + thing + `><b itemprop=name>B</b></div>`,
+		{"nested items keep their properties",
+			`<div ` + thing + `><b itemprop=name>A</b><p itemprop=about ` + thing + `><b itemprop=name>B</b></div>`,
 			"Thing{about=Thing{name=B} name=A}"},
-		{"an item inside another that is no property", `<div ` + thing + `><p ` + thing + `><b itemprop=name>B</b></div>`, "Thing{} Thing{name=B}"},
+		{"an item inside another that is no property", `<div ` + thing + `><p ` + thing + `><b itemprop=name>B</b></div>`,
+			"Thing{} Thing{name=B}"},
 		{"a property of nothing", `<p itemprop=blogPost ` + thing + `><b itemprop=name>B</b>`, "Thing{name=B}"},
-		{"values by element", `<base href="/b/"><div ` + thing + `><a itemprop=a href=x>no</a><img itemprop=b src=" y "><time itemprop=c datetime=2031>no</time>` +
-			`<time itemprop=d>noon</time><data itemprop=e value=7>no</data><b itemprop=f content=9.50>no</b><a itemprop=g href="tel:12">no</a>` +
-			`<object itemprop=h data=z></object><a itemprop=name href=x>Pear</a><img itemprop=i><meta itemprop=j></div>`,
+		{"values by element",
+			`<base href="/b/"><div ` + thing + `><a itemprop=a href=x>no</a><img itemprop=b src=" y "><time itemprop=c datetime=2031>no</time>` +
+				`<time itemprop=d>noon</time><data itemprop=e value=7>no</data><b itemprop=f content=9.50>no</b><a itemprop=g href="tel:12">no</a>` +
+				`<object itemprop=h data=z></object><a itemprop=name href=x>Pear</a><img itemprop=i><meta itemprop=j></div>`,
 			"Thing{a=https://a.example/b/x b=https://a.example/b/y c=2031 d=noon e=7 f=9.50 g=tel:12 h=https://a.example/b/z name=Pear}"},
-		{"text", `<div ` + thing + `>no<div itemprop=text> Pe<i>ar</i><br>and<script>no</script><p>plum </div>no</div>`, "Thing{text=Pear and plum}"},
-		{"several names and types", `<p itemscope itemid="#x" itemtype="http://www.schema.org/Book https://other.example/Tome"><b itemprop="a http://schema.org/b a">1</b>`,
+		{"text", `<div ` + thing + `>no<div itemprop=text> Pe<i>ar</i><br>and<script>no</script><p>plum </div>no</div>`,
+			"Thing{text=Pear and plum}"},
+		{"several names and types",
+			`<p itemscope itemid="#x" itemtype="http://www.schema.org/Book https://other.example/Tome"><b itemprop="a http://schema.org/b a">1</b>`,
 			"Book+https://other.example/Tome<#x>{a=1 b=1}"},
-		{"itemref, in document order and once", `<p id=x><b id=y itemprop=n>1</b><div ` + thing + ` itemref="z y x none"><b itemprop=n>2</b></div><b id=z itemprop=n>3</b>`,
+		{"itemref, in document order and once",
+			`<p id=x><b id=y itemprop=n>1</b><div ` + thing + ` itemref="z y x none"><b itemprop=n>2</b></div><b id=z itemprop=n>3</b>`,
 			"Thing{n=1 n=2 n=3}"},
-		{"itemref in a circle", `<p ` + thing + ` itemref=a><p id=a itemprop=a ` + thing + ` itemref=b><p id=b itemprop=b ` + thing + ` itemref=a>`, "Thing{a=Thing{b=Thing{}}}"},
+		{"itemref in a circle",
+			`<p ` + thing + ` itemref=a><p id=a itemprop=a ` + thing + ` itemref=b><p id=b itemprop=b ` + thing + ` itemref=a>`,
+			"Thing{a=Thing{b=Thing{}}}"},
 		{"an absurd base", `<base href="/` + strings.Repeat("a/", maxText) + `"><p itemscope><a itemprop=a href=x>`, "{a=https://a.example/x}"},
 		{"a template is inert", `<div ` + thing + `><template><b itemprop=a>1</b><p ` + thing + `></template></div>`, "Thing{}"},
 		{"a bare word is no type", `<p itemscope itemtype=article>`, ""},
@@ -94,37 +102,46 @@ func TestMicrodata(t *testing.T) {
 func TestRDFa(t *testing.T) {
 	checkReadings(t, RDFa, []reading{
 		{"vocab", `<div vocab="http://schema.org/" typeof=Product resource="#p"><b property=name>Pear</b><img property=image src=/i>` +
-			`<p property=offers typeof=Offer><b property=price content=2>two</b></div>`, "Product<#p>{image=https://a.example/i name=Pear offers=Offer{price=2}}"},
-		{"prefixes", `<p prefix="s: https://schema.org/ x: https://x.example/" typeof="s:Book schema:Thing x:Tome"><b property="s:name x:title">A</b>`,
+			`<p property=offers typeof=Offer><b property=price content=2>two</b></div>`,
+			"Product<#p>{image=https://a.example/i name=Pear offers=Offer{price=2}}"},
+		{"prefixes",
+			`<p prefix="s: https://schema.org/ x: https://x.example/" typeof="s:Book schema:Thing x:Tome"><b property="s:name x:title">A</b>`,
 			"Book+Thing+x:Tome{name=A x:title=A}"},
-		{"another vocabulary ends with its element", `<p vocab="https://x.example/" typeof=Article><b property=a>1</b><p typeof=Article><b property=a>2</b>`,
+		{"another vocabulary ends with its element",
+			`<p vocab="https://x.example/" typeof=Article><b property=a>1</b><p typeof=Article><b property=a>2</b>`,
 			"https://x.example/Article{a=1} Article{a=2}"},
 		{"a reference", `<p typeof=Book><link property=author resource="#a"><p typeof=Person resource="#a"><b property=name>Ann</b>`,
 			"Book{author=Person<#a>{name=Ann}} Person<#a>{name=Ann}"},
-		{"a link as an item", `<p typeof=ListItem><a property=item typeof=WebPage href="#w"><b property=name>W</b></a>`, "ListItem{item=WebPage<#w>{name=W}}"},
+		{"a link as an item", `<p typeof=ListItem><a property=item typeof=WebPage href="#w"><b property=name>W</b></a>`,
+			"ListItem{item=WebPage<#w>{name=W}}"},
 		{"one item under two names", `<p typeof=Book><i property="author editor" typeof=Person resource="#a"><b property=name>Ann</b></i>`,
 			"Book{author=Person<#a>{name=Ann} editor=Person<#a>{name=Ann}}"},
-		{"rel and about", `<p about="#n" typeof="schema:Article"><i rel="schema:author"><a about="#u" typeof="schema:Person" property="schema:name" datatype="" href=/u>Ann</a></i>` +
-			`<a rel=nofollow href=/x>no</a><a rel="schema:url" href=/n>no</a>`, "Article<#n>{author=Person<#u>{name=Ann} url=https://a.example/n}"},
+		{"rel and about",
+			`<p about="#n" typeof="schema:Article"><i rel="schema:author"><a about="#u" typeof="schema:Person" property="schema:name" datatype="" href=/u>Ann</a></i>` +
+				`<a rel=nofollow href=/x>no</a><a rel="schema:url" href=/n>no</a>`, "Article<#n>{author=Person<#u>{name=Ann} url=https://a.example/n}"},
 		{"nothing is said", `<img typeof="foaf:Image" src=/i><b property="dc:title">A</b>`, ""},
 	})
 }
 
 func TestOpenGraph(t *testing.T) {
 	checkReadings(t, OpenGraph, []reading{
-		{"not RDFa too", `<html typeof=WebPage><meta property="og:type" content=Article><meta property="article:tag" content=a><meta property="article:tag" content=b>`,
+		{"not RDFa too",
+			`<html typeof=WebPage><meta property="og:type" content=Article><meta property="article:tag" content=a><meta property="article:tag" content=b>`,
 			"article{article:tag=a article:tag=b og:type=Article}"},
-		{"by name, and in the body", `<p>x<meta name="OG:title" content=" A "><meta property="product:price:amount" name="product:price:amount" content=2>`,
+		{"by name, and in the body",
+			`<p>x<meta name="OG:title" content=" A "><meta property="product:price:amount" name="product:price:amount" content=2>`,
 			"website{og:title=A product:price:amount=2}"},
 		{"a Twitter card", `<meta property="og:title" name="twitter:title" content=A><meta name="twitter:card" value=summary>`,
 			"website{og:title=A} TwitterCard{twitter:card=summary twitter:title=A}"},
-		{"nothing about the page", `<meta property="fb:app_id" content=1><meta property="og:title" content=""><meta name=description content=A>`, ""},
+		{"nothing about the page",
+			`<meta property="fb:app_id" content=1><meta property="og:title" content=""><meta name=description content=A>`, ""},
 	})
 }
 
 func TestLongTextIsCut(t *testing.T) {
 	long := strings.Repeat("梨", 3*maxText)
-	items, _ := read(t, ld(`'name':'`+long+`'`)+`<meta property="og:title" content=`+long+`><p itemscope typeof=Thing><b itemprop=name property=name>`+long)
+	items, _ := read(t,
+		ld(`'name':'`+long+`'`)+`<meta property="og:title" content=`+long+`><p itemscope typeof=Thing><b itemprop=name property=name>`+long)
 	if len(items) != 4 {
 		t.Fatalf("got %d items, want one of each syntax", len(items))
 	}
@@ -171,7 +188,8 @@ func TestATreeDeeperThanTheParserAllows(t *testing.T) {
 	root := &html.Node{Type: html.DocumentNode}
 	for i, parent := 0, root; i < 5000; i, parent = i+1, parent.FirstChild {
 		parent.AppendChild(&html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div, Attr: []html.Attribute{
-			{Key: "itemscope"}, {Key: "itemtype", Val: "x:y"}, {Key: "itemprop", Val: "a b"}, {Key: "typeof", Val: "Thing"}, {Key: "property", Val: "a b"},
+			{Key: "itemscope"}, {Key: "itemtype", Val: "x:y"}, {Key: "itemprop", Val: "a b"}, {Key: "typeof", Val: "Thing"}, {Key: "property",
+				Val: "a b"},
 		}})
 	}
 	items, problems := Read(root, pageURL)
@@ -192,12 +210,12 @@ func FuzzRead(f *testing.F) {
 		items, problems := Read(root, pageURL)
 		again, _ := Read(root, pageURL)
 		for i := range items {
-			if items[i].Fingerprint() != again[i].Fingerprint() || !slices.Equal(Lacks(&items[i]), Lacks(&again[i])) {
+			if items[i].Fingerprint() != again[i].Fingerprint() || fmt.Sprint(Lacks(&items[i])) != fmt.Sprint(Lacks(&again[i])) {
 				t.Errorf("item %d differs when read again", i)
 			}
 		}
 		for _, problem := range problems {
-			if problem.Message == "" || !utf8.ValidString(problem.Excerpt) {
+			if problem.Message.IsZero() || !utf8.ValidString(problem.Excerpt) {
 				t.Errorf("got %+v", problem)
 			}
 		}

@@ -3,7 +3,6 @@ package page
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"regexp"
 	"strings"
 
@@ -11,6 +10,8 @@ import (
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const defaultEncoding = "utf-8"
@@ -79,7 +80,7 @@ func knownEncoding(label string) string {
 	return name
 }
 
-var errWideEncoding = errors.New("the HTML is in UTF-32, or in UTF-16 without a byte order mark, " +
+var errWideEncoding = message.New("read.html.wide", "the HTML is in UTF-32, or in UTF-16 without a byte order mark, "+
 	"which browsers do not read; save it as UTF-8")
 
 // isWide recognises those encodings by the zero bytes that decoding has left in the markup.

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // Garbling is the text of a served page that its encoding did not bring out.
@@ -56,15 +58,20 @@ func (d *Document) isGarbled(r rune) bool {
 	return r == utf8.RuneError || d.IsMislabelled && r >= utf8.RuneSelf
 }
 
-// WhyGarbled names the cause, as a clause.
-func (d *Document) WhyGarbled() string {
+// WhyGarbled is [Document.GarblingCause] in English.
+func (d *Document) WhyGarbled() string { return d.GarblingCause().String() }
+
+// GarblingCause names the cause, as a clause.
+func (d *Document) GarblingCause() message.Message {
 	switch {
 	case d.Encoding == "":
-		return "its text could not be decoded, because it declares no encoding and is not UTF-8"
+		return message.New("read.garbled.undeclared", "its text could not be decoded, because it declares no encoding and is not UTF-8")
 	case d.IsMislabelled:
-		return "its text could not be decoded, because it declares the encoding " + d.Encoding + " and is UTF-8"
+		return message.New("read.garbled.mislabelled",
+			"its text could not be decoded, because it declares the encoding {encoding} and is UTF-8").Text("encoding", d.Encoding)
 	}
-	return "its text could not be decoded, because its bytes do not match the encoding that it declares, " + d.Encoding
+	return message.New("read.garbled.bytes",
+		"its text could not be decoded, because its bytes do not match the encoding that it declares, {encoding}").Text("encoding", d.Encoding)
 }
 
 // isMislabelled recognises UTF-8 under another name, which many encodings turn into wrong letters without complaint.

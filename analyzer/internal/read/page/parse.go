@@ -4,10 +4,11 @@ package page
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 
 	"golang.org/x/net/html"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // ReadServed reads HTML as a crawler without scripts does, so noscript holds elements. It gives up when ctx ends.
@@ -22,7 +23,7 @@ func ReadServed(ctx context.Context, body []byte, contentType string, at *url.UR
 	}
 	root, err := parseWithinLimits(ctx, text, html.ParseOptionEnableScripting(false))
 	if err != nil {
-		return nil, fmt.Errorf("the HTML cannot be parsed: %w", err)
+		return nil, message.New("read.html.unparsed", "the HTML cannot be parsed: {reason}").Part("reason", message.OfError(err))
 	}
 	d := Read(root, at, Served(root))
 	d.Encoding, d.IsMislabelled = encoding, isMislabelled(body, encoding)

@@ -3,13 +3,13 @@ package page
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"reflect"
 	"time"
 
 	"golang.org/x/net/html"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const (
@@ -18,9 +18,9 @@ const (
 )
 
 var (
-	errTooManyNodes      = fmt.Errorf("it has more than %d elements, texts and comments", maxNodes)
-	errTooManyAttributes = fmt.Errorf("it has more than %d attributes", maxAttributes)
-	errOutOfTime         = errors.New("the time limit was reached")
+	errTooManyNodes      = message.New("read.html.nodes", "it has more than {n} elements, texts and comments").Int("n", maxNodes)
+	errTooManyAttributes = message.New("read.html.attributes", "it has more than {n} attributes").Int("n", maxAttributes)
+	errOutOfTime         = message.New("read.html.time", "the time limit was reached")
 )
 
 // parseWithinLimits measures the tree while it grows. The parser has no such limit, and the input's size

@@ -3,58 +3,59 @@ package platform
 
 import (
 	"bytes"
-	_ "embed" // for the list of platforms
-	"encoding/json/v2"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
-
-// platformsJSON lists the more specific before the more general.
-//
-//go:embed platforms.json
-var platformsJSON []byte
 
 // A Platform is a framework or a site builder.
 type Platform struct {
-	Name string `json:"name"`
+	Name string
 	// Marks are looked for in a page's signature, and BundleMark in the site's own scripts.
-	Marks      []string `json:"marks"`
-	BundleMark string   `json:"bundle_mark"`
+	Marks      []string
+	BundleMark string
 	// Library marks one that others are built on. It is named only if no other is.
-	Library bool `json:"library"`
-	// Fix says how to get text into the served HTML.
-	Fix string `json:"fix"`
+	Library bool
+	// Fixes has one for Text, and may have others.
+	Fixes fixes
 	// BrowserOnly marks one that has no server to render on, so that no advice but its own can be followed.
-	BrowserOnly bool `json:"browser_only"`
-	// Cases give a more exact Fix for a page that has one of their marks.
-	Cases []Case `json:"cases"`
-	// The rest add to the fix of one finding each.
-	PanelFix    string `json:"panel_fix"`
-	StreamFix   string `json:"stream_fix"`
-	HeadFix     string `json:"head_fix"`
-	RedirectFix string `json:"redirect_fix"`
-	MarkupFix   string `json:"markup_fix"`
-	NoindexFix  string `json:"noindex_fix"`
+	BrowserOnly bool
+	// Cases give a more exact fix for Text to a page that has one of their marks.
+	Cases []Case
 }
+
+type fixes map[Problem]message.Message
+
+// A Problem is what a platform may have its own fix for.
+type Problem int
+
+// The problems.
+const (
+	// Text is not in the served HTML.
+	Text Problem = iota
+	// Panel is text that is left out until its tab or fold is opened.
+	Panel
+	// Stream is text that is served in a hidden container.
+	Stream
+	// Head is a tag that stands outside the head.
+	Head
+	// Redirect is one that the browser makes.
+	Redirect
+	// Markup is structured data that a script adds.
+	Markup
+	Noindex
+)
 
 // A Case is one way of using a platform.
 type Case struct {
-	Marks []string `json:"marks"`
-	Fix   string   `json:"fix"`
+	Marks []string
+	Fix   message.Message
 }
-
-var known = sync.OnceValue(func() (platforms []Platform) {
-	if err := json.Unmarshal(platformsJSON, &platforms, json.RejectUnknownMembers(true)); err != nil {
-		panic(err)
-	}
-	return platforms
-})
 
 // Detect returns the platforms of a page, the most specific first, from its documents and the site's own scripts.
 func Detect(roots []*html.Node, scripts [][]byte) (found []Platform) {
@@ -69,7 +70,7 @@ func Detect(roots []*html.Node, scripts [][]byte) (found []Platform) {
 		if hasAny(p.Marks) ||
 			p.BundleMark != "" && slices.ContainsFunc(scripts, func(script []byte) bool { return bytes.Contains(script, []byte(p.BundleMark)) }) {
 			if i := slices.IndexFunc(p.Cases, func(c Case) bool { return hasAny(c.Marks) }); i >= 0 {
-				p.Fix = p.Cases[i].Fix
+				p.Fixes[Text] = p.Cases[i].Fix
 			}
 			found = append(found, p)
 		}

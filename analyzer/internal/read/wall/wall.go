@@ -25,7 +25,7 @@ const (
 // A Wall stands in place of the page.
 type Wall struct {
 	Kind Kind
-	// Says is the text by which it was known.
+	// Says is the text by which it was known. It is "" for a password form that is known by its fields alone.
 	Says string
 }
 
@@ -57,7 +57,7 @@ func In(d *page.Document, asked *url.URL) Wall {
 	if says := Apology(d); says != "" && mayBeApology && !isExplained && !isWanted(errorPage()) {
 		return Wall{NotFound, says}
 	}
-	if says := passwordForm(d); says != "" && isShort && !isWanted(aboutAccounts()) {
+	if says, found := passwordForm(d); found && isShort && !isWanted(aboutAccounts()) {
 		return Wall{Password, says}
 	}
 	if says := botCheck(d); says != "" && isShort && !isExplained {
@@ -119,20 +119,17 @@ func consentWall(d *page.Document) string {
 }
 
 // passwordForm passes over a sign-in box beside a short page.
-func passwordForm(d *page.Document) string {
+func passwordForm(d *page.Document) (says string, found bool) {
 	fields := page.Find(d.Root, `input[type=password i]:not(header *, nav *, aside *, footer *, dialog *, [role=dialog] *, [hidden] *)`)
 	if fields.Length() != 1 {
-		return ""
+		return "", false
 	}
 	if says := first(d.Texts(page.Main, page.Navigation), isProtected()); says != "" {
-		return says
+		return says, true
 	}
 	const label = 100
 	others := fields.Closest("form").Find(`input:not([type]), input[type=text i], input[type=email i]`)
-	if fields.Closest("form").Length() > 0 && others.Length() == 0 && d.MainLength() < label {
-		return "a form that asks only for a password"
-	}
-	return ""
+	return "", fields.Closest("form").Length() > 0 && others.Length() == 0 && d.MainLength() < label
 }
 
 // botCheck wants the page to speak to its reader in its first lines. A form with such a check under it does not.

@@ -7,6 +7,8 @@ import (
 	"io"
 	"net"
 	"net/url"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Chain is the certificates that a server presents, its own first.
@@ -80,7 +82,7 @@ func (v *Visit) dial(ctx context.Context, u *url.URL) (net.Conn, error) {
 	}
 	switch {
 	case v.access.Folder != nil || v.client.Wire != nil:
-		return nil, failure(AddressRefused, "no network is used")
+		return nil, NewError(AddressRefused, message.New("fetch.no-network", "no network is used"))
 	case v.client.Proxy == nil:
 		return v.network.guard.dial(ctx, "tcp", hostPort(u))
 	}
@@ -89,7 +91,8 @@ func (v *Visit) dial(ctx context.Context, u *url.URL) (net.Conn, error) {
 	}
 	conn, err := v.client.tunnel(ctx, hostPort(u))
 	if err != nil {
-		return nil, failure(ProxyFailed, "the proxy %s did not connect to %s: %v", v.client.Proxy.Host, hostPort(u), err)
+		return nil, NewError(ProxyFailed, message.New("fetch.no-tunnel", "the proxy {proxy} did not connect to {host}: {detail}").
+			Text("proxy", v.client.Proxy.Host).Text("host", hostPort(u)).Text("detail", err.Error()))
 	}
 	return conn, nil
 }

@@ -4,10 +4,11 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
 	"syscall"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Kind is a reason why a URL was not read.
@@ -30,28 +31,30 @@ const (
 
 // An Error says, in words meant for the user, why a URL was not read.
 type Error struct {
-	Kind    Kind
-	message string
-	// advice is to try HTTP, or empty.
-	advice string
+	Kind   Kind
+	reason message.Message
+	// advice is to try HTTP, or says nothing.
+	advice message.Message
 }
 
-func (e *Error) Error() string { return e.message + e.advice }
+// Message implements [message.Carrier].
+func (e *Error) Message() message.Message { return message.Clauses(e.reason, e.advice) }
 
-// WithoutAdvice words an error for a caller that tries HTTP by itself.
-func WithoutAdvice(err error) string {
+func (e *Error) Error() string { return e.Message().String() }
+
+// Reason words an error for a caller that tries HTTP by itself.
+func Reason(err error) message.Message {
 	if failed, ok := errors.AsType[*Error](err); ok {
-		return failed.message
+		return failed.reason
 	}
-	return err.Error()
+	return message.OfError(err)
 }
 
-// NewError is for a transport that stands in for the network.
-func NewError(kind Kind, message string) *Error { return &Error{Kind: kind, message: message} }
+// WithoutAdvice is [Reason] in English.
+func WithoutAdvice(err error) string { return Reason(err).String() }
 
-func failure(kind Kind, format string, args ...any) *Error {
-	return &Error{Kind: kind, message: fmt.Sprintf(format, args...)}
-}
+// NewError is also for a transport that stands in for the network.
+func NewError(kind Kind, reason message.Message) *Error { return &Error{Kind: kind, reason: reason} }
 
 // KindOf returns the kind of the [*Error] in err, or 0 if there is none.
 func KindOf(err error) Kind {
@@ -66,23 +69,34 @@ func explain(u *url.URL, err error) *Error {
 	if failed, ok := errors.AsType[*Error](err); ok {
 		return failed
 	}
-	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
-		return failure(Unreachable, "the name %s could not be looked up: %s", u.Hostname(), lookup.Err)
-	}
-	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return failure(Unreachable, "the certificate of %s is not trusted (%v); if a private authority issued it, use --ca-cert",
-			u.Host, certificate.Err)
-	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
-		return &Error{Unreachable, u.Host + " does not speak HTTPS", "; try http://" + u.Host}
+		return &Error{
+			Unreachable, message.New("fetch.no-https", "{host} does not speak HTTPS").Text("host", u.Host),
+			message.New("fetch.try-http", "try http://{host}").Text("host", u.Host),
+		}
 	}
+	return NewError(Unreachable, whyUnreachable(u, err))
+}
+
+func whyUnreachable(u *url.URL, err error) message.Message {
+	lookup, isLookup := errors.AsType[*net.DNSError](err)
+	certificate, isCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
+	case isLookup && lookup.IsNotFound:
+		return message.New("fetch.no-such-host", "the name {host} could not be looked up: no such host").Text("host", u.Hostname())
+	case isLookup:
+		return message.New("fetch.lookup", "the name {host} could not be looked up: {detail}").
+			Text("host", u.Hostname()).Text("detail", lookup.Err)
+	case isCertificate:
+		return message.New("fetch.certificate",
+			"the certificate of {host} is not trusted ({detail}); if a private authority issued it, use --ca-cert").
+			Text("host", u.Host).Text("detail", certificate.Err.Error())
 	case errors.Is(err, context.DeadlineExceeded):
-		return failure(Unreachable, "%s did not finish answering in time", u.Host)
+		return message.New("fetch.timeout", "{host} did not finish answering in time").Text("host", u.Host)
 	case errors.Is(err, syscall.ECONNREFUSED):
-		return failure(Unreachable, "%s refused the connection", hostPort(u))
+		return message.New("fetch.refused", "{host} refused the connection").Text("host", hostPort(u))
 	case dropped(err):
-		return failure(Unreachable, "%s dropped the connection", u.Host)
+		return message.New("fetch.dropped", "{host} dropped the connection").Text("host", u.Host)
 	}
-	return failure(Unreachable, "%s could not be read: %v", u.Host, err)
+	return message.New("fetch.unreadable", "{host} could not be read: {detail}").Text("host", u.Host).Text("detail", err.Error())
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Folder answers requests from disk, as a static host would. Nothing outside its directory can be read.
@@ -77,7 +78,7 @@ func (f *Folder) Close() { f.root.Close() }
 // RoundTrip implements [http.RoundTripper].
 func (f *Folder) RoundTrip(req *http.Request) (*http.Response, error) {
 	if weburl.Origin(req.URL) != weburl.Origin(f.url) {
-		return nil, failure(Unreachable, "a build folder is read with no network")
+		return nil, NewError(Unreachable, message.New("fetch.folder", "a build folder is read with no network"))
 	}
 	resp := &http.Response{StatusCode: http.StatusNotFound, Header: http.Header{}, Body: http.NoBody, Request: req}
 	name, found := f.find(req.URL.Path)

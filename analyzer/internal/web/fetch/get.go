@@ -8,11 +8,13 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"slices"
+	"strconv"
 
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Request says how to GET a document.
@@ -61,10 +63,13 @@ func follow(ctx context.Context, send sender, u *url.URL, request Request) (*evi
 		location := resp.Header.Get("Location")
 		next, err := weburl.Resolve(u, location)
 		if err != nil {
-			return resp, failure(BadRedirect, "%s redirects to %q: %v", u, location, err)
+			return resp, NewError(BadRedirect, message.New("fetch.bad-redirect", "{address} redirects to {to}: {reason}").
+				Text("address", u.String()).Text("to", strconv.Quote(location)).Part("reason", message.OfError(err)))
 		}
 		if len(redirects) == request.MaxRedirects {
-			return resp, failure(BadRedirect, "still redirected after %d hops, last from %s to %s", len(redirects), u, next)
+			return resp, NewError(BadRedirect, message.New("fetch.endless-redirect",
+				"still redirected after {n|# hop|# hops}, last from {from} to {to}").
+				Int("n", len(redirects)).Text("from", u.String()).Text("to", next.String()))
 		}
 		if next.Fragment == "" {
 			next.Fragment, next.RawFragment = u.Fragment, u.RawFragment

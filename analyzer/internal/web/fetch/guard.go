@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"code.dny.dev/ssrf"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 var publicOnly = ssrf.New()
@@ -43,7 +45,8 @@ func (g *guard) check(addr netip.Addr) error {
 	if publicOnly.SafeAddr(addr) == nil || slices.ContainsFunc(g.allowed, func(p netip.Prefix) bool { return p.Contains(addr) }) {
 		return nil
 	}
-	return failure(AddressRefused, "%s is not a public address; to allow it, use --allow-net %s", addr, netip.PrefixFrom(addr, addr.BitLen()))
+	return NewError(AddressRefused, message.New("fetch.private", "{address} is not a public address; to allow it, use --allow-net {network}").
+		Text("address", addr.String()).Text("network", netip.PrefixFrom(addr, addr.BitLen()).String()))
 }
 
 // dial checks the very address that it connects to, so a name cannot change its answer in between.
@@ -63,7 +66,7 @@ func (g *guard) dial(ctx context.Context, network, address string) (net.Conn, er
 	conn, err := dialer.DialContext(ctx, network, address)
 	if KindOf(err) == AddressRefused && tried.Load() {
 		// A name with several addresses yields the first one's error, but an allowed one failed too.
-		return nil, failure(Unreachable, "no connection could be made to %s", address)
+		return nil, NewError(Unreachable, message.New("fetch.no-connection", "no connection could be made to {host}").Text("host", address))
 	}
 	return conn, err
 }

@@ -7,6 +7,9 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // Pacing is what a visit promises for each of its requests, robots.txt, redirects and retries included.
@@ -91,7 +94,8 @@ func (p *pacer) awaitTurn(ctx context.Context, name string) (host *pacedHost, le
 		}
 	}
 	if _, status := p.host(name); status != 0 {
-		err = failure(Overloaded, "%s answered %d %s earlier, so nothing more was sent to it", name, status, http.StatusText(status))
+		err = NewError(Overloaded, message.New("fetch.overloaded", "{host} answered {status} earlier, so nothing more was sent to it").
+			Text("host", name).Text("status", phrase.Status(status)))
 	} else if p.Gap > 0 {
 		err = SleepUntil(ctx, host.next)
 	}

@@ -13,8 +13,10 @@ import (
 	"sync/atomic"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Preview answers for a production site, as if it stood there. Nothing is sent to production's origin.
@@ -48,12 +50,12 @@ func NewPreview(page, address *url.URL) *Preview {
 }
 
 // PassedOver says what the preview's host has added so far, and was not judged.
-func (p *Preview) PassedOver() (rules []string) {
+func (p *Preview) PassedOver() (rules []message.Message) {
 	if p.hadNoindex.Load() {
-		rules = append(rules, "X-Robots-Tag: noindex")
+		rules = append(rules, phrase.Quoted("X-Robots-Tag: noindex"))
 	}
 	if p.hadDisallow.Load() {
-		rules = append(rules, "Disallow: / in robots.txt")
+		rules = append(rules, message.New("read.preview-disallow", "“Disallow: / in robots.txt”"))
 	}
 	return rules
 }

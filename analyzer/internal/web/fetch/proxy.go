@@ -3,11 +3,14 @@ package fetch
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
 	"sync/atomic"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A proxied transport checks each destination itself, and keeps the proxy's failures apart from the site's.
@@ -65,6 +68,7 @@ func mayComeFromProxy(resp *http.Response) bool {
 	return false
 }
 
+// failure is a fault of the set-up, which ends in no report, and so stays in English.
 func (p *proxied) failure(what string) error {
-	return failure(ProxyFailed, "the proxy %s %s; check --proxy", p.proxy.Host, what)
+	return NewError(ProxyFailed, message.Verbatim(fmt.Sprintf("the proxy %s %s; check --proxy", p.proxy.Host, what)))
 }

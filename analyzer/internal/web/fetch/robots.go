@@ -16,6 +16,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/robots"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const (
@@ -88,12 +89,13 @@ func (v *Visit) Permit(ctx context.Context, u *url.URL) error {
 	}
 	for _, rules := range entry.ours {
 		if verdict := rules.Check(u); !verdict.Allowed {
-			hint := "if the site is yours, use --owner"
+			reason := message.New("fetch.disallowed", "{file} disallows {path} on line {line} ({rule}); if the site is yours, use --owner")
 			if rules.Named {
-				hint = "the rule names " + rules.name + ", so no flag overrides it"
+				reason = message.New("fetch.disallowed-by-name",
+					"{file} disallows {path} on line {line} ({rule}); the rule names {bot}, so no flag overrides it").Text("bot", rules.name)
 			}
-			return failure(Disallowed, "%s/robots.txt disallows %s on line %d (%s); %s",
-				weburl.Origin(u), u.RequestURI(), verdict.Line, verdict.Rule, hint)
+			return NewError(Disallowed, reason.Text("file", weburl.Origin(u)+"/robots.txt").Text("path", u.RequestURI()).
+				Int("line", verdict.Line).Text("rule", verdict.Rule))
 		}
 	}
 	return nil
@@ -132,7 +134,8 @@ func (v *Visit) awaitRobots(ctx context.Context, u *url.URL) (*pendingRobots, er
 	case <-entry.done:
 		return entry, entry.err
 	case <-ctx.Done():
-		return nil, failure(RobotsUnavailable, "%s/robots.txt did not answer in time", weburl.Origin(u))
+		return nil, NewError(RobotsUnavailable, message.New("fetch.robots-timeout", "{file} did not answer in time").
+			Text("file", weburl.Origin(u)+"/robots.txt"))
 	}
 }
 
@@ -172,10 +175,13 @@ func (v *Visit) readRobots(u *url.URL) (evidence.Robots, error) {
 	case failed != nil && (!connected.Load() || slices.Contains([]Kind{ProxyFailed, Disallowed, Overloaded}, failed.Kind)):
 		return evidence.Robots{}, failed
 	case err != nil:
-		return evidence.Robots{}, failure(RobotsUnavailable, "%s could not be read (%v), and until it can, nothing on that host may be", u, err)
+		return evidence.Robots{}, NewError(RobotsUnavailable, message.New("fetch.robots-unreadable",
+			"{file} could not be read ({reason}), and until it can, nothing on that host may be").
+			Text("file", u.String()).Part("reason", message.OfError(err)))
 	case resp.Status >= http.StatusInternalServerError || resp.Status == http.StatusTooManyRequests:
-		return evidence.Robots{Status: resp.Status}, failure(RobotsUnavailable,
-			"%s answered %s, which tells crawlers to read nothing on that host", u, resp.StatusText())
+		return evidence.Robots{Status: resp.Status}, NewError(RobotsUnavailable, message.New("fetch.robots-error",
+			"{file} answered {status}, which tells crawlers to read nothing on that host").
+			Text("file", u.String()).Text("status", resp.StatusText()))
 	case resp.Status >= http.StatusMultipleChoices:
 		return evidence.Robots{File: &robots.File{}, Status: resp.Status, Other: resp}, nil
 	}

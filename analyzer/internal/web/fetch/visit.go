@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/signer"
 )
 
@@ -44,7 +45,7 @@ func (c *Client) Deny(u *url.URL) {
 func (c *Client) checkDenied(u *url.URL) error {
 	for host, more := strings.ToLower(strings.TrimSuffix(u.Hostname(), ".")), true; more; _, host, more = strings.Cut(host, ".") {
 		if c.denied[host] {
-			return failure(Disallowed, "%s has asked not to be visited by this bot", host)
+			return NewError(Disallowed, message.New("fetch.denied", "{host} has asked not to be visited by this bot").Text("host", host))
 		}
 	}
 	return nil

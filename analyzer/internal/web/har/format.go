@@ -37,7 +37,7 @@ type entry struct {
 	Timings  timings  `json:"timings"`
 }
 
-type message struct {
+type httpMessage struct {
 	HTTPVersion string `json:"httpVersion"`
 	Cookies     []pair `json:"cookies"`
 	Headers     []pair `json:"headers"`
@@ -48,7 +48,7 @@ type message struct {
 type request struct {
 	Method string `json:"method"`
 	URL    string `json:"url"`
-	message
+	httpMessage
 	Query    []pair  `json:"queryString"`
 	PostData content `json:"postData,omitzero"`
 }
@@ -56,7 +56,7 @@ type request struct {
 type response struct {
 	Status     int    `json:"status"`
 	StatusText string `json:"statusText"`
-	message
+	httpMessage
 	Content     content `json:"content"`
 	RedirectURL string  `json:"redirectURL"`
 	Comment     string  `json:"comment,omitempty"`

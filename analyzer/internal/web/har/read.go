@@ -21,6 +21,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const maxFileBytes = 300_000_000
@@ -106,13 +107,13 @@ func newAnswer(u *url.URL, e entry, isBrowsers bool) *answer {
 	if isBrowsers {
 		a.undoBrowser(e.Response)
 	} else {
-		a.failure = e.Response.Comment
+		a.failure = message.Verbatim(e.Response.Comment)
 	}
 	var sentErr, bodyErr error
 	a.sent, sentErr = e.Request.PostData.decoded()
 	a.body, bodyErr = e.Response.Content.decoded()
 	if sentErr != nil || bodyErr != nil {
-		a.failure = "its content is damaged in the recording"
+		a.failure = message.New("fetch.recording-damaged", "its content is damaged in the recording")
 	}
 	return a
 }
@@ -137,9 +138,9 @@ func (a *answer) undoBrowser(response response) {
 	isCached, isRedirect := a.status == http.StatusNotModified, a.header.Get("Location") != ""
 	switch {
 	case a.status < http.StatusContinue || a.status > 999:
-		a.failure = "it failed or was blocked in the browser"
+		a.failure = message.New("fetch.recording-failed", "it failed or was blocked in the browser")
 	case content.Text == "" && (isCached || content.Size > 0 && !isRedirect):
-		a.failure = "the browser left its content out of the recording"
+		a.failure = message.New("fetch.recording-empty", "the browser left its content out of the recording")
 	case isCached:
 		a.status = http.StatusOK
 	}

@@ -128,19 +128,21 @@ func (r *Recorder) Write(w io.Writer, address *url.URL, version string, caveats 
 
 func (e *exchange) entry(hide func(string) string, isSafeToReceive func(name string) bool) entry {
 	const unknownSize = -1
-	messageOf := func(header http.Header, isKept func(string) bool) message {
-		return message{HTTPVersion: "HTTP/1.1", Headers: pairs(header, isKept, hide), HeadersSize: unknownSize, BodySize: unknownSize}
+	messageOf := func(header http.Header, isKept func(string) bool) httpMessage {
+		return httpMessage{HTTPVersion: "HTTP/1.1", Headers: pairs(header, isKept, hide), HeadersSize: unknownSize, BodySize: unknownSize}
 	}
 	asked := request{
-		Method: e.request.Method, URL: hide(weburl.WithoutFragment(e.request.URL).String()), message: messageOf(e.request.Header, isSafeToSend),
-		Query: pairs(e.request.URL.Query(), func(string) bool { return true }, hide),
+		Method: e.request.Method, URL: hide(weburl.WithoutFragment(e.request.URL).String()),
+		httpMessage: messageOf(e.request.Header, isSafeToSend),
+		Query:       pairs(e.request.URL.Query(), func(string) bool { return true }, hide),
 	}
 	if len(e.sent) > 0 {
 		asked.PostData = contentOf(e.request.Header, hide(string(e.sent)))
 	}
 	answered := response{
-		Status: e.status, StatusText: http.StatusText(e.status), message: messageOf(e.header, isSafeToReceive),
-		Content: contentOf(e.header, hide(e.received.String())), RedirectURL: hide(e.header.Get("Location")), Comment: hide(e.failure),
+		Status: e.status, StatusText: http.StatusText(e.status),
+		httpMessage: messageOf(e.header, isSafeToReceive),
+		Content:     contentOf(e.header, hide(e.received.String())), RedirectURL: hide(e.header.Get("Location")), Comment: hide(e.failure),
 	}
 	milliseconds := float64(e.took.Microseconds()) / 1000
 	return entry{

@@ -12,6 +12,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -32,8 +33,8 @@ type answer struct {
 	sent, body string
 	status     int
 	header     http.Header
-	// failure says why there is no response, or is "".
-	failure string
+	// failure says why there is no response, if there is none.
+	failure message.Message
 	isUsed  bool
 }
 
@@ -74,8 +75,8 @@ func (r *Recording) take(req *http.Request) *answer {
 	defer r.mu.Unlock()
 	var taken *answer
 	all := r.candidates(req.Method, req.URL, string(bodyOf(req)))
-	if r.ByBrowser && slices.ContainsFunc(all, func(a *answer) bool { return a.failure == "" }) {
-		all = slices.DeleteFunc(all, func(a *answer) bool { return a.failure != "" })
+	if r.ByBrowser && slices.ContainsFunc(all, func(a *answer) bool { return a.failure.IsZero() }) {
+		all = slices.DeleteFunc(all, func(a *answer) bool { return !a.failure.IsZero() })
 	}
 	for _, taken = range all {
 		if !taken.isUsed {
@@ -93,11 +94,11 @@ func (r *Recording) RoundTrip(req *http.Request) (*http.Response, error) {
 	case a == nil && req.Method == http.MethodOptions:
 		return preflight(req), nil
 	case a == nil:
-		return nil, fetch.NewError(fetch.NotRecorded, "it is not in the recording")
-	case a.failure == unanswered:
+		return nil, fetch.NewError(fetch.NotRecorded, message.New("fetch.not-recorded", "it is not in the recording"))
+	case a.failure.String() == unanswered:
 		<-req.Context().Done()
 		return nil, req.Context().Err()
-	case a.failure != "":
+	case !a.failure.IsZero():
 		return nil, fetch.NewError(fetch.Unreachable, a.failure)
 	}
 	return &http.Response{StatusCode: a.status, Header: a.header.Clone(), Body: io.NopCloser(strings.NewReader(a.body)), Request: req}, nil

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -30,6 +29,17 @@ func PageRequest(u *url.URL) fetch.Request {
 // ErrSignIn is the error of [RefuseSignIn].
 var ErrSignIn = errors.New("the page redirects to a sign-in page")
 
+// A signInError is [ErrSignIn] with the address of that page.
+type signInError string
+
+func (to signInError) Message() message.Message {
+	return message.New("fetch.sign-in", "the page redirects to a sign-in page, {address}").Text("address", string(to))
+}
+
+func (to signInError) Error() string { return to.Message().String() }
+
+func (signInError) Unwrap() error { return ErrSignIn }
+
 var fetchOutcomes = map[fetch.Kind]report.Outcome{
 	fetch.Unreachable:       report.Unreachable,
 	fetch.AddressRefused:    report.AddressRefused,
@@ -43,35 +53,41 @@ var blockingStatuses = []int{
 	http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusUnavailableForLegalReasons,
 }
 
-// Explain is [Of] with the reason as a message.
-func Explain(resp *evidence.Response, err error) (report.Outcome, message.Message) {
-	what, reason := Of(resp, err)
-	return what, message.Verbatim(reason)
+// Of is [Explain] in English.
+func Of(resp *evidence.Response, err error) (report.Outcome, string) {
+	what, reason := Explain(resp, err)
+	return what, reason.String()
 }
 
-// Of says whether a fetch brought a page that can be analyzed, and if not, why.
-func Of(resp *evidence.Response, err error) (report.Outcome, string) {
-	const onlyUs = "; this says nothing about how other crawlers are treated"
+// Explain says whether a fetch brought a page that can be analyzed, and if not, why.
+func Explain(resp *evidence.Response, err error) (report.Outcome, message.Message) {
 	switch {
 	case errors.Is(err, ErrSignIn):
-		return report.Blocked, err.Error() + "; for a preview of your own, use --owner and --header"
+		return report.Blocked, message.New("fetch.sign-in-advice", "{reason}; for a preview of your own, use --owner and --header").
+			Part("reason", message.OfError(err))
 	case err != nil:
-		return cmp.Or(fetchOutcomes[fetch.KindOf(err)], report.Unreachable), err.Error()
+		return cmp.Or(fetchOutcomes[fetch.KindOf(err)], report.Unreachable), message.OfError(err)
 	}
-	if check := challenge.In(resp.Header, resp.Body); check != "" {
-		return report.Blocked, fmt.Sprintf("the site answered our bot with %s (%s)%s", check, resp.StatusText(), onlyUs)
-	}
-	switch {
+	switch check := challenge.Describe(resp.Header, resp.Body); {
+	case !check.IsZero():
+		return report.Blocked, message.New("fetch.challenged",
+			"the site answered our bot with {challenge} ({status}); this says nothing about how other crawlers are treated").
+			Part("challenge", check).Text("status", resp.StatusText())
 	case slices.Contains(blockingStatuses, resp.Status):
-		return report.Blocked, "the site answered our bot with " + resp.StatusText() + onlyUs
+		return report.Blocked, message.New("fetch.blocked",
+			"the site answered our bot with {status}; this says nothing about how other crawlers are treated").Text("status", resp.StatusText())
+	case resp.Status == http.StatusNotFound || resp.Status == http.StatusGone:
+		return report.HTTPError, message.New("fetch.not-found", "the server answered {status}").Text("status", resp.StatusText())
 	case resp.Status >= http.StatusMultipleChoices || resp.Status < http.StatusOK:
-		return report.HTTPError, "the server answered " + resp.StatusText()
+		return report.HTTPError, message.New("fetch.error-status", "the server answered {status}").Text("status", resp.StatusText())
 	case !mayBeHTML(resp.Header):
-		return report.NotHTML, "the server sent " + MediaType(resp.Header) + ", and only HTML is analyzed"
+		return report.NotHTML, message.New("fetch.not-html", "the server sent {type}, and only HTML is analyzed").
+			Text("type", MediaType(resp.Header))
 	case MediaType(resp.Header) == "" && !looksLikeHTML(resp.Body):
-		return report.NotHTML, "the content looks like " + http.DetectContentType(resp.Body) + ", and only HTML is analyzed"
+		return report.NotHTML, message.New("fetch.unlike-html", "the content looks like {type}, and only HTML is analyzed").
+			Text("type", http.DetectContentType(resp.Body))
 	}
-	return report.Analyzed, ""
+	return report.Analyzed, message.Message{}
 }
 
 // MediaType returns the Content-Type without its parameters, in lower case.
@@ -101,7 +117,7 @@ func RefuseSignIn(asked *url.URL) func(to *url.URL) error {
 	isSignIn := func(u *url.URL) bool { return signInPath.MatchString(u.Path) || signInHost.MatchString(u.Hostname()) }
 	return func(to *url.URL) error {
 		if isSignIn(to) && !isSignIn(asked) {
-			return fmt.Errorf("%w, %s://%s%s", ErrSignIn, to.Scheme, to.Host, to.EscapedPath())
+			return signInError(to.Scheme + "://" + to.Host + to.EscapedPath())
 		}
 		return nil
 	}

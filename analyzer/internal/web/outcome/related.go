@@ -1,18 +1,18 @@
 package outcome
 
 import (
-	"errors"
 	"net/url"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 var (
-	errOffSite = errors.New("it redirects to another site")
-	errPrivate = errors.New("it redirects to a page for signed-in visitors")
+	errOffSite = message.New("fetch.off-site", "it redirects to another site")
+	errPrivate = message.New("fetch.to-private", "it redirects to a page for signed-in visitors")
 )
 
 // RelatedRequest returns how a page is fetched that the bot chose itself: it stays among the site's public pages.
