@@ -46,8 +46,10 @@ func TestAPageThatCannotBeReadGetsAReasonAndNoScore(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			result, site := analyze(t, fixtures.Routes{"/": test.page})
-			if reason := result.Reason + result.Survival.Reason; result.Outcome != test.outcome || !strings.Contains(reason, test.reason) || result.Survival.Score != nil {
-				t.Errorf("outcome %s (%s), score %s; want %s (%s), null", result.Outcome, reason, asJSON(result.Survival.Score), test.outcome, test.reason)
+			if reason := result.Reason + result.Survival.Reason; result.Outcome != test.outcome || !strings.Contains(reason,
+				test.reason) || result.Survival.Score != nil {
+				t.Errorf("outcome %s (%s), score %s; want %s (%s), null", result.Outcome, reason, asJSON(result.Survival.Score), test.outcome,
+					test.reason)
 			}
 			if len(site.Requests("/login")) > 0 {
 				t.Error("the sign-in page was read")
@@ -64,7 +66,8 @@ func TestTheTimeLimitStillGivesAReport(t *testing.T) {
 }
 
 func TestTheBrowserGetsTheSameBytesAndTheSameIdentity(t *testing.T) {
-	site := fixtures.Serve(t, fixtures.Routes{"/": file(article + `<script src="/app.js"></script>`), "/app.js": file(`fetch('/data')`), "/data": file("")})
+	site := fixtures.Serve(t, fixtures.Routes{"/": file(article + `<script src="/app.js"></script>`), "/app.js": file(`fetch('/data')`),
+		"/data": file("")})
 	key := signer.GenerateKey()
 	result := analyzeWith(t, analyzer.Config{Key: key, PublicURL: "https://bot.example"}, site.URL, analyzer.Options{})
 	if got := strings.Join(site.Paths(), " "); got != "/robots.txt / /app.js /data" || !result.Bot.Verifiable {

@@ -64,6 +64,13 @@ func (m Message) String() string { return Printer{}.Say(m) }
 
 func (m Message) Error() string { return m.String() } //nolint:errname // it is a sentence first
 
+// Is lets [errors.Is] find a message by its id, in this one or in its parts.
+func (m Message) Is(target error) bool {
+	other, isMessage := errors.AsType[Message](target)
+	hasIt := func(arg Arg) bool { return arg.Message != nil && arg.Message.Is(target) }
+	return isMessage && m.ID != verbatim && (m.ID == other.ID || slices.ContainsFunc(m.Args, hasIt))
+}
+
 // verbatim is the id of a text that is not translated.
 const verbatim = "word.verbatim"
 

@@ -51,16 +51,22 @@ func (f *facts) withAdvice(problem platform.Problem, fix message.Message) messag
 
 // needWords holds titles that take the share of the text.
 var needWords = map[report.Need]struct{ title, fix message.Message }{
-	report.NeedsInput: {message.New("check.needs-input.title",
-		"{share}% of the text appears only after a move of the pointer, a key or a touch"),
+	report.NeedsInput: {
+		message.New("check.needs-input.title",
+			"{share}% of the text appears only after a move of the pointer, a key or a touch"),
 		message.New("check.needs-input.fix", "Put the text in the HTML, or at least run its script when the page loads. "+
-			"In a speed plugin, exclude that script from “delay JavaScript”.")},
-	report.NeedsScroll: {message.New("check.needs-scroll.title", "{share}% of the text appears only after scrolling"),
+			"In a speed plugin, exclude that script from “delay JavaScript”."),
+	},
+	report.NeedsScroll: {
+		message.New("check.needs-scroll.title", "{share}% of the text appears only after scrolling"),
 		message.New("check.needs-scroll.fix",
-			"Put the text in the HTML. If it must load late, use an IntersectionObserver, not a scroll handler.")},
-	report.NeedsClick: {message.New("check.needs-click.title", "{share}% of the text appears only when its tab or fold is opened"),
+			"Put the text in the HTML. If it must load late, use an IntersectionObserver, not a scroll handler."),
+	},
+	report.NeedsClick: {
+		message.New("check.needs-click.title", "{share}% of the text appears only when its tab or fold is opened"),
 		message.New("check.needs-click.fix",
-			"Put the text of every panel in the HTML, and hide the closed ones with the hidden attribute or CSS, or use <details>.")},
+			"Put the text of every panel in the HTML, and hide the closed ones with the hidden attribute or CSS, or use <details>."),
+	},
 }
 
 func (f *facts) fixForNeed(need report.Need) message.Message {

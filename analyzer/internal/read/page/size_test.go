@@ -34,8 +34,7 @@ func TestATreeIsMeasuredWhileItGrows(t *testing.T) {
 func TestAParseEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := ReadServed(ctx, []byte("<p>Tea"), "text/html", &url.URL{}); err == nil || !strings.HasSuffix(err.Error(),
-		errOutOfTime.Error()) {
+	if _, err := ReadServed(ctx, []byte("<p>Tea"), "text/html", &url.URL{}); !errors.Is(err, errOutOfTime) {
 		t.Errorf("error = %v", err)
 	}
 }
