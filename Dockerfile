@@ -6,7 +6,7 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /unscripted ./cmd/unscripted
+RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o /unscripted ./cmd/unscripted && .ci/notices > /NOTICES.txt
 
 FROM ${BASE_IMAGE}
 # Without a font, text has no size, and a page cannot be laid out.
@@ -15,6 +15,8 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home unscripted
 COPY --from=build /unscripted /usr/local/bin/unscripted
+# Debian's packages keep their own notices beside this one.
+COPY --from=build /NOTICES.txt /usr/share/doc/unscripted/NOTICES.txt
 
 # A container's default seccomp profile denies Chromium's sandbox its namespaces.
 # The program then confines the browser itself; see docs/container.md.

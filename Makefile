@@ -2,7 +2,7 @@ export GOTOOLCHAIN := go1.27.3
 
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: run test build lint docs golden model dist race fuzz soak bench test-tools chromium postgres procps
+.PHONY: run test build lint docs golden picture model dist race fuzz soak bench test-tools chromium postgres procps
 
 # The URL reaches the program through the environment, so that the shell leaves its ? and & alone.
 run: export PAGE := $(value URL)
@@ -31,6 +31,13 @@ golden:
 	go test -count 1 ./analyzer -run Golden -update
 	go test -count 1 ./analyzer/internal/judge -update
 
+# Rewrites the README's picture of the HTML report.
+picture: build chromium
+	set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
+	bin/unscripted analyze https://shop.example/ --from fixtures/sites/shop -o "$$work/report.html"; \
+	$${UNSCRIPTED_CHROMIUM:-chromium-headless-shell} --headless --no-sandbox --hide-scrollbars --user-data-dir="$$work" \
+		--window-size=900,760 --screenshot=docs/report.png "file://$$work/report.html"
+
 # Trains the model of main text again, and prints its cross-validated figures. It needs git, and Python with LightGBM 4.7.
 PYTHON := python3
 WCXB := https://github.com/Murrough-Foley/web-content-extraction-benchmark
@@ -41,13 +48,14 @@ model:
 	go run ./analyzer/internal/train "$$work/wcxb/dev" "$$work/examples"; \
 	$(PYTHON) analyzer/internal/train/train.py "$$work/examples" analyzer/internal/read/page/main_text.model
 
-# An archive for each system, with the manual. The version comes from git.
+# An archive for each system, with the manual and the notices. The version comes from git.
 dist:
 	rm -rf dist
 	set -e; for target in linux_amd64 linux_arm64 darwin_amd64 darwin_arm64; do \
 		name=unscripted_$$target; \
 		CGO_ENABLED=0 GOOS=$${target%_*} GOARCH=$${target#*_} go build -trimpath -buildvcs=auto -ldflags=-s -o dist/$$name/ ./cmd/unscripted; \
 		cp -R README.md docs dist/$$name; \
+		GOOS=$${target%_*} GOARCH=$${target#*_} .ci/notices > dist/$$name/NOTICES.txt; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done

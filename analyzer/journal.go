@@ -47,7 +47,8 @@ func (o CrawlOptions) journalHead(site *url.URL, bot report.Bot) journalHead {
 	}
 	return journalHead{Journal: "unscripted " + Version(), URL: site.String(), Options: map[string]string{
 		"folder": folder, "device": o.device(), "owner": strconv.FormatBool(o.Owner), "preview": o.PreviewOf, "bot": bot.UserAgent,
-		"limit on pages": strconv.Itoa(o.maxPages()), "list": digest(o.URLs), "expected texts": digest(append([]string{o.ExpectKey}, o.Expect...)),
+		"limit on pages": strconv.Itoa(o.maxPages()), "list": digest(o.URLs),
+		"expected texts": digest(append([]string{o.ExpectKey}, o.Expect...)),
 		"headers' names": digest(slices.Sorted(maps.Keys(o.Header))), "keeping of text": strconv.FormatBool(o.KeepText),
 	}}
 }

@@ -9,7 +9,8 @@ import (
 )
 
 // rehearsal has what most pages do. Its frame runs the watcher once more.
-const rehearsal = `document.body.innerHTML = '<nav><a href="#">a</a></nav><main><h1>a</h1><h2>a</h2><p>a <b>a</b></p><ul><li>a</ul><iframe></iframe></main>';
+const rehearsal = `document.body.innerHTML =
+	'<nav><a href="#">a</a></nav><main><h1>a</h1><h2>a</h2><p>a <b>a</b></p><ul><li>a</ul><iframe></iframe></main>';
 	for (const name of ['poll', 'outlook', 'senses', 'panelCount', 'census']) __unscripted[name]();`
 
 // rehearse takes a tab that has time to spare through the code that a page needs, which a new process runs slowly the first time.

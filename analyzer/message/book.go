@@ -71,7 +71,9 @@ func UsedIn[T any](b *Book, report *T) Messages {
 }
 
 func (b *Book) collect(value reflect.Value, used Messages) {
-	switch kind := value.Kind(); {
+	kind := value.Kind()
+	isList := kind == reflect.Slice && value.Type().Elem().Kind() != reflect.Uint8
+	switch {
 	case kind == reflect.String:
 		if m, found := b.said[value.String()]; found {
 			used[value.String()] = m
@@ -84,7 +86,7 @@ func (b *Book) collect(value reflect.Value, used Messages) {
 				b.collect(inner, used)
 			}
 		}
-	case kind == reflect.Slice && value.Type().Elem().Kind() != reflect.Uint8, kind == reflect.Map && value.Type() != reflect.TypeFor[Messages]():
+	case isList, kind == reflect.Map && value.Type() != reflect.TypeFor[Messages]():
 		for _, item := range value.Seq2() {
 			b.collect(item, used)
 		}

@@ -138,8 +138,9 @@ func (p Printer) sayArg(arg Arg) string {
 		}
 		return whole
 	case !arg.Day.IsZero():
-		months := strings.Fields(p.Say(New("word.months", "January February March April May June July August September October November December")))
-		return p.Say(New("word.day", "{day} {month} {year}").Int("day", arg.Day.Day()).Text("month", months[arg.Day.Month()-1]).Int("year", arg.Day.Year()))
+		months := New("word.months", "January February March April May June July August September October November December")
+		month := strings.Fields(p.Say(months))[arg.Day.Month()-1]
+		return p.Say(New("word.day", "{day} {month} {year}").Int("day", arg.Day.Day()).Text("month", month).Int("year", arg.Day.Year()))
 	}
 	return arg.Text
 }

@@ -68,7 +68,7 @@ func (o *outputFlags) write(result report.Document, out console) error {
 	if o.wasRead.Load() {
 		return errOverwrite(o.Output)
 	}
-	if err := files.ReplaceWith(o.Output, func(w io.Writer) error { return o.format().WriteFor(report.Reader{Language: o.Lang}, w, result) }); err != nil {
+	if err := files.ReplaceWith(o.Output, func(w io.Writer) error { return o.writeTo(w, result) }); err != nil {
 		return fmt.Errorf("--output: %w", err)
 	}
 	out.say("Wrote " + o.Output)
@@ -78,10 +78,10 @@ func (o *outputFlags) write(result report.Document, out console) error {
 // print keeps a page's text from becoming a command of GitHub Actions.
 func (o *outputFlags) print(result report.Document, out console) error {
 	if !out.inActions {
-		return o.format().WriteFor(report.Reader{Language: o.Lang}, out.stdout, result)
+		return o.writeTo(out.stdout, result)
 	}
 	var written bytes.Buffer
-	if err := o.format().WriteFor(report.Reader{Language: o.Lang}, &written, result); err != nil {
+	if err := o.writeTo(&written, result); err != nil {
 		return err
 	}
 	defuse := actions.Defuse
@@ -90,6 +90,10 @@ func (o *outputFlags) print(result report.Document, out console) error {
 	}
 	_, err := out.stdout.Write(defuse(written.Bytes()))
 	return err
+}
+
+func (o *outputFlags) writeTo(w io.Writer, result report.Document) error {
+	return o.format().WriteFor(report.Reader{Language: o.Lang}, w, result)
 }
 
 // unlessShown returns the message, unless the user has just read it in the report.

@@ -39,6 +39,6 @@ func TestSavedReports(t *testing.T) {
 	unscripted(t, "report", page).want(t, exitUsage, "report.html", "--format json")
 
 	unscripted(t, "diff", bad, bad).want(t, 0, "Nothing changed")
-	unscripted(t, "diff", good, bad).want(t, exitGateFailed, "100/100 → 69/100", "ChatGPT: eligible → limited")
-	unscripted(t, "diff", bad, good).want(t, 0, "Fixed: The price")
+	unscripted(t, "diff", good, bad).want(t, exitGateFailed, "100/100 → 69/100", "ChatGPT", "eligible → limited")
+	unscripted(t, "diff", bad, good).want(t, exitGateFailed, "Prices are gone: £129.00", "Not checked")
 }

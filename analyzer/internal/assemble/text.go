@@ -17,7 +17,8 @@ func Text(r *judge.Result) *report.PageText {
 	if r.Raw == nil || r.Wall.Kind != 0 {
 		return nil
 	}
-	text := &report.PageText{Reach: reachOf(r.Engines, func(reach engine.Reach) (report.BarrierKind, bool) { return reach.Whole, reach.IsUnknown })}
+	ofWholePage := func(reach engine.Reach) (report.BarrierKind, bool) { return reach.Whole, reach.IsUnknown }
+	text := &report.PageText{Reach: reachOf(r.Engines, ofWholePage)}
 	asides := 0
 	for _, passage := range passagesToKeep(r) {
 		isAside := passage.Region == page.Navigation && page.Measure(passage.Text) >= shortestAside && !passage.IsLink()

@@ -165,7 +165,7 @@ func TestOnlyASeriesThatBringsNothingNewIsCutOff(t *testing.T) {
 }
 
 func filters(n int) (links []string) {
-	for _, colour := range strings.Fields("red green blue") {
+	for colour := range strings.FieldsSeq("red green blue") {
 		links = append(links, fmt.Sprintf("/list?colour=%s&from=%d", colour, n))
 	}
 	return links

@@ -20,7 +20,8 @@ func (openGate) Enter(context.Context, string) (func(time.Duration), error) {
 	return func(time.Duration) {}, nil
 }
 
-// Start returns a tour, which is an owner's if the conduct has a part for one, and the server that answers for every host and records what it is asked.
+// Start returns a tour, which is an owner's if the conduct has a part for one,
+// and the server that answers for every host and records what it is asked.
 func Start(t *testing.T, address string, conduct tour.Conduct, handler http.Handler) (*tour.Tour, *fixtures.Server) {
 	t.Helper()
 	u, err := weburl.Parse(address)
