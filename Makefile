@@ -76,7 +76,7 @@ soak: test-tools
 bench: build chromium
 	cd fixtures/bench && npm install
 	node fixtures/bench/bench.mjs bin/unscripted
-	go test -run '^$$' -bench Judge ./analyzer
+	go test -run '^$$' -bench . -p 1 ./analyzer ./analyzer/internal/search ./analyzer/internal/audit/verify/accesslog
 
 # The tests look for stray processes with procps.
 test-tools: chromium postgres procps

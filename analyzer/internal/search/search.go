@@ -132,9 +132,8 @@ func (x *Index) score(words []word) {
 
 // standsOut compares a passage with what others cover by chance, which differs much from language to language.
 func (x *Index) standsOut(passage int) bool {
-	const most, least, lead = 0.7, 0.33, 0.25
+	const most, least, lead, rank = 0.7, 0.33, 0.25, 10
 	var chance float32
-	rank := max(10, len(x.covered)/200)
 	if others := highest(x.covered, rank); len(others) == rank {
 		chance = x.covered[others[rank-1]]
 	}

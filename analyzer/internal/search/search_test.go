@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -29,6 +30,14 @@ func TestAQuestionFindsItsPassageInAnyScript(t *testing.T) {
 		if best, match := index.Search(question, 3); match != want {
 			t.Errorf("%q finds %v, with the match %d", question, best, match)
 		}
+	}
+}
+
+func TestWhatManyPassagesShareIsAWeakMatchOnALargeSite(t *testing.T) {
+	passages := slices.Concat(slices.Repeat([]Passage{{Text: "Our shop opens at nine."}}, 5000),
+		slices.Repeat([]Passage{{Text: "There is no difference between the two."}}, 15))
+	if _, match := New(passages).Search("difference between felt and wool", 3); match != Weak {
+		t.Errorf("the match is %d", match)
 	}
 }
 

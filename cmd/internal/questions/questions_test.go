@@ -13,6 +13,8 @@ var samples = map[string]struct{ text, want string }{
 	"Search Console":           {"Top queries,Clicks,Impressions,CTR,Position\n\"kettle, red\",5,1200,0.4%,3.25\n#1 kettle,0,7,0%,12\n", "kettle, red=1200|#1 kettle=7"},
 	"in Japanese":              {"\ufeff上位のクエリ,クリック数,表示回数,CTR,掲載順位\n送料,3,40,7.5%,2\n", "送料=40"},
 	"in an unknown language":   {"Najczęstsze zapytania,Kliknięcia,Wyświetlenia,CTR\nczajnik,3,40,7%\nmiedź,1,9,11%\n", "czajnik=40|miedź=9"},
+	"with a row of sums":       {"Query,Impressions\nkettle,30\npan,12\nTotal,42\n", "kettle=30|pan=12"},
+	"with a query like one":    {"Query,Impressions\nkettle,30\ntotal,12\n", "kettle=30|total=12"},
 	"Bing":                     {"\"Keyword\",\"Impressions\",\"Clicks\",\"Avg. Position\"\n\"kettle\",\"1.2K\",\"30\",\"4\"\n", "kettle=1200"},
 	"Bing's grounding queries": {"Grounding Query,Citations\nbest kettle,14\n", "best kettle=14"},
 	"from a German Excel":      {"sep=;\r\nQuery;Clicks;Impressions;CTR\r\nKessel;5;1.200;0,4%\r\n;;;\r\n", "Kessel=1200"},

@@ -168,5 +168,21 @@ func (t *table) questions() (questions []report.Question, _ error) {
 			questions = append(questions, report.Question{Text: strings.Join(strings.Fields(question), " "), Count: countOf(count)})
 		}
 	}
-	return questions, nil
+	return withoutTotal(questions), nil
+}
+
+// withoutTotal drops the last row if it is the sum that people add in a spreadsheet.
+func withoutTotal(questions []report.Question) []report.Question {
+	if len(questions) < 2 {
+		return questions
+	}
+	rows, last, sum := questions[:len(questions)-1], questions[len(questions)-1], 0
+	for _, row := range rows {
+		sum += row.Count
+	}
+	names := []string{"total", "grand total", "sum", "totale", "summe", "gesamt", "итого", "合計"}
+	if sum > 0 && sum == last.Count && slices.Contains(names, strings.ToLower(last.Text)) {
+		return rows
+	}
+	return questions
 }
