@@ -57,7 +57,7 @@ func (a *Assets) RoundTrip(req *http.Request) (*http.Response, error) {
 		defer a.awaitOthers(req)()
 	}
 	a.mu.Lock()
-	kept, found := a.kept[req.URL.String()]
+	kept, found := a.kept[keyOf(req)]
 	a.mu.Unlock()
 	if found && req.Method == http.MethodGet {
 		return &http.Response{
@@ -73,17 +73,17 @@ func (a *Assets) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.keep(req.URL.String(), resp, body)
+	a.keep(keyOf(req), resp, body)
 	return &http.Response{StatusCode: resp.StatusCode, Header: resp.Header, Body: io.NopCloser(bytes.NewReader(body))}, nil
 }
 
 // awaitOthers lets the first of the pages that want an asset at once fetch it for all.
 func (a *Assets) awaitOthers(req *http.Request) (done func()) {
 	a.mu.Lock()
-	fetched, isKnown := a.fetching[req.URL.String()]
+	fetched, isKnown := a.fetching[keyOf(req)]
 	if !isKnown {
 		fetched = make(chan struct{})
-		a.fetching[req.URL.String()] = fetched
+		a.fetching[keyOf(req)] = fetched
 	}
 	a.mu.Unlock()
 	if isKnown {
@@ -96,22 +96,25 @@ func (a *Assets) awaitOthers(req *http.Request) (done func()) {
 	return func() {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		delete(a.fetching, req.URL.String())
+		delete(a.fetching, keyOf(req))
 		close(fetched)
 	}
 }
 
-func (a *Assets) keep(url string, resp *http.Response, body []byte) {
+func (a *Assets) keep(key string, resp *http.Response, body []byte) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.size > maxKeptBytes {
 		return
 	}
 	if _, err := a.file.WriteAt(body, a.size); err == nil {
-		a.kept[url] = asset{resp.StatusCode, resp.Header.Clone(), a.size, int64(len(body))}
+		a.kept[key] = asset{resp.StatusCode, resp.Header.Clone(), a.size, int64(len(body))}
 		a.size += int64(len(body))
 	}
 }
+
+// keyOf keeps a request with CORS apart from one without, which servers answer with other headers.
+func keyOf(req *http.Request) string { return req.Header.Get("Origin") + " " + req.URL.String() }
 
 // isAsset leaves out an answer that may be passing, or made for the page that asked.
 func isAsset(req *http.Request, resp *http.Response) bool {
@@ -120,7 +123,7 @@ func isAsset(req *http.Request, resp *http.Response) bool {
 	}
 	header := func(name string) string { return strings.ToLower(strings.Join(resp.Header.Values(name), ",")) }
 	variesByPage := strings.Contains(header("Vary"), "referer") || strings.Contains(header("Vary"), "cookie")
-	if variesByPage || strings.Contains(header("Cache-Control"), "no-store") {
+	if variesByPage || header("Vary") == "*" || header("Set-Cookie") != "" || strings.Contains(header("Cache-Control"), "no-store") {
 		return false
 	}
 	return strings.Contains(header("Content-Type"), "script") || strings.HasPrefix(header("Content-Type"), "text/css") || isNamedAsAsset(req)
