@@ -84,6 +84,11 @@ func IsDated(u *url.URL) bool {
 	return datedEnd.MatchString(u.Path) || datedQuery.MatchString(u.RawQuery)
 }
 
+var paginated = regexp.MustCompile(`(?i)[/?&_-](paged?|pg|seite|pagina|offset|start)[/=_-]?\d|[?&](cursor|after)=`)
+
+// IsPaginated reports whether an address names a page of a list, as /blog/page/2/ and ?offset=40 do.
+func IsPaginated(u *url.URL) bool { return paginated.MatchString(u.RequestURI()) && !IsDated(u) }
+
 // isRunaway recognises a path that a relative link makes longer with every step.
 func isRunaway(u *url.URL) bool {
 	const deepest, mostRepeats = 12, 2

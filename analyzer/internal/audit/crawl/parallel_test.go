@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -134,39 +133,38 @@ func TestACrawlGoesOnFromItsJournal(t *testing.T) {
 
 func TestOnlyASeriesThatBringsNothingNewIsCutOff(t *testing.T) {
 	const long = 25
+	newItem := func(n int) string { return fmt.Sprintf(`<a href="/item/%d">Part %d</a>`, n, n) }
 	for name, test := range map[string]struct {
-		more     func(n int) []string
+		list     string
+		body     func(n int) string
 		lastPage int
 	}{
-		"new items":              {func(n int) []string { return []string{fmt.Sprint("/item/", n)} }, long},
-		"new items, and filters": {func(n int) []string { return append(filters(n), fmt.Sprint("/item/", n)) }, long},
-		"the same items":         {func(int) []string { return []string{"/item/1"} }, 12},
+		"new items":              {"/list?pg=%d", newItem, long},
+		"new items, in a path":   {"/list/page/%d/", newItem, long},
+		"new items, and filters": {"/list?pg=%d", func(n int) string { return filters(n) + newItem(n) }, long},
+		"new short lines":        {"/list?pg=%d", func(n int) string { return fmt.Sprintf("<p>Dealer %c</p>", 'A'+n) }, long},
+		"the same items":         {"/list?pg=%d", func(int) string { return newItem(1) }, 6},
+		"the same, in a path":    {"/list/page/%d/", func(int) string { return newItem(1) }, 6},
 	} {
-		result, _, _ := crawlOwn(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			n, _ := strconv.Atoi(r.URL.Query().Get("pg"))
-			switch {
-			case r.URL.Path == "/":
-				linking("/list?pg=1")(w, r)
-			case n > 0 && n < long:
-				linking(append(test.more(n), fmt.Sprint("/list?pg=", n+1))...)(w, r)
-			default:
-				linking()(w, r)
-			}
-		}), nil)
 		last := 0
-		for _, p := range result.Pages {
-			n, _ := strconv.Atoi(strings.TrimPrefix(p.URL, "https://example.com/list?pg="))
-			last = max(last, n)
-		}
-		if last != test.lastPage {
-			t.Errorf("%s: the list was read to page %d, want %d", name, last, test.lastPage)
+		_, _, err := crawlOwn(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			var n int
+			if _, err := fmt.Sscanf(r.URL.RequestURI(), test.list, &n); err != nil {
+				linking(fmt.Sprintf(test.list, 1))(w, r)
+				return
+			}
+			last = n
+			fmt.Fprintf(w, `<!doctype html><h1>Page %d</h1>%s<p><a href="%s">Next</a>`, n, test.body(n), fmt.Sprintf(test.list, min(n+1, long)))
+		}), nil)
+		if err != nil || last != test.lastPage {
+			t.Errorf("%s: the list was read to page %d (%v), want %d", name, last, err, test.lastPage)
 		}
 	}
 }
 
-func filters(n int) (links []string) {
+func filters(n int) (links string) {
 	for colour := range strings.FieldsSeq("red green blue") {
-		links = append(links, fmt.Sprintf("/list?colour=%s&from=%d", colour, n))
+		links += fmt.Sprintf(`<a href="/list?colour=%s&from=%d">Colour</a>`, colour, n)
 	}
 	return links
 }

@@ -52,30 +52,41 @@ func isNew(set map[uint32]bool, hash uint32) bool {
 
 // note takes in a page that has been read. Without text, it is no repeat.
 func (r repeats) note(n *Node, text []passageMark, links []link) {
-	n.isRepeat = text != nil
+	var hasNewLine, hasNewParagraph bool
 	for _, mark := range text {
 		if isNew(r.passages, uint32(mark)) {
-			n.isRepeat = false
-			// A calendar may have a line for every day, and still no end.
-			n.extendsSeries = n.extendsSeries || mark&1 == 1 && !address.IsDated(n.URL)
+			hasNewLine, hasNewParagraph = true, hasNewParagraph || mark&1 == 1
 		}
+	}
+	n.isRepeat = text != nil && !hasNewLine
+	switch {
+	case address.IsPaginated(n.URL):
+		n.extendsSeries = r.hasNewItem(n, links) || hasNewLine
+		n.isRepeat = n.isRepeat && !n.extendsSeries
+	case address.IsDated(n.URL):
+		n.extendsSeries = r.hasNewItem(n, links) // a calendar may have a text for every day, and still no end
+	case n.URL.RawQuery != "":
+		n.extendsSeries = r.hasNewItem(n, links) || hasNewParagraph
+	default:
+		n.extendsSeries = true // it is the first of any series that it links to
 	}
 	if section := sectionOf(n.URL); n.isRepeat {
 		r.inARow[section]++
 	} else {
 		delete(r.inARow, section)
 	}
-	if n.URL.RawQuery == "" && !address.IsDated(n.URL) {
-		n.extendsSeries = true // it is the first of any series that it links to
-		return
-	}
+}
+
+// hasNewItem reports that n links out of its series, to a page that the series has not listed before.
+func (r repeats) hasNewItem(n *Node, links []link) (found bool) {
 	series := address.FamilyOf(n.URL)
 	for _, to := range links {
 		isItem := address.FamilyOf(to.url) != series && !address.IsDated(to.url)
 		if isItem && isNew(r.listed, crc32.ChecksumIEEE([]byte(series+" "+address.Key(to.url)))) {
-			n.extendsSeries = true
+			found = true
 		}
 	}
+	return found
 }
 
 // leadsNowhere reports that only repeats link to n, and that the last pages of its section were all repeats.
