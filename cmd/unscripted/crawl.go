@@ -68,8 +68,8 @@ func (c *crawlFlags) run(ctx context.Context, url string, out console, conclude 
 		return err
 	}
 	options := c.options(gates)
+	journal := &journalFile{name: c.State}
 	if c.State != "" {
-		journal := &journalFile{name: c.State}
 		defer journal.close()
 		options.Journal = journal
 	}
@@ -106,6 +106,11 @@ func (c *crawlFlags) run(ctx context.Context, url string, out console, conclude 
 		return fmt.Errorf("--state %s: %w; delete the file to start over", c.State, err)
 	} else if err != nil {
 		return err
+	}
+	if crawl.Outcome == report.Analyzed && !crawl.Incomplete {
+		if err := journal.finish(); err != nil {
+			return err
+		}
 	}
 	return c.verdict(crawl, gates, list, out)
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"syscall"
 )
@@ -47,6 +48,21 @@ func (j *journalFile) Entries(context.Context) (entries [][]byte, err error) {
 func (j *journalFile) Append(_ context.Context, entry []byte) error {
 	_, err := j.file.Write(append(entry, '\n'))
 	return err
+}
+
+// finish keeps only the head, so that the same command reads the site afresh instead of passing a gate on old results.
+func (j *journalFile) finish() error {
+	if j.file == nil {
+		return nil
+	}
+	head, err := bufio.NewReader(io.NewSectionReader(j.file, 0, math.MaxInt64)).ReadBytes('\n')
+	if err == nil {
+		err = j.file.Truncate(int64(len(head)))
+	}
+	if err != nil {
+		return fmt.Errorf("--state: %w", err)
+	}
+	return nil
 }
 
 func (j *journalFile) close() { j.file.Close() }

@@ -111,7 +111,7 @@ func (w *walker[T]) perform(ctx context.Context, t *task[T]) {
 	}
 	t.record = recordOf(v)
 	// What may be different next time is asked for again then.
-	gotNoAnswer := !t.record.IsElsewhere && (v.Response.Status == 0 || v.Outcome == report.Unreachable)
+	gotNoAnswer := !t.record.IsElsewhere && (v.Response.Status == 0 || v.Response.Status >= 500 || v.Outcome == report.Unreachable)
 	if !gotNoAnswer && !fetch.IsOverloaded(v.Response.Status) {
 		t.err = w.plan.Journal.keep(ctx, t.node.URL, t.record)
 	}
