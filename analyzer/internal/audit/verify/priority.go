@@ -13,13 +13,12 @@ import (
 
 // The findings that can be behind a verdict. Within a group the first is the cause, and the others follow from it.
 var (
-	excluding = [][]string{
-		{"robots-blocks-search"}, {"noindex"}, {"withdrawn"}, {"noarchive"}, {"soft-404", "password-wall", "hash-route"},
-	}
-	limitingWithoutScripts = [][]string{
-		{"scripted-text", "scripted-headline", "scripted-price", "text-needs-visitor"}, {"page-too-large"}, {"quoting-limited"},
-	}
-	limitingWithScripts = [][]string{
+	notThePage = []string{"soft-404", "password-wall", "hash-route"}
+	scripted   = []string{"scripted-text", "scripted-headline", "scripted-price", "text-needs-visitor"}
+
+	excluding              = [][]string{{"robots-blocks-search"}, {"noindex"}, {"withdrawn"}, {"noarchive"}, notThePage}
+	limitingWithoutScripts = [][]string{scripted, {"page-too-large"}, {"quoting-limited"}}
+	limitingWithScripts    = [][]string{
 		{"resource-denied"}, {"resource-too-large"}, {"text-needs-visitor"}, {"script-redirect", "text-removed"},
 		{"page-too-large"}, {"quoting-limited"},
 	}
@@ -32,7 +31,7 @@ func (s *site) priorityOf(page *sitePage) report.Priority {
 		return priority
 	}
 	for c, visits := range page.visits {
-		if verdict := page.Engines[c.engine]; verdict == report.Limited || verdict == report.Excluded {
+		if page.isLostOn(c) {
 			priority.Add(c.purpose, visits.total())
 			priority.Crawlers, priority.UnreadBy = append(priority.Crawlers, c.Token), appendNew(priority.UnreadBy, c.engine)
 		}
@@ -60,6 +59,16 @@ func (s *site) priorityOf(page *sitePage) report.Priority {
 	}
 	priority.Fix = cmp.Or(strings.TrimSpace(strings.Join(fixes, " ")), "Analyze this page by itself, to see the cause and its fix.")
 	return priority
+}
+
+// isLostOn reports that the crawler did not get all of the page's text, or fetched it for an index that may not have it.
+// A rule that keeps a page out of search takes nothing from a crawler that reads for a user or for training.
+func (p *sitePage) isLostOn(c *crawler) bool {
+	verdict := p.Engines[c.engine]
+	if verdict != report.Excluded || c.purpose == report.ForSearch || p.Outcome != report.Analyzed {
+		return verdict == report.Limited || verdict == report.Excluded
+	}
+	return slices.ContainsFunc(slices.Concat(notThePage, scripted), func(id string) bool { return slices.Contains(p.Findings, id) })
 }
 
 func vendorOf(judged report.Engine) engine.Vendor {

@@ -65,6 +65,13 @@ func newSite(crawl *report.Crawl) (*site, error) {
 		}
 		s.byKey[address.Key(first)] = cmp.Or(s.byKey[address.Key(first)], page)
 	}
+	for _, move := range crawl.Moved {
+		from, fromErr := withoutPort(move.URL)
+		to, toErr := withoutPort(move.To)
+		if fromErr == nil && toErr == nil {
+			s.byKey[address.Key(from)] = cmp.Or(s.byKey[address.Key(from)], s.byKey[address.Key(to)])
+		}
+	}
 	if len(s.pages) == 0 {
 		return nil, fmt.Errorf("the crawl has no pages (%s)", cmp.Or(crawl.Reason, "none was read"))
 	}
@@ -161,7 +168,7 @@ func (s *site) conclude(result *report.AccessLog, areImpostorsDoubted bool) {
 
 // isGood reports whether the engines that came would have gained by fetching the page.
 func (s *site) isGood(page *sitePage) (isEligible bool) {
-	if page.Outcome != report.Analyzed || slices.Contains(page.Findings, "canonical-elsewhere") {
+	if page.Outcome != report.Analyzed || slices.Contains(page.Findings, "canonical-elsewhere") || slices.Contains(page.Findings, "noindex") {
 		return false
 	}
 	for id := range s.engines {

@@ -28,9 +28,9 @@ func sampleCrawl() *report.Crawl {
 	crawl := &report.Crawl{Pages: []report.CrawledPage{
 		page("/", report.Eligible, report.Eligible), page("/quiet", report.Eligible, report.Eligible), moved, gone,
 		page("/?p=12", report.Limited, report.Eligible, "title-missing", "scripted-text"), page("/?p=13", report.Eligible, report.Eligible),
-		page("/hidden", report.Eligible, report.Excluded, "noindex"),
+		page("/hidden", report.Eligible, report.Excluded, "noindex"), page("/closed", report.Excluded, report.Excluded, "robots-blocks-search"),
 	}}
-	crawl.URL = site + "/"
+	crawl.URL, crawl.Moved = site+"/", []report.Move{{URL: site + "/older", To: site + "/new"}}
 	crawl.Findings = []report.Finding{
 		{ID: "title-missing", Severity: report.Critical, Fix: "Add a title."},
 		{ID: "scripted-text", Severity: report.Warning, Fix: "Serve the text."}, {ID: "noindex", Severity: report.Critical, Fix: "Remove noindex."},
@@ -59,7 +59,8 @@ func TestPrioritiesAreJudgedForTheCrawlerThatCame(t *testing.T) {
 		realVisit("/?utm_source=chat&p=12", 200, "ChatGPT-User"), realVisit("/index.html?p=12", 304, "GPTBot"),
 		"www.shop.test:443 "+realVisit("/?p=12", 200, "OAI-SearchBot"), "other.test:443 "+realVisit("/?p=12", 200, "OAI-SearchBot"),
 		realVisit("/?p=13", 200, "GPTBot"), realVisit("/gone", 404, "GPTBot"),
-		realVisit("/old", 301, "GPTBot"), realVisit("/old", 301, "GPTBot"), realVisit("/new", 200, "GPTBot"),
+		realVisit("/closed", 200, "GPTBot"), realVisit("/closed", 200, "ChatGPT-User"),
+		realVisit("/old", 301, "GPTBot"), realVisit("/older", 301, "GPTBot"), realVisit("/new", 200, "GPTBot"),
 		realVisit("/hidden", 200, "Googlebot"), realVisit("/hidden", 200, "GPTBot"))
 	var got []string
 	for _, p := range log.Priorities {
@@ -89,7 +90,7 @@ func TestMissingAndNeverFetchedPages(t *testing.T) {
 	if !slices.Equal(log.NotFound, want) {
 		t.Errorf("not found = %+v", log.NotFound)
 	}
-	if never := log.Crawl.NeverFetched; !slices.Equal(never, []string{"https://shop.test/quiet", "https://shop.test/hidden"}) {
+	if never := log.Crawl.NeverFetched; !slices.Equal(never, []string{"https://shop.test/quiet"}) {
 		t.Errorf("never fetched = %q", never)
 	}
 	if never := joinLog(t, "other.test "+realVisit("/", 200, "GPTBot")).Crawl.NeverFetched; never != nil {
