@@ -28,7 +28,11 @@ func CheckQuestions(questions []report.Question) error {
 	if len(questions) == 0 || len(questions) > MaxQuestions {
 		return fmt.Errorf("give from 1 to %d questions", MaxQuestions)
 	}
+	const mostAsked = 1e12 // so that no sum overflows
 	for _, question := range questions {
+		if question.Count > mostAsked {
+			return errors.New("a question's count cannot be more than a million million")
+		}
 		if utf8.RuneCountInString(question.Text) > MaxQuestionLength || question.Count < 0 {
 			return fmt.Errorf("the question %s is longer than %d characters, or its count is negative", phrase.Quote(question.Text), MaxQuestionLength)
 		}

@@ -15,9 +15,11 @@ func TestAnAnswerSaysWhoCannotReadItsPassage(t *testing.T) {
 	t.Parallel()
 	site := variant{
 		main: `<h1>Ferry</h1>` + story + `<h2>Can I bring a dog?</h2><p>Yes, on the open deck and at no charge.</p>
-			<p><span data-nosnippet>Season tickets cost ninety pounds a year.</span></p>`,
+			<p><span data-nosnippet>Season tickets cost ninety pounds a year.</span></p>
+			<h2>Parking</h2><h3>North</h3><p>Forty spaces, unlit.</p><table><tr><th>Vehicle<th>Fare</table>`,
 		footer: `<a href="/winter">Winter</a> <p>Telephone enquiries are answered from eight to six.</p>`,
-		script: `add('` + review + `'); addEventListener('mousemove', () => add('Wheelchairs board by the stern ramp.'), {once: true})`,
+		script: `add('` + review + `'); document.querySelector('table').insertRow().innerHTML = '<td>Camper van<td>£30';
+			 addEventListener('mousemove', () => add('Wheelchairs board by the stern ramp.'), {once: true})`,
 		routes: fixtures.Routes{"/winter": fixtures.File(variant{
 			head: `<meta name="googlebot" content="noindex">`, main: `<h1>Winter</h1>` + story + `<p>Gales may cancel sailings in January.</p>`,
 		}.html())},
@@ -29,6 +31,8 @@ func TestAnAnswerSaysWhoCannotReadItsPassage(t *testing.T) {
 		{"room for bicycles", "The crossing", "needs_javascript"},
 		{"wheelchair ramp", "Wheelchairs", "needs_javascript needs_visitor"},
 		{"cancelled sailings in January", "Gales", "page_excluded"},
+		{"parking", "Forty spaces", ""},
+		{"vehicle fare", "Camper van", "needs_javascript"},
 		{"season ticket cost", "Season", "not_quotable"},
 	}
 	var questions []report.Question
@@ -54,7 +58,7 @@ func TestAnAnswerSaysWhoCannotReadItsPassage(t *testing.T) {
 			t.Errorf("%q: %+v", c.question, answer.Passages[0])
 		}
 	}
-	if d := answers.Demand; d.Total != 100 || d.Unread != 40 || d.UnreadBy["chatgpt"] != 20 || strings.Contains(asJSON(answers.Findings), "zoo") {
+	if d := answers.Demand; d.Total != 120 || d.Unread != 50 || d.Unknown != 30 || d.UnreadBy["chatgpt"] != 30 || strings.Contains(asJSON(answers.Findings), "zoo") {
 		t.Errorf("the demand is %+v, and the findings %s", d, asJSON(answers.Findings))
 	}
 	crawled.HasText = false

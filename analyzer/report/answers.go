@@ -87,6 +87,8 @@ type Demand struct {
 	Total  int `json:"total"`
 	Found  int `json:"found"`
 	Unread int `json:"unread"`
+	// Unknown is what has no good match, or a passage of which it could not be seen whether every engine gets it.
+	Unknown int `json:"unknown"`
 	// UnreadBy holds each engine's part of Unread, by its id.
 	UnreadBy map[string]int `json:"unread_by"`
 }
@@ -97,10 +99,13 @@ type PageText struct {
 	Passages []TextPassage `json:"passages"`
 }
 
+// TableHead is the level of a table's row of headings, which stands below those of h1 to h6.
+const TableHead = 7
+
 // A TextPassage is a passage of a crawled page.
 type TextPassage struct {
 	Text string `json:"text"`
-	// Level is that of a heading, or 0.
+	// Level is that of a heading, TableHead, or 0.
 	Level int `json:"level,omitzero"`
 	// IsAside reports that it is not main text.
 	IsAside bool `json:"aside,omitzero"`

@@ -30,6 +30,9 @@ func Text(r *judge.Result) *report.PageText {
 		}
 		kept := report.TextPassage{Text: strings.Clone(passage.Text), IsAside: isAside}
 		_, kept.Level = passage.Heading()
+		if passage.IsTableHead() {
+			kept.Level = report.TableHead
+		}
 		kept.Reach = reachOf(r.Engines, func(reach engine.Reach) (report.BarrierKind, bool) {
 			if reach.Whole != "" {
 				return "", false

@@ -50,11 +50,17 @@ func findTable(text, separators string) *table {
 		if first >= 0 {
 			return &table{head: t.rows[first].cells, rows: t.rows[first+1:]}
 		}
-		if len(t.rows) > 1 && len(t.rows[0].cells) > 1 && t.countColumn() >= 0 {
+		if len(t.rows) > 1 && len(t.rows[0].cells) > 1 && t.countColumn() >= 0 && !(separator == ',' && t.cutsANumber()) {
 			return t
 		}
 	}
 	return nil
+}
+
+// cutsANumber reports that every row's first comma may be one of thousands, as in "sofas under 2,500".
+func (t *table) cutsANumber() bool {
+	thousands := regexp.MustCompile(`\d,\d{3}$`)
+	return !slices.ContainsFunc(t.rows, func(r row) bool { return len(r.cells) > 1 && !thousands.MatchString(r.cells[0]+","+r.cells[1]) })
 }
 
 func split(text string, separator rune) (rows []row) {
@@ -120,6 +126,10 @@ var (
 	demandHeading = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)impres|volume|searches|表示回数|показы`)
 	})
+	// otherTable matches the first heading of the tables that come in one archive with that of the queries.
+	otherTable = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(country|device|search appearance|paese|dispositivo|land|gerät|страна|устройство|国|デバイス)$`)
+	})
 	noDemand = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^(id|no\.?|#|year)$|posi|rank|ctr|順位|позици`)
 	})
@@ -127,7 +137,8 @@ var (
 
 // countColumn returns the one of impressions, which in an unknown language is the one with the largest sum. It is -1 if there is none.
 func (t *table) countColumn() int {
-	if named := slices.IndexFunc(t.head, demandHeading().MatchString); named >= 0 {
+	isDemand := func(name string) bool { return demandHeading().MatchString(name) && !noDemand().MatchString(name) }
+	if named := slices.IndexFunc(t.head, isDemand); named >= 0 {
 		return named
 	}
 	best, most := -1, -1
@@ -148,7 +159,7 @@ func (t *table) questions() (questions []report.Question, _ error) {
 		return strings.ContainsFunc(cell, unicode.IsLetter) && !strings.Contains(cell, "://") && !isCount(cell)
 	}
 	column := slices.IndexFunc(t.head, questionHeading().MatchString)
-	if worded := t.columns(isWords); column < 0 && len(worded) == 0 {
+	if worded := t.columns(isWords); column < 0 && (len(worded) == 0 || otherTable().MatchString(row{cells: t.head}.cell(0))) {
 		return nil, errors.New("it is a table without a column of queries; export the queries, not the pages or the dates")
 	} else if column < 0 {
 		column = worded[0]

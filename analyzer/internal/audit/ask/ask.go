@@ -58,37 +58,44 @@ func Answer(ctx context.Context, crawl *report.Crawl, questions []report.Questio
 
 var statuses = map[search.Match]report.AnswerStatus{search.Good: report.Found, search.Weak: report.Weak, search.None: report.NoMatch}
 
-// add takes a heading, or a question in a list of them, for a part of the passages below it. It counts most for the first.
+// add takes what leads in, such as a heading, for a part of the passages below it. It counts most for the first.
 func (l *library) add(page *report.CrawledPage) {
 	const first, later = 1, 0.3
-	var headline, heading string
+	var above [report.TableHead + 1]string
+	var heading string
 	var weight float32
 	passages := page.Text.Passages
 	for i, passage := range passages {
+		level := levelOf(passage)
 		if passage.IsAside {
 			l.addPassage(page, passage, "", search.Passage{Text: passage.Text, IsAside: true})
 			continue
 		}
-		if !leadsIn(passage) {
-			l.addPassage(page, passage, heading, search.Passage{Text: passage.Text, Context: headline + " " + heading, ContextWeight: weight})
+		if level == 0 {
+			l.addPassage(page, passage, heading, search.Passage{Text: passage.Text, Context: strings.Join(above[:], " "), ContextWeight: weight})
 			weight = later
 			continue
 		}
-		isFollowed := i+1 < len(passages) && !passages[i+1].IsAside && !leadsIn(passages[i+1])
+		isFollowed := i+1 < len(passages) && !passages[i+1].IsAside && (levelOf(passages[i+1]) == 0 || levelOf(passages[i+1]) > level)
 		if !isFollowed {
 			l.addPassage(page, passage, "", search.Passage{Text: passage.Text, IsAside: true})
 		}
-		heading, weight = passage.Text, first
-		if passage.Level == 1 {
-			headline = passage.Text
+		clear(above[level:])
+		above[level], weight = passage.Text, first
+		if passage.Level != report.TableHead {
+			heading = passage.Text
 		}
 	}
 }
 
-func leadsIn(passage report.TextPassage) bool {
+// levelOf is 0 for a passage that leads in no others. A question in a list of them stands below all headings.
+func levelOf(passage report.TextPassage) int {
 	const longestQuestion = 150
 	last, _ := utf8.DecodeLastRuneInString(passage.Text)
-	return passage.Level > 0 || strings.ContainsRune("?？؟", last) && utf8.RuneCountInString(passage.Text) <= longestQuestion
+	if passage.Level == 0 && strings.ContainsRune("?？؟", last) && utf8.RuneCountInString(passage.Text) <= longestQuestion {
+		return report.TableHead
+	}
+	return min(max(passage.Level, 0), report.TableHead)
 }
 
 // addPassage keeps, of a passage that is on several pages, the copy that the most engines can read.
@@ -123,6 +130,9 @@ func demandOf(answers []report.Answer) *report.Demand {
 		demand.Total += answer.Count
 		if answer.Status == report.Found {
 			demand.Found += answer.Count
+		}
+		if !answer.IsUnread() && (answer.Status != report.Found || len(answer.Passages[0].UnknownFor) > 0) {
+			demand.Unknown += answer.Count
 		}
 		if !answer.IsUnread() || answer.Count == 0 {
 			continue

@@ -149,6 +149,19 @@ func (p Passage) Heading() (heading *html.Node, level int) {
 	return heading, int(digit[0] - '0')
 }
 
+// IsTableHead reports that the passage is a table's row in which every cell is a heading.
+func (p Passage) IsTableHead() bool {
+	if p.Block == nil || p.Block.DataAtom != atom.Tr {
+		return false
+	}
+	for cell := range p.Block.ChildNodes() {
+		if cell.DataAtom == atom.Td && cell.FirstChild != nil {
+			return false
+		}
+	}
+	return true
+}
+
 // Scripts returns the script elements that a browser runs.
 func (d *Document) Scripts() []*html.Node {
 	return Find(d.Root, `script:not([type]), script[type=""], script[type="module"], script[type$="script" i]`).Nodes
