@@ -64,11 +64,10 @@ func (m Message) String() string { return Printer{}.Say(m) }
 
 func (m Message) Error() string { return m.String() } //nolint:errname // it is a sentence first
 
-// Is lets [errors.Is] find a message by its id, in this one or in its parts.
+// Is lets [errors.Is] find a message by its id, whatever its arguments.
 func (m Message) Is(target error) bool {
-	other, isMessage := errors.AsType[Message](target)
-	hasIt := func(arg Arg) bool { return arg.Message != nil && arg.Message.Is(target) }
-	return isMessage && m.ID != verbatim && (m.ID == other.ID || slices.ContainsFunc(m.Args, hasIt))
+	other, isMessage := target.(Message)
+	return isMessage && other.ID == m.ID
 }
 
 // verbatim is the id of a text that is not translated.
@@ -97,4 +96,14 @@ func OfError(err error) Message {
 		return carrier.Message()
 	}
 	return Verbatim(err.Error())
+}
+
+// Unwrap returns the message's parts, so that [errors.Is] looks into them.
+func (m Message) Unwrap() (parts []error) {
+	for _, arg := range m.Args {
+		if arg.Message != nil {
+			parts = append(parts, *arg.Message)
+		}
+	}
+	return parts
 }
