@@ -10,7 +10,7 @@ const MaxNodes, MaxCharacters = 750_000, 50_000_000
 
 // Why [Tab.Render] gives a page up. The last two are wrapped, with what the browser said after a colon.
 var (
-	ErrStalled      = errors.New("the page stalled on the driven clock, as a script does that waits in a loop for time to pass; try --clock auto")
+	ErrStalled      = errors.New("the page stalled, as it does when a script waits in a loop for time to pass; try --clock auto")
 	ErrHung         = errors.New("the page keeps the browser busy: a script of it does not end, or this machine is overloaded")
 	ErrOutOfTime    = errors.New("the time limit for a page came before it could be read; a longer limit, or a less busy machine, may help")
 	ErrNoFrames     = errors.New("this browser cannot draw frames on command, which the driven clock needs; use --clock real")

@@ -61,7 +61,7 @@ func TestSoakAPageJustPastEachLimit(t *testing.T) {
 		{limit: "redirects of a page", page: redirects(11, plainPage), code: exitNotAnalyzed, says: "10"},
 		{limit: "nesting", page: fixtures.File(strings.Repeat("<div>", 513) + "Deep down"), code: exitNotAnalyzed, says: "512"},
 		{limit: "size of a subresource", page: withScript(`fetch('/part.js')`), part: filled("", " ", 15_000_001), says: "larger than 15 MB"},
-		{limit: "time of a subresource", page: withScript(`fetch('/part.js')`), part: fixtures.Hang, says: "within 5s"},
+		{limit: "time of a subresource", page: withScript(`fetch('/part.js')`), part: fixtures.Hang, says: "within 5 seconds"},
 		{limit: "requests", page: withScript(`for (let i = 0; i < 501; i++) fetch('/part.js?' + i)`), part: fixtures.File(""), says: "more than 500 requests"},
 		{limit: "bytes", page: withScript(`for (let i = 0; i < 10; i++) fetch('/part.js?' + i)`), part: filled("", " ", 10_000_001), says: "more than 100 MB"},
 		{limit: "redirects by script", page: withScript(`const n = +location.search.slice(1); if (n < 6) location.search = n + 1`), says: "more than 5 times"},
