@@ -3,6 +3,7 @@
 package write
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -193,6 +194,9 @@ type Table struct {
 	Rows        [][]string
 	// Brief shows its first rows in the terminal too, where a short first cell becomes the row's label.
 	Brief bool
+
+	// tags holds the tones of cells, by row and column.
+	tags map[[2]int]Tone
 }
 
 // MaxRows is how long a table gets in Markdown.
@@ -200,6 +204,22 @@ const MaxRows = 50
 
 // Add appends a row.
 func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// Tag shows a cell of the last row in a tone, where "" is good news.
+func (t *Table) Tag(column int, tone Tone) {
+	if t.tags == nil {
+		t.tags = map[[2]int]Tone{}
+	}
+	t.tags[[2]int{len(t.Rows) - 1, column}] = tone
+}
+
+// ClassOf returns the HTML class of a cell's tone, or "" if it has none.
+func (t Table) ClassOf(row, column int) Tone {
+	if tone, isTagged := t.tags[[2]int{row, column}]; isTagged {
+		return cmp.Or(tone, "good")
+	}
+	return ""
+}
 
 // First cuts the table to n rows, and says so.
 func (t Table) First(n int) Table {

@@ -153,10 +153,14 @@ func (t *terminal) table(brief Table) {
 	for _, row := range brief.Rows {
 		width = max(width, ansi.StringWidth(phrase.Printable(row[0])))
 	}
-	for _, row := range brief.Rows {
+	for i, row := range brief.Rows {
 		lead := "  - "
 		if width <= longestLabel && len(row) > 1 {
-			lead, row = "  "+bold.Width(width+2).Render(phrase.Printable(row[0])), row[1:]
+			style := bold
+			if tone, isTagged := brief.tags[[2]int{i, 0}]; isTagged {
+				style = styles[tone]
+			}
+			lead, row = "  "+style.Width(width+2).Render(phrase.Printable(row[0])), row[1:]
 		}
 		t.paragraph(lead, plain, strings.Join(slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return cell == "" }), " · "))
 	}
