@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/verify"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -62,7 +63,8 @@ func (a *Analyzer) VerifyAddress(ctx context.Context, address, crawler string, o
 	}
 	ctx, cancel := context.WithTimeout(ctx, options.timeout())
 	defer cancel()
-	return stampVisitor(v.Address(ctx, address, crawler))
+	visitor, err := v.Address(ctx, address, crawler)
+	return stampVisitor(v.Book, visitor, err)
 }
 
 // VerifyRequest checks the Web Bot Auth signatures in a request's headers, one on each line.
@@ -71,14 +73,16 @@ func (a *Analyzer) VerifyRequest(ctx context.Context, headers io.Reader, options
 	if err != nil {
 		return nil, err
 	}
-	return stampVisitor(v.Request(ctx, headers, verify.RequestOptions(options)))
+	visitor, err := v.Request(ctx, headers, verify.RequestOptions(options))
+	return stampVisitor(v.Book, visitor, err)
 }
 
-func stampVisitor(visitor *report.Visitor, err error) (*report.Visitor, error) {
+func stampVisitor(book *message.Book, visitor *report.Visitor, err error) (*report.Visitor, error) {
 	if err != nil {
 		return nil, err
 	}
 	visitor.SchemaVersion, visitor.Version, visitor.Kind, visitor.AnalyzedAt = report.SchemaVersion, Version(), "visitor", stamp(time.Now())
+	visitor.Messages = message.UsedIn(book, visitor)
 	return visitor, nil
 }
 
@@ -99,5 +103,6 @@ func (a *Analyzer) VerifyLogs(ctx context.Context, files iter.Seq2[string, io.Re
 		return nil, err
 	}
 	log.SchemaVersion, log.Version, log.Kind, log.AnalyzedAt = report.SchemaVersion, Version(), "access_log", stamp(time.Now())
+	log.Messages = message.UsedIn(v.Book, log)
 	return log, nil
 }

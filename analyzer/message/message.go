@@ -64,6 +64,12 @@ func (m Message) String() string { return Printer{}.Say(m) }
 
 func (m Message) Error() string { return m.String() } //nolint:errname // it is a sentence first
 
+// Is lets [errors.Is] find a message by its id, whatever its arguments.
+func (m Message) Is(target error) bool {
+	other, isMessage := target.(Message)
+	return isMessage && other.ID == m.ID
+}
+
 // verbatim is the id of a text that is not translated.
 const verbatim = "word.verbatim"
 

@@ -13,8 +13,34 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
-func unknownFact(name, reason string) write.Fact {
-	return write.Fact{Name: name, Value: strings.TrimSuffix("unknown: "+reason, ": "), Tone: write.Info}
+// cardWords makes a card's facts for one reader.
+type cardWords struct{ message.Printer }
+
+func (words cardWords) fact(name message.Message, value string) write.Fact {
+	return write.Fact{Name: words.Say(name), Value: value}
+}
+
+func (words cardWords) unknown(name message.Message, reason string) write.Fact {
+	value := message.New("card.unknown", "unknown")
+	if reason != "" {
+		value = message.New("card.unknown-because", "unknown: {reason}").Text("reason", words.Of(reason))
+	}
+	return write.Fact{Name: words.Say(name), Value: words.Say(value), Tone: write.Info}
+}
+
+func (words cardWords) yesOrNo(name message.Message, yes bool) write.Fact {
+	fact := words.fact(name, words.Say(yesOrNo(yes)))
+	if !yes {
+		fact.Tone = write.Critical
+	}
+	return fact
+}
+
+func yesOrNo(yes bool) message.Message {
+	if yes {
+		return message.New("card.yes", "yes")
+	}
+	return message.New("card.no", "no")
 }
 
 func day(t time.Time) string {
@@ -24,96 +50,125 @@ func day(t time.Time) string {
 	return t.Format(time.DateOnly)
 }
 
-func yesOrNo(name string, yes bool) write.Fact {
-	if yes {
-		return write.Fact{Name: name, Value: "yes"}
-	}
-	return write.Fact{Name: name, Value: "no", Tone: write.Critical}
-}
-
 // whyUnreached returns the reason if it is ours, and so says nothing of the site.
-func (c *Card) whyUnreached() string {
+func (c *Card) whyUnreached() message.Message {
 	switch {
 	case c.Reachable:
-		return ""
 	case c.Incomplete:
-		return "the check ended early"
+		return message.New("card.ended-early", "the check ended early")
 	case c.Outcome == AddressRefused || c.Outcome == Disallowed:
-		return "it was not asked"
+		return message.New("card.not-asked", "it was not asked")
 	}
-	return ""
+	return message.Message{}
 }
 
-func (c *Card) siteFacts() []write.Fact {
-	facts := []write.Fact{yesOrNo("Reachable", c.Reachable)}
-	if reason := c.whyUnreached(); reason != "" {
-		facts[0] = unknownFact("Reachable", reason)
+func (c *Card) siteFacts(words cardWords) []write.Fact {
+	reachable, icon := message.New("card.reachable", "Reachable"), message.New("card.icon", "Icon")
+	facts := []write.Fact{words.yesOrNo(reachable, c.Reachable)}
+	if reason := c.whyUnreached(); !reason.IsZero() {
+		facts[0] = words.unknown(reachable, words.Say(reason))
 	}
 	if c.FinalURL != c.URL {
-		facts = append(facts, write.Fact{Name: "Home page", Value: c.FinalURL})
+		facts = append(facts, words.fact(message.New("card.home-page", "Home page"), c.FinalURL))
 	}
 	if c.HTTPS != nil {
-		facts = append(facts, yesOrNo("HTTPS", *c.HTTPS))
+		facts = append(facts, words.yesOrNo(message.Verbatim("HTTPS"), *c.HTTPS))
 	}
-	if cert := c.Certificate; cert == nil {
-		facts = append(facts, unknownFact("Certificate", c.Unknown.Certificate))
-	} else {
-		verdict := write.Fact{Name: "Certificate", Value: "valid for " + cert.Host}
-		if !cert.Valid {
-			verdict.Value, verdict.Tone = "not valid: "+cert.Problem, write.Critical
-		}
-		facts = append(facts, verdict, write.Fact{Name: "Issued by", Value: cert.Issuer}, write.Fact{Name: "Issued to", Value: cert.Organization},
-			write.Fact{Name: "Dates", Value: day(cert.NotBefore) + " to " + day(cert.NotAfter)})
-	}
+	facts = append(facts, c.certificateFacts(words)...)
 	if c.Icon == nil {
-		return append(facts, unknownFact("Icon", c.Unknown.Icon))
+		return append(facts, words.unknown(icon, c.Unknown.Icon))
 	}
-	return append(facts, write.Fact{Name: "Icon", Value: c.short(cmp.Or(c.Icon.URL, "in the page"))})
+	return append(facts, words.fact(icon, cmp.Or(c.short(c.Icon.URL), words.Say(message.New("card.in-page", "in the page")))))
 }
 
-func (c *Card) domainFacts() []write.Fact {
+func (c *Card) certificateFacts(words cardWords) []write.Fact {
+	name, cert := message.New("card.certificate", "Certificate"), c.Certificate
+	if cert == nil {
+		return []write.Fact{words.unknown(name, c.Unknown.Certificate)}
+	}
+	verdict := words.fact(name, words.Say(message.New("card.valid", "valid for {host}").Text("host", cert.Host)))
+	if !cert.Valid {
+		verdict.Value = words.Say(message.New("card.not-valid", "not valid: {problem}").Text("problem", words.Of(cert.Problem)))
+		verdict.Tone = write.Critical
+	}
+	period := message.New("card.period", "{from} to {to}").Text("from", day(cert.NotBefore)).Text("to", day(cert.NotAfter))
+	return []write.Fact{
+		verdict,
+		words.fact(message.New("card.issued-by", "Issued by"), cert.Issuer),
+		words.fact(message.New("card.issued-to", "Issued to"), cert.Organization),
+		words.fact(message.New("card.dates", "Dates"), words.Say(period)),
+	}
+}
+
+func (c *Card) domainFacts(words cardWords) []write.Fact {
 	if u := c.Unknown; u.Reviews != "" && u.Reviews == u.Registration && u.Reviews == u.Addresses && u.Reviews == u.FirstArchived {
-		return []write.Fact{unknownFact("Lookups", u.Reviews)}
+		return []write.Fact{words.unknown(message.New("card.lookups", "Lookups"), u.Reviews)}
 	}
-	facts := []write.Fact{unknownFact("Registration", c.Unknown.Registration)}
-	if r := c.Registration; r != nil {
-		facts = []write.Fact{
-			{Name: "Registration", Value: r.Domain + ", from " + strings.ToUpper(r.Source)},
-			{Name: "Registrant", Value: cmp.Or(r.Registrant, "not published by the registry")}, {Name: "Registrant's INN", Value: r.TaxpayerID},
-			{Name: "Registrar", Value: r.Registrar}, {Name: "Registered", Value: day(r.Created)}, {Name: "Expires", Value: day(r.Expires)},
-			{Name: "Status", Value: listSome(r.Statuses, 8)}, {Name: "Name servers", Value: listSome(r.NameServers, 8)},
-		}
-	}
-	addresses, archived, reviews := unknownFact("Addresses", c.Unknown.Addresses), unknownFact("First archived",
-		c.Unknown.FirstArchived), unknownFact("Reviews", c.Unknown.Reviews)
+	addresses := words.unknown(message.New("card.addresses", "Addresses"), c.Unknown.Addresses)
+	archived := words.unknown(message.New("card.first-archived", "First archived"), c.Unknown.FirstArchived)
+	reviews := words.unknown(message.New("card.reviews", "Reviews"), c.Unknown.Reviews)
 	if len(c.Addresses) > 0 {
-		addresses.Value, addresses.Tone = listSome(c.Addresses, 8), ""
+		addresses.Value, addresses.Tone = words.Say(fewOf(c.Addresses, 8)), ""
 	}
 	if c.FirstArchived != nil {
 		archived.Value, archived.Tone = strconv.Itoa(*c.FirstArchived), ""
 	}
 	if r := c.Reviews; r != nil {
-		reviews.Value, reviews.Tone, reviews.Link = r.URL+" ("+r.Note+")", "", r.URL
+		reviews.Value, reviews.Tone, reviews.Link = r.URL+" ("+words.Of(r.Note)+")", "", r.URL
 	}
-	return append(facts, addresses, archived, reviews)
+	return append(c.registrationFacts(words), addresses, archived, reviews)
 }
 
-func (c *Card) companyFacts() (facts []write.Fact) {
-	for _, row := range c.Identity.table("", c.short).Rows {
-		facts = append(facts, write.Fact{Name: row[0], Value: row[1] + " · on " + row[2]})
+// fewOf lists the first few, and counts the rest.
+func fewOf(items []string, most int) message.Message {
+	list := message.Commas(message.Each(items[:min(len(items), most)])...)
+	if len(items) <= most {
+		return list
 	}
+	return message.New("card.and-more", "{list} and {n} more").Part("list", list).Int("n", len(items)-most)
+}
+
+func (c *Card) registrationFacts(words cardWords) []write.Fact {
+	name, r := message.New("card.registration", "Registration"), c.Registration
+	if r == nil {
+		return []write.Fact{words.unknown(name, c.Unknown.Registration)}
+	}
+	source := message.New("card.registered-from", "{domain}, from {source}").Text("domain", r.Domain).
+		Text("source", strings.ToUpper(r.Source))
+	withheld := words.Say(message.New("card.withheld", "not published by the registry"))
+	return []write.Fact{
+		words.fact(name, words.Say(source)),
+		words.fact(message.New("card.registrant", "Registrant"), cmp.Or(r.Registrant, withheld)),
+		words.fact(message.New("card.registrant-inn", "Registrant's INN"), r.TaxpayerID),
+		words.fact(message.New("card.registrar", "Registrar"), r.Registrar),
+		words.fact(message.New("card.registered", "Registered"), day(r.Created)),
+		words.fact(message.New("card.expires", "Expires"), day(r.Expires)),
+		words.fact(message.New("card.status", "Status"), words.Say(fewOf(r.Statuses, 8))),
+		words.fact(message.New("card.name-servers", "Name servers"), words.Say(fewOf(r.NameServers, 8))),
+	}
+}
+
+func (c *Card) companyFacts(words cardWords) (facts []write.Fact) {
+	for _, row := range c.Identity.table("", c.short).Rows {
+		value := message.New("card.found-on", "{value} · on {page}").Text("value", row[1]).Text("page", row[2])
+		facts = append(facts, write.Fact{Name: row[0], Value: words.Say(value)})
+	}
+	details := message.New("card.details", "Details")
 	if c.Unknown.Identity != "" {
-		return append(facts, unknownFact("Details", c.Unknown.Identity))
+		return append(facts, words.unknown(details, c.Unknown.Identity))
 	}
 	if len(facts) == 0 {
-		return []write.Fact{{Name: "Details", Value: "none found on the pages that were read", Tone: write.Info}}
+		none := words.Say(message.New("card.no-details", "none found on the pages that were read"))
+		return []write.Fact{{Name: words.Say(details), Value: none, Tone: write.Info}}
 	}
 	return facts
 }
 
-func (c *Card) sections() []write.Section {
+func (c *Card) sections(words cardWords) []write.Section {
 	sections := []write.Section{
-		{Title: "Company", Facts: c.companyFacts()}, {Title: "Site", Facts: c.siteFacts()}, {Title: "Domain", Facts: c.domainFacts()},
+		{Title: words.Say(message.New("card.company", "Company")), Facts: c.companyFacts(words)},
+		{Title: words.Say(message.New("card.site", "Site")), Facts: c.siteFacts(words)},
+		{Title: words.Say(message.New("card.domain", "Domain")), Facts: c.domainFacts(words)},
 	}
 	for i, section := range sections {
 		sections[i].Facts = slices.DeleteFunc(section.Facts, func(f write.Fact) bool { return f.Value == "" })
@@ -130,36 +185,48 @@ func (c *Card) name() string {
 }
 
 func (c *Card) outline(words message.Printer) write.Outline {
-	o := c.begin(words, "Trust card", "", "")
+	o := c.begin(words, words.Say(message.New("card.name", "Trust card")), "", "")
 	if c.Outcome != Analyzed {
-		o.Caveats = slices.Insert(o.Caveats, 0, o.Headline+". "+o.Meaning)
+		why := message.New("card.outcome", "{title}. {reason}").Text("title", o.Headline).Text("reason", o.Meaning)
+		o.Caveats = slices.Insert(o.Caveats, 0, words.Say(why))
 	}
 	if !c.KeptFrom.IsZero() {
-		o.Caveats = append(o.Caveats, "The title and company details are those of "+day(c.KeptFrom)+".")
+		kept := message.New("card.kept", "The title and company details are those of {day}.").Text("day", day(c.KeptFrom))
+		o.Caveats = append(o.Caveats, words.Say(kept))
 	}
 	if c.HTTPS != nil && !*c.HTTPS {
 		o.Tone = cmp.Or(o.Tone, write.Warning)
 	}
 	o.Subject, o.Headline, o.Meaning = c.name(), cmp.Or(c.Title, c.name()), c.Description
-	o.Sheet = write.Table{
-		Head: []string{"section", "fact", "value"}, Rows: [][]string{
-			{"Site", "Domain", c.Domain}, {"Site", "Title", c.Title}, {"Site", "Description", c.Description},
-		},
-	}
-	for _, note := range o.Caveats {
-		o.Sheet.Add("Site", "Note", note)
-	}
-	o.Profile = &write.Profile{HasTitle: c.Title != "", Sections: c.sections()}
+	o.Profile = &write.Profile{HasTitle: c.Title != "", Sections: c.sections(cardWords{words})}
 	if c.Icon != nil {
 		o.Profile.Icon = c.Icon.Data
 	}
 	for _, section := range o.Profile.Sections {
-		t := write.Table{Title: section.Title, Head: []string{"Fact", "Value"}, Brief: true}
+		t := write.Table{Title: section.Title,
+			Head: []string{words.Say(message.New("card.fact", "Fact")), words.Say(message.New("card.value", "Value"))}, Brief: true}
 		for _, fact := range section.Facts {
 			t.Add(fact.Name, fact.Value)
-			o.Sheet.Add(section.Title, fact.Name, fact.Value)
 		}
 		o.Tables = append(o.Tables, t)
 	}
+	o.Sheet = c.sheet(o.Profile.Sections, o.Caveats)
 	return o
+}
+
+// sheet names sections and facts in English for every reader, since a program picks rows by them.
+func (c *Card) sheet(shown []write.Section, notes []string) write.Table {
+	t := write.Table{Head: []string{"section", "fact", "value"}}
+	t.Add("Site", "Domain", c.Domain)
+	t.Add("Site", "Title", c.Title)
+	t.Add("Site", "Description", c.Description)
+	for _, note := range notes {
+		t.Add("Site", "Note", note)
+	}
+	for i, section := range c.sections(cardWords{}) {
+		for j, fact := range section.Facts {
+			t.Add(section.Title, fact.Name, shown[i].Facts[j].Value)
+		}
+	}
+	return t
 }

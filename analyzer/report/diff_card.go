@@ -13,7 +13,7 @@ import (
 func (d *Diff) compareCards(before, after *Card) {
 	d.URL = after.URL
 	d.warnIfDifferent("the domains differ", before.Domain, after.Domain)
-	if before.whyUnreached() == "" && after.whyUnreached() == "" {
+	if before.whyUnreached().IsZero() && after.whyUnreached().IsZero() {
 		d.compareYesOrNo("reachable", "Reachable", before.Reachable, after.Reachable)
 	}
 	if (before.Reachable || !before.Incomplete) && (after.Reachable || !after.Incomplete) && before.Outcome != after.Outcome {
@@ -59,7 +59,7 @@ func (c *Card) hasContent() bool { return c.Outcome == Analyzed || !c.KeptFrom.I
 func (d *Diff) compareYesOrNo(what, name string, was, now bool) {
 	if was != now {
 		d.record(directionOf(was, now), Change{
-			What: what, Text: fmt.Sprintf("%s: %s → %s", name, yesOrNo(name, was).Value, yesOrNo(name, now).Value),
+			What: what, Text: fmt.Sprintf("%s: %s → %s", name, yesOrNo(was), yesOrNo(now)),
 		})
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 	"github.com/unscripted-project/unscripted/analyzer/message"
 )
@@ -114,50 +113,58 @@ func (r *Images) shownOn(image Image) (pages []write.Link) {
 	return pages
 }
 
-func (r *Images) whyPartial() string {
-	pages := phrase.Plural(r.PagesRead+r.PagesFailed, "page")
+func (r *Images) whyPartial() message.Message {
+	why, n := message.New("images.partly-scripted", "Not checked in full: scripts build {n} of {all|# page|# pages}, and were not run"),
+		r.PagesScripted
 	if r.PagesFailed >= r.PagesScripted {
-		return fmt.Sprintf("Not checked in full: %d of %s could not be read", r.PagesFailed, pages)
+		why, n = message.New("images.partly-unread", "Not checked in full: {n} of {all|# page|# pages} could not be read"), r.PagesFailed
 	}
-	return fmt.Sprintf("Not checked in full: scripts build %d of %s, and were not run", r.PagesScripted, pages)
+	return why.Int("n", n).Int("all", r.PagesRead+r.PagesFailed)
 }
 
 func (r *Images) outline(words message.Printer) write.Outline {
 	high, review := len(r.withRisk(RiskHigh)), len(r.withRisk(RiskReview))
-	headline, tone := "No sign that a picture belongs to someone else", write.Tone("")
+	headline, tone := message.New("images.all-clear", "No sign that a picture belongs to someone else"), write.Tone("")
+	checkRights := message.New("images.check-rights", "Check your right to {n|# picture|# pictures}").Int("n", high+review)
 	switch {
 	case high > 0:
-		headline, tone = "Check your right to "+phrase.Plural(high+review, "picture"), write.Critical
+		headline, tone = checkRights, write.Critical
 	case review > 0:
-		headline, tone = "Check your right to "+phrase.Plural(review, "picture"), write.Warning
+		headline, tone = checkRights, write.Warning
 	case r.IsPartial():
 		headline, tone = r.whyPartial(), write.Warning
 	case len(r.Images) == 0:
-		headline = "No pictures were found"
+		headline = message.New("images.none", "No pictures were found")
 	}
-	o := r.begin(words, "Image rights", headline, fmt.Sprintf("%s on %s: %d of high risk, %d to review, %d of low risk, "+
-		"%d cleared. A risk is a reason to check, never a claim of infringement.",
-		phrase.Plural(len(r.Images), "picture"), phrase.Plural(r.PagesRead, "page"), high,
-		review, len(r.withRisk(RiskLow)), len(r.withRisk(RiskCleared))))
+	summary := message.New("images.summary", "{n|# picture|# pictures} on {pages|# page|# pages}: {high} of high risk, {review} to "+
+		"review, {low} of low risk, {cleared} cleared. A risk is a reason to check, never a claim of infringement.").
+		Int("n", len(r.Images)).Int("pages", r.PagesRead).Int("high", high).Int("review", review).
+		Int("low", len(r.withRisk(RiskLow))).Int("cleared", len(r.withRisk(RiskCleared)))
+	o := r.begin(words, words.Say(message.New("images.name", "Image rights")), words.Say(headline), words.Say(summary))
 	if r.Outcome == Analyzed {
 		o.Tone = cmp.Or(tone, o.Tone)
 	}
 	if high+review > 0 {
-		o.Small = append([]string{"If you hold a picture's licence, put the picture in a folder and audit with --licensed. " +
-			"If not, save this report as JSON and run unscripted replace."}, o.Small...)
+		o.Small = append([]string{words.Say(message.New("images.next-step", "If you hold a picture's licence, put the picture in a "+
+			"folder and audit with --licensed. If not, save this report as JSON and run unscripted replace."))}, o.Small...)
 	}
 	for _, risk := range risks {
-		t := write.Table{Title: riskTitles[risk], Head: []string{"Picture", "Size", "Pages", "Reasons"}, Brief: risk != RiskLow}
+		t := write.Table{
+			Title: words.Say(risk.title()), Brief: risk != RiskLow,
+			Head: []string{words.Say(message.New("images.picture", "Picture")), words.Say(message.New("images.size", "Size")),
+				words.Say(message.New("images.pages", "Pages")), words.Say(message.New("images.reasons", "Reasons"))},
+		}
 		for _, image := range r.withRisk(risk) {
-			t.Add(r.readable(image.URL), image.size(), "on "+write.Names(r.shownOn(image)), strings.Join(image.Reasons, " "))
+			shownOn := message.New("images.shown-on", "on {pages}").Text("pages", write.Names(r.shownOn(image)))
+			t.Add(r.readable(image.URL), image.size(), words.Say(shownOn), image.reasons(words))
 		}
 		o.Tables = append(o.Tables, t)
 	}
-	o.Sheet, o.Gallery = r.sheet(), r.gallery()
+	o.Sheet, o.Gallery = r.sheet(words), r.gallery(words)
 	return o
 }
 
-func (r *Images) sheet() write.Table {
+func (r *Images) sheet(words message.Printer) write.Table {
 	number := func(n *int) string {
 		if n == nil {
 			return ""
@@ -166,24 +173,37 @@ func (r *Images) sheet() write.Table {
 	}
 	t := write.Table{Head: strings.Fields("url risk width height reasons pages copies")}
 	for _, image := range r.Images {
-		t.Add(image.URL, string(image.Risk), number(image.Width), number(image.Height), strings.Join(image.Reasons, " "),
+		t.Add(image.URL, string(image.Risk), number(image.Width), number(image.Height), image.reasons(words),
 			strings.Join(image.Pages, " "), strings.Join(image.copyURLs(), " "))
 	}
 	return t
 }
 
-var (
-	riskTitles = map[Risk]string{RiskHigh: "High risk", RiskReview: "To review", RiskLow: "Low risk", RiskCleared: "Cleared"}
-	riskTones  = map[Risk]write.Tone{RiskHigh: write.Critical, RiskReview: write.Warning, RiskLow: write.Info}
-)
+func (i Image) reasons(words message.Printer) string {
+	return words.Say(message.Sentences(message.Each(words.OfAll(i.Reasons))...))
+}
 
-func (r *Images) gallery() (shelves []write.Shelf) {
+func (r Risk) title() message.Message {
+	switch r {
+	case RiskHigh:
+		return message.New("images.high", "High risk")
+	case RiskLow:
+		return message.New("images.low", "Low risk")
+	case RiskCleared:
+		return message.New("images.cleared", "Cleared")
+	}
+	return message.New("images.review", "To review")
+}
+
+var riskTones = map[Risk]write.Tone{RiskHigh: write.Critical, RiskReview: write.Warning, RiskLow: write.Info}
+
+func (r *Images) gallery(words message.Printer) (shelves []write.Shelf) {
 	for _, risk := range risks {
-		shelf := write.Shelf{Title: riskTitles[risk], Tone: riskTones[risk]}
+		shelf := write.Shelf{Title: words.Say(risk.title()), Tone: riskTones[risk]}
 		for _, image := range r.withRisk(risk) {
 			shelf.Tiles = append(shelf.Tiles, write.Tile{
 				URL: image.URL, Name: r.readable(image.URL), Size: image.size(), ShownOn: r.shownOn(image),
-				Thumbnail: image.Thumbnail, Reasons: image.Reasons, Copies: image.copyURLs(),
+				Thumbnail: image.Thumbnail, Reasons: words.OfAll(image.Reasons), Copies: image.copyURLs(),
 			})
 		}
 		if len(shelf.Tiles) > 0 {

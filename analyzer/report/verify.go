@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -58,39 +57,58 @@ type VisitorSignature struct {
 }
 
 func (v *Visitor) outline(words message.Printer) write.Outline {
-	o := write.Outline{Name: "Visitor", Subject: cmp.Or(v.Address, "A request"), At: v.AnalyzedAt}
-	switch {
-	case v.Answer == Genuine && v.Address == "":
-		o.Headline = "Verified: signed by " + v.Claim
-	case v.Answer == Genuine:
-		o.Headline = "Verified: this is " + v.Claim
-	case v.Answer == Impostor:
-		o.Headline, o.Tone = "Impostor: this is not "+v.Claim, write.Critical
-	default:
-		o.Headline, o.Tone = "Unknown: this may or may not be "+cmp.Or(v.Claim, "who it says"), write.Warning
-	}
-	o.Meaning = v.sentences()
+	o := write.Outline{Name: words.Say(message.New("verify.visitor", "Visitor")), At: v.AnalyzedAt, Meaning: v.sentences(words)}
+	o.Subject = cmp.Or(v.Address, words.Say(message.New("verify.request", "A request")))
+	headline, tone := v.headline()
+	o.Headline, o.Tone = words.Say(headline.Text("claim", words.Of(v.Claim))), tone
 	for _, caveat := range v.Caveats {
-		o.Caveats = append(o.Caveats, sentence(caveat))
+		o.Caveats = append(o.Caveats, words.Sentence(words.Of(caveat)))
 	}
 	if s := v.Signature; s != nil {
-		o.Subject = "A request to " + cmp.Or(s.Host, "an unnamed host")
-		t := write.Table{Title: "Signature", Head: []string{"Part", "Value"}, Brief: true}
-		t.Add("Key", s.KeyID)
-		t.Add("Keys from", cmp.Or(s.Directory, "nowhere"))
-		t.Add("Covers", strings.Join(s.Covers, ", "))
-		t.Add("Valid", fmt.Sprintf("%s to %s UTC", s.Created.Format(time.DateTime), s.Expires.Format(time.DateTime)))
-		o.Tables = []write.Table{t}
+		subject := message.New("verify.request-to", "A request to {host}").Text("host", s.Host)
+		if s.Host == "" {
+			subject = message.New("verify.request-to-unnamed", "A request to an unnamed host")
+		}
+		o.Subject, o.Tables = words.Say(subject), []write.Table{s.table(words)}
 	}
 	o.Sheet.Head = []string{"visitor", "claim", "answer", "evidence", "caveats"}
 	o.Sheet.Add(o.Subject, v.Claim, string(v.Answer), o.Meaning, strings.Join(o.Caveats, " "))
 	return o
 }
 
-func (p Proof) sentences() string {
+// headline takes the claim.
+func (v *Visitor) headline() (message.Message, write.Tone) {
+	switch {
+	case v.Answer == Genuine && v.Address == "":
+		return message.New("verify.is-signed", "Verified: signed by {claim}"), ""
+	case v.Answer == Genuine:
+		return message.New("verify.is-real", "Verified: this is {claim}"), ""
+	case v.Answer == Impostor:
+		return message.New("verify.is-impostor", "Impostor: this is not {claim}"), write.Critical
+	case v.Claim == "":
+		return message.New("verify.is-anyone", "Unknown: this may or may not be who it says"), write.Warning
+	}
+	return message.New("verify.is-unknown", "Unknown: this may or may not be {claim}"), write.Warning
+}
+
+func (s *VisitorSignature) table(words message.Printer) write.Table {
+	t := write.Table{
+		Title: words.Say(message.New("verify.signature", "Signature")), Brief: true,
+		Head: []string{words.Say(message.New("verify.part", "Part")), words.Say(message.New("verify.value", "Value"))},
+	}
+	period := message.New("verify.period", "{from} to {to} UTC").Text("from", s.Created.Format(time.DateTime)).
+		Text("to", s.Expires.Format(time.DateTime))
+	t.Add(words.Say(message.New("verify.key", "Key")), s.KeyID)
+	t.Add(words.Say(message.New("verify.keys-from", "Keys from")), cmp.Or(s.Directory, words.Say(message.New("verify.nowhere", "nowhere"))))
+	t.Add(words.Say(message.New("verify.covers", "Covers")), strings.Join(s.Covers, ", "))
+	t.Add(words.Say(message.New("verify.valid", "Valid")), words.Say(period))
+	return t
+}
+
+func (p Proof) sentences(words message.Printer) string {
 	sentences := make([]string, len(p.Evidence))
 	for i, evidence := range p.Evidence {
-		sentences[i] = sentence(evidence)
+		sentences[i] = words.Sentence(words.Of(evidence))
 	}
-	return strings.Join(sentences, " ")
+	return words.Say(message.Sentences(message.Each(sentences)...))
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,21 +14,22 @@ import (
 const mostPriorities = 10
 
 // whatToFix puts the most fetched unreadable pages first, after any crawler that is turned away altogether.
-func (l *AccessLog) whatToFix() []write.Finding {
-	var pages []write.Finding
+func (l *AccessLog) whatToFix(words message.Printer) []write.Finding {
+	var pages []Finding
 	for _, p := range l.Priorities[:min(len(l.Priorities), mostPriorities)] {
 		id := "page-unread"
 		if len(p.Findings) > 0 {
 			id = strings.Join(p.Findings, ", ")
 		}
-		pages = append(pages, write.Finding{
-			ID: id, Grade: gradeNames[Measured], Severity: p.tone(), Fix: p.Fix,
-			Title:       fmt.Sprintf("%s: %s by %s", l.short(p.URL), phrase.Plural(p.Visits, "visit"), listSome(p.Crawlers, 3)),
-			Consequence: p.consequence(),
-			Evidence:    append([]string{"Visits: " + p.byPurpose()}, p.Reasons...),
+		title := message.New("verify.priority-title", "{page}: {n|# visit|# visits} by {crawlers}").Text("page", l.short(p.URL)).
+			Int("n", p.Visits).Part("crawlers", fewOf(p.Crawlers, 3))
+		visits := message.New("verify.priority-visits", "Visits: {purposes}").Part("purposes", p.byPurpose())
+		pages = append(pages, Finding{
+			ID: id, Grade: Measured, Severity: Severity(p.tone()), Fix: p.Fix,
+			Title: words.Say(title), Consequence: words.Say(p.consequence()), Evidence: append([]string{words.Say(visits)}, p.Reasons...),
 		})
 	}
-	return slices.Insert(outlineFindings(message.Printer{}, l.Findings), l.criticalFindings(), pages...)
+	return outlineFindings(words, slices.Insert(slices.Clone(l.Findings), l.criticalFindings(), pages...))
 }
 
 // criticalFindings counts them. They are the first.
@@ -54,36 +54,43 @@ func (p Priority) tone() write.Tone {
 	return write.Warning
 }
 
-func (p Priority) consequence() string {
+func (p Priority) consequence() message.Message {
 	if p.Verdict == Excluded {
-		return "Real crawlers ask for this page, but it is kept out of their engines' answers."
+		return message.New("verify.priority-excluded", "Real crawlers ask for this page, but it is kept out of their engines' answers.")
 	}
-	return "Real crawlers fetch this page, but their engines miss main text on it, or may not quote it."
+	return message.New("verify.priority-limited",
+		"Real crawlers fetch this page, but their engines miss main text on it, or may not quote it.")
 }
 
-func (l *AccessLog) priorityHeadline() string {
+func (l *AccessLog) priorityHeadline() message.Message {
 	visits := 0
 	for _, p := range l.Priorities {
 		visits += p.Visits
 	}
-	return fmt.Sprintf("Real crawlers made %s to %s that they cannot fully read",
-		phrase.Plural(visits, "visit"), phrase.Plural(len(l.Priorities), "page"))
+	return message.New("verify.priority-headline", "Real crawlers made {n|# visit|# visits} to {pages|# page|# pages} that they "+
+		"cannot fully read").Int("n", visits).Int("pages", len(l.Priorities))
 }
 
-func (l *AccessLog) priorityTable() write.Table {
+func (l *AccessLog) priorityTable(words message.Printer) write.Table {
 	t := write.Table{
-		Title: "More pages that real crawlers fetch and cannot read", Head: []string{"Page", "Visits", "Purpose", "Findings"}, Brief: true,
+		Title: words.Say(message.New("verify.more-pages", "More pages that real crawlers fetch and cannot read")), Brief: true,
+		Head: []string{
+			words.Say(message.New("verify.page", "Page")), words.Say(message.New("verify.visits", "Visits")),
+			words.Say(message.New("verify.purpose", "Purpose")), words.Say(message.New("verify.findings", "Findings")),
+		},
 	}
 	for _, p := range l.Priorities[min(len(l.Priorities), mostPriorities):] {
-		t.Add(l.short(p.URL), strconv.Itoa(p.Visits), p.byPurpose(), strings.Join(p.Findings, ", "))
+		t.Add(l.short(p.URL), strconv.Itoa(p.Visits), words.Say(p.byPurpose()), strings.Join(p.Findings, ", "))
 	}
 	return t
 }
 
-func (l *AccessLog) neverFetchedTable() write.Table {
+func (l *AccessLog) neverFetchedTable(words message.Printer) write.Table {
 	t := write.Table{
-		Title: "Good pages that no real crawler fetched", Head: []string{"Page"}, Brief: true,
-		Note: "This holds for the days of this log. Link to these pages from those that are fetched, and list them in the sitemap.",
+		Title: words.Say(message.New("verify.never-fetched", "Good pages that no real crawler fetched")),
+		Head:  []string{words.Say(message.New("verify.page", "Page"))}, Brief: true,
+		Note: words.Say(message.New("verify.never-fetched-note",
+			"This holds for the days of this log. Link to these pages from those that are fetched, and list them in the sitemap.")),
 	}
 	if l.Crawl != nil {
 		for _, address := range l.Crawl.NeverFetched {
@@ -94,14 +101,14 @@ func (l *AccessLog) neverFetchedTable() write.Table {
 }
 
 // prioritySheet is the CSV of a log that was joined to a crawl.
-func (l *AccessLog) prioritySheet() write.Table {
+func (l *AccessLog) prioritySheet(words message.Printer) write.Table {
 	t := write.Table{Head: strings.Fields("problem url visits for_user for_search for_training crawlers findings fix")}
 	add := func(problem, address string, f Fetches, rest ...string) {
 		counts := []string{problem, address, strconv.Itoa(f.Visits), strconv.Itoa(f.ForUser), strconv.Itoa(f.Indexing), strconv.Itoa(f.Training)}
 		t.Add(append(counts, rest...)...)
 	}
 	for _, p := range l.Priorities {
-		add("unread", p.URL, p.Fetches, strings.Join(p.Crawlers, " "), strings.Join(p.Findings, " "), p.Fix)
+		add("unread", p.URL, p.Fetches, strings.Join(p.Crawlers, " "), strings.Join(p.Findings, " "), words.Of(p.Fix))
 	}
 	for _, page := range l.NotFound {
 		add("not_found", page.Path, page.Fetches, "", "", "")

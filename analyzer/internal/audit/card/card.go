@@ -18,6 +18,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -47,12 +48,13 @@ type Plan struct {
 
 // Found is what was gathered for a card.
 type Found struct {
+	*message.Book
 	Plan
 	// home is nil if the check ended before the site had answered. The other fields of the site are then empty.
 	home      *homePage
 	handshake handshake
 	icon      *report.Icon
-	whyNoIcon string
+	whyNoIcon message.Message
 	// details is the second page, and nil if none was needed.
 	details *detailsPage
 	lookups lookup.Found
@@ -64,14 +66,14 @@ type detailsPage struct {
 	topic topic.Topic
 }
 
-const endedEarly = "the check ended early"
+var endedEarly = message.New("card.ended-early", "the check ended early")
 
 // Gather asks the site and the services side by side. It returns what it has, also with an error.
 func Gather(ctx context.Context, t *tour.Tour, plan Plan) (Found, error) {
-	found := Found{Plan: plan, whyNoIcon: endedEarly}
+	found := Found{Book: t.Book, Plan: plan, whyNoIcon: endedEarly}
 	if plan.Services == nil {
-		const off = "lookups are off"
-		found.lookups.Unknown = report.Unknowns{Registration: off, Addresses: off, FirstArchived: off, Reviews: off}
+		off, why := message.New("card.lookups-off", "lookups are off"), &found.lookups.WhyNo
+		why.Registration, why.Addresses, why.FirstArchived, why.Reviews = off, off, off, off
 		err := found.visitSite(ctx, t)
 		return found, cmp.Or(err, context.Cause(ctx))
 	}
@@ -80,9 +82,10 @@ func Gather(ctx context.Context, t *tour.Tour, plan Plan) (Found, error) {
 	go lookups()
 	err := found.visitSite(ctx, t)
 	if found.icon == nil && (found.kept() == nil || found.kept().Icon == nil) {
-		var reason string
+		var reason message.Message
 		found.icon, reason = plan.Services.Icon(ctx, plan.Domain, func() []string { return lookups().Addresses })
-		found.whyNoIcon += "; from the icon service: " + reason
+		found.whyNoIcon = message.New("card.no-icon", "{site}; from the icon service: {service}").Part("site", found.whyNoIcon).
+			Part("service", reason)
 	}
 	found.lookups = lookups()
 	return found, cmp.Or(err, context.Cause(ctx))
@@ -99,7 +102,7 @@ func (f *Found) visitSite(ctx context.Context, t *tour.Tour) error {
 	f.handshake = shakeHands(ctx, t, f.Homes[0], home)
 	f.icon, err = findIcon(ctx, t, home)
 	if err != nil {
-		f.whyNoIcon = err.Error()
+		f.whyNoIcon = message.OfError(err)
 	}
 	if home.Document == nil {
 		return nil
@@ -121,7 +124,7 @@ func (f *Found) readDetails(ctx context.Context, t *tour.Tour, home *page.Docume
 	t.Progress("Reading "+u.String(), 0, 0)
 	p, err := t.Read(ctx, u, capped(outcome.RelatedRequest(u)))
 	if err != nil {
-		p.Reason = err.Error()
+		p.Reason = t.SayError(err)
 	}
 	f.details = &detailsPage{p, u, about}
 	if errors.Is(err, tour.ErrOutOfTime) {

@@ -7,31 +7,41 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/assemble"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/identity"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/internal/web/lookup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
 // Conclude makes the card. It makes no request.
 func Conclude(f Found) *report.Card {
+	why := f.lookups.WhyNo
 	c := &report.Card{
-		Kind: "card", Domain: f.Domain, Icon: f.icon, Unknown: f.lookups.Unknown,
+		Kind: "card", Domain: f.Domain, Icon: f.icon,
 		Registration: f.lookups.Registration, Addresses: f.lookups.Addresses, FirstArchived: f.lookups.FirstArchived, Reviews: f.lookups.Reviews,
 	}
+	c.Unknown = report.Unknowns{
+		Registration: f.Say(why.Registration), Addresses: f.Say(why.Addresses),
+		FirstArchived: f.Say(why.FirstArchived), Reviews: f.Say(why.Reviews),
+	}
+	if c.Reviews != nil {
+		c.Reviews.Note = f.Say(lookup.ReviewsNote)
+	}
 	if f.home == nil {
-		c.Unknown.Identity, c.Unknown.Certificate = endedEarly, endedEarly
+		c.Unknown.Identity, c.Unknown.Certificate = f.Say(endedEarly), f.Say(endedEarly)
 	} else {
-		f.home.describe(c)
-		c.Certificate, c.HTTPS, c.Unknown.Certificate = f.handshake.conclude(*f.home)
+		f.describeHome(c)
+		c.Certificate, c.HTTPS, c.Unknown.Certificate = f.handshake.conclude(f.Book, *f.home)
 		f.describeOwner(c)
 	}
 	if kept := f.kept(); kept != nil {
 		c.KeptFrom, c.Icon = cmp.Or(kept.KeptFrom, kept.AnalyzedAt), cmp.Or(c.Icon, kept.Icon)
 		c.Title, c.Description = kept.Title, kept.Description
-		c.Identity, c.Unknown.Identity = kept.Identity, kept.Unknown.Identity
+		c.Identity, c.Unknown.Identity = kept.Identity, f.Say(kept.Messages.Of(kept.Unknown.Identity))
 	}
 	if c.Icon == nil {
-		c.Unknown.Icon = f.whyNoIcon
+		c.Unknown.Icon = f.Say(f.whyNoIcon)
 	}
 	return c
 }
@@ -49,14 +59,15 @@ func (f Found) kept() *report.Card {
 func (f Found) describeOwner(c *report.Card) {
 	switch {
 	case f.home.Document == nil:
-		c.Unknown.Identity = "the home page was not read"
+		c.Unknown.Identity = f.Say(message.New("card.home-unread", "the home page was not read"))
 	case f.details == nil || f.details.Document == nil:
 		c.Identity = assemble.Identity(identityAtHome(f.home.Document))
 		if f.details != nil {
-			c.Unknown.Identity = f.details.asked.String() + " was not read: " + f.details.Reason
+			c.Unknown.Identity = f.Say(message.New("card.page-unread", "{address} was not read: {reason}").
+				Text("address", f.details.asked.String()).Part("reason", f.Said(f.details.Reason)))
 		}
 	default:
-		noteLimits(f.details.Page, c)
+		f.noteLimits(f.details.Page, c)
 		sources := []identity.Source{identity.SourceOf(f.home.Document, ""), identity.SourceOf(f.details.Document, f.details.topic)}
 		c.Identity = assemble.Identity(identity.Extract(sources))
 	}
@@ -71,31 +82,37 @@ func identityAtHome(home *page.Document) identity.Identity {
 	return found
 }
 
-func noteLimits(p tour.Page, c *report.Card) {
+func (f Found) noteLimits(p tour.Page, c *report.Card) {
+	say := func(m message.Message) string { return f.Say(m.Text("address", p.URL.String())) }
 	switch {
 	case p.Document.Garbling().MayHideFacts():
-		c.Unknown.Identity = p.URL.String() + " was not read in full: " + p.Document.WhyGarbled()
+		c.Unknown.Identity = say(message.New("card.garbled", "{address} was not read in full: {reason}").
+			Part("reason", message.Verbatim(p.Document.WhyGarbled())))
 	case p.Truncated:
-		c.NotChecked = append(c.NotChecked, "only the first 1 MB of "+p.URL.String()+" was read")
+		c.NotChecked = append(c.NotChecked, say(message.New("card.truncated", "only the first 1 MB of {address} was read")))
 	case len(page.Find(p.Document.Root, `head > meta[http-equiv="refresh" i][content*="url" i]`).Nodes) > 0:
-		c.NotChecked = append(c.NotChecked, p.URL.String()+" sends visitors on with a meta refresh, which a card does not follow")
+		c.NotChecked = append(c.NotChecked,
+			say(message.New("card.refreshes", "{address} sends visitors on with a meta refresh, which a card does not follow")))
 	case p.Document.IsShell():
-		c.NotChecked = append(c.NotChecked, p.URL.String()+" leaves its text to scripts, which a card does not run")
+		c.NotChecked = append(c.NotChecked,
+			say(message.New("card.scripted", "{address} leaves its text to scripts, which a card does not run")))
 	}
 }
 
-func (h homePage) describe(c *report.Card) {
+func (f Found) describeHome(c *report.Card) {
 	const longestTitle, longestDescription = 300, 1000
+	h := f.home
+	note := func(m message.Message) { c.NotChecked = append(c.NotChecked, f.Say(m)) }
 	c.Outcome, c.Reason, c.Reachable, c.HTTPStatus = h.Outcome, h.Reason, h.reachable(), h.Status
 	if h.lastStatus() != 0 {
 		c.FinalURL = h.URL.String()
 	}
-	if h.fellBack != "" && c.Reachable {
-		c.NotChecked = append(c.NotChecked, "HTTP was used, since HTTPS failed: "+h.fellBack)
+	if !h.fellBack.IsZero() && c.Reachable {
+		note(message.New("card.fell-back", "HTTP was used, since HTTPS failed: {reason}").Part("reason", h.fellBack))
 	}
 	if weburl.Site(h.URL) != weburl.Site(h.asked) {
-		c.NotChecked = append(c.NotChecked,
-			"the home page redirects to another site, "+h.URL.Host+", so the title, icon and company details are that site's")
+		note(message.New("card.other-site", "the home page redirects to another site, {host}, so the title, icon and company details "+
+			"are that site's").Text("host", h.URL.Host))
 	}
 	if d := h.Document; d != nil {
 		c.Title = clip(cmp.Or(d.Title, d.Meta("og:title"), d.Meta("og:site_name")), longestTitle)
@@ -103,11 +120,12 @@ func (h homePage) describe(c *report.Card) {
 		for _, text := range []*string{&c.Title, &c.Description} {
 			if d.IsGarbled(*text) {
 				*text = ""
-				c.NotChecked = append(c.NotChecked, "the home page's title or description is left out: "+d.WhyGarbled())
+				note(message.New("card.title-garbled", "the home page's title or description is left out: {reason}").
+					Part("reason", message.Verbatim(d.WhyGarbled())))
 			}
 		}
 		c.NotChecked = slices.Compact(c.NotChecked)
-		noteLimits(h.Page, c)
+		f.noteLimits(h.Page, c)
 	} else if h.Outcome == report.Analyzed {
 		c.NotChecked = append(c.NotChecked, h.Reason)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -20,7 +21,7 @@ type homePage struct {
 	robotsErr    error
 	robotsStatus int
 	// fellBack says why HTTPS was given up for HTTP.
-	fellBack string
+	fellBack message.Message
 }
 
 // findHome goes on to the next scheme only if one gives no answer: a refusal over HTTPS is not asked again over HTTP.
@@ -29,7 +30,7 @@ func findHome(ctx context.Context, t *tour.Tour, homes []*url.URL) (homePage, er
 	// A proxy fails in the same way for a site without HTTPS as for a fault of its own.
 	if len(homes) > 1 && home.silent() && (err == nil || fetch.KindOf(err) == fetch.ProxyFailed) {
 		if plain, plainErr := readHome(ctx, t, homes[1]); plainErr != nil || plain.progress() > home.progress() {
-			plain.fellBack = fetch.WithoutAdvice(home.Err)
+			plain.fellBack = message.Verbatim(fetch.WithoutAdvice(home.Err))
 			home, err = plain, plainErr
 		}
 	}

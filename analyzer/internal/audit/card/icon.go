@@ -3,7 +3,6 @@ package card
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"net/url"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -22,7 +22,7 @@ const maxIconTries = 4
 
 func findIcon(ctx context.Context, t *tour.Tour, home homePage) (*report.Icon, error) {
 	if home.robotsDown() || !home.reachable() || fetch.IsOverloaded(home.Status) {
-		return nil, errors.New("the site was not asked for one")
+		return nil, message.New("card.icon-not-asked", "the site was not asked for one")
 	}
 	favicon := &url.URL{Scheme: home.asked.Scheme, Host: home.asked.Host, Path: "/favicon.ico"}
 	if home.Status != 0 {

@@ -2,7 +2,6 @@ package images
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // collect notes the pictures that a page shows, and what it says of them.
@@ -40,7 +40,7 @@ func (a *auditor) collect(ctx context.Context, document *page.Document) {
 func (a *auditor) note(u *url.URL, page string) *file {
 	f := a.fileAt(u)
 	if f == nil {
-		a.gaps[fmt.Sprintf("mentions of pictures past the limit of %d files", maxFiles)]++
+		a.gaps.add(1, message.New("images.gap-many-files", "mentions of pictures past the limit of {limit} files").Int("limit", maxFiles))
 		return nil
 	}
 	if original := originalOf(f.url); original != nil && f.pages == nil {

@@ -2,14 +2,15 @@ package images
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
 	"github.com/unscripted-project/unscripted/analyzer/internal/rank"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -29,62 +30,70 @@ func Conclude(found Found, folders Folders, userAgent string) *report.Images {
 	}
 	result.PagesFailed, result.PagesScripted = found.failedPages(), found.scriptedPages()
 	for _, files := range group(found.files) {
-		image := describe(files)
-		image.Risk, image.Reasons = judge(found.Start, folders, files)
+		image := describe(found.Book, files)
+		risk, reasons := judge(found.Start, folders, files)
+		image.Risk = risk
+		for _, reason := range reasons {
+			image.Reasons = append(image.Reasons, found.Say(reason))
+		}
 		result.Images = append(result.Images, image)
 		if best := files[0]; best.problem != nil {
-			gaps["pictures that could not be read or decoded"]++
+			gaps.add(1, message.New("images.gap-unread", "pictures that could not be read or decoded"))
 		} else if best.look == nil && best.hash != "" {
-			gaps["SVG, AVIF and other pictures whose pixels are not compared"]++
+			gaps.add(1, message.New("images.gap-not-compared", "SVG, AVIF and other pictures whose pixels are not compared"))
 		}
 	}
 	rank.Images(result.Images)
 	for i := maxThumbnails; i < len(result.Images); i++ {
 		if result.Images[i].Thumbnail != nil {
 			result.Images[i].Thumbnail = nil
-			gaps[fmt.Sprintf("pictures after the first %d, judged but shown without a thumbnail", maxThumbnails)]++
+			gaps.add(1, message.New("images.gap-no-thumbnail", "pictures after the first {limit}, judged but shown without a thumbnail").
+				Int("limit", maxThumbnails))
 		}
 	}
 	result.Findings = found.refusalFindings(result, userAgent)
 
-	result.NotChecked = []string{"no reverse image search was made, and no script was run: a picture of low risk may still be someone else's"}
-	for _, words := range slices.Sorted(maps.Keys(gaps)) {
-		result.NotChecked = append(result.NotChecked, fmt.Sprintf("%s: %d", words, gaps[words]))
-	}
+	result.NotChecked = []string{found.Say(message.New("images.no-search",
+		"no reverse image search was made, and no script was run: a picture of low risk may still be someone else's"))}
+	result.NotChecked = append(result.NotChecked, gaps.notes(found.Book)...)
 	for _, file := range result.Sitemaps {
 		if file.Problem != "" {
-			result.NotChecked = append(result.NotChecked, "the sitemap "+file.URL+": "+file.Problem)
+			result.NotChecked = append(result.NotChecked, found.Say(message.New("images.sitemap", "the sitemap {address}: {problem}").
+				Text("address", file.URL).Part("problem", found.Said(file.Problem))))
 		}
 	}
 	if unread := slices.Concat(folders.Licensed.unread, folders.Flagged.unread); len(unread) > 0 {
 		result.NotChecked = append(result.NotChecked,
-			fmt.Sprintf("files in your folders that were not compared: %d, such as %s", len(unread), unread[0]))
+			found.Say(message.New("images.not-compared", "files in your folders that were not compared: {n}, such as {file}").
+				Int("n", len(unread)).Part("file", unread[0])))
 	}
 	return result
 }
 
-// allGaps counts what was left out, pages included, by the words that say so.
-func (found Found) allGaps() map[string]int {
+// allGaps counts what was left out, pages included.
+func (found Found) allGaps() gaps {
 	gaps := maps.Clone(found.gaps)
 	if found.IsFull {
-		gaps[fmt.Sprintf("pages found and not read, past the limit of %d", found.MaxPages)] = found.Unread
+		gaps.add(found.Unread,
+			message.New("images.gap-many-pages", "pages found and not read, past the limit of {limit}").Int("limit", found.MaxPages))
 	}
-	gaps[fmt.Sprintf("links past the limit of %d addresses, not followed", walk.MaxAddresses)] = found.Overflow
-	gaps["links into calendars, filters or other endless series, not followed"] = found.Skipped
-	gaps["pages whose content is left to scripts, and whose pictures may not have been seen"] = found.scriptedPages()
-	const disallowed = "pages that robots.txt disallows"
-	gaps[disallowed] = found.Refused
+	gaps.add(found.Overflow, message.New("images.gap-many-links", "links past the limit of {limit} addresses, not followed").
+		Int("limit", walk.MaxAddresses))
+	gaps.add(found.Skipped, message.New("images.gap-endless", "links into calendars, filters or other endless series, not followed"))
+	gaps.add(found.scriptedPages(),
+		message.New("images.gap-scripted", "pages whose content is left to scripts, and whose pictures may not have been seen"))
+	disallowed := message.New("images.gap-disallowed", "pages that robots.txt disallows")
+	gaps.add(found.Refused, disallowed)
 	for _, p := range found.Pages {
 		switch {
 		case p.Kept.wasRead && p.Kept.wasCutShort:
-			gaps["pages of which only the first 15 MB were read"]++
+			gaps.add(1, message.New("images.gap-long-pages", "pages of which only the first 15 MB were read"))
 		case p.Kept.outcome == report.Disallowed:
-			gaps[disallowed]++
+			gaps.add(1, disallowed)
 		case !p.Kept.wasRead && p.Kept.outcome != report.NotHTML:
-			gaps["pages that could not be read"]++
+			gaps.add(1, message.New("images.gap-unread-pages", "pages that could not be read"))
 		}
 	}
-	maps.DeleteFunc(gaps, func(_ string, count int) bool { return count == 0 })
 	return gaps
 }
 
@@ -135,14 +144,14 @@ func closestGroup(f *file, groups [][]*file) int {
 	return closest
 }
 
-func describe(files []*file) report.Image {
-	image := report.Image{ImageFile: files[0].describe()}
+func describe(book *message.Book, files []*file) report.Image {
+	image := report.Image{ImageFile: files[0].describe(book)}
 	if look := files[0].look; look != nil {
 		image.Thumbnail = look.Thumbnail
 	}
 	for i, f := range files {
 		if i > 0 {
-			image.Copies = append(image.Copies, f.describe())
+			image.Copies = append(image.Copies, f.describe(book))
 		}
 		image.Pages = append(image.Pages, f.pages...)
 		for _, credit := range slices.Concat(f.credits, f.statements) {
@@ -159,7 +168,7 @@ func describe(files []*file) report.Image {
 	return image
 }
 
-func (f *file) describe() report.ImageFile {
+func (f *file) describe(book *message.Book) report.ImageFile {
 	described, size := report.ImageFile{URL: f.url.String(), Format: string(f.Format), Hash: f.hash}, f.Size
 	if !f.inspected {
 		described.Format, size = string(f.original.Format), sizeInName(f.url)
@@ -168,7 +177,7 @@ func (f *file) describe() report.ImageFile {
 		described.Width, described.Height = &size.X, &size.Y
 	}
 	if f.problem != nil {
-		described.Problem = f.problem.Error()
+		described.Problem = book.SayError(f.problem)
 	}
 	return described
 }
@@ -181,22 +190,29 @@ func (found Found) refusalFindings(result *report.Images, userAgent string) []re
 		isRefused := p.Kept.outcome == report.Blocked && result.IsPartial()
 		isShutOut := result.PagesRead == 0 && (p.Kept.outcome == report.Blocked || p.Kept.outcome == report.Unreachable)
 		if isRefused || isShutOut {
-			evidence = append(evidence, p.URL.String()+": "+p.Kept.reason)
+			evidence = append(evidence, found.Say(problemAt(p.URL.String(), found.Said(p.Kept.reason))))
 		}
 	}
 	for _, f := range found.files {
 		isRefused := f.status == http.StatusForbidden || f.status == http.StatusTooManyRequests
 		if isRefused && f.pages != nil && weburl.Site(f.url) == weburl.Site(found.Start) {
-			evidence = append(evidence, fmt.Sprint(f.url, ": ", f.problem))
+			evidence = append(evidence, found.Say(problemAt(f.url.String(), message.OfError(f.problem))))
 		}
 	}
 	if len(evidence) == 0 {
 		return nil
 	}
 	return []report.Finding{{
-		ID: "bot-refused", Severity: report.Warning, Grade: report.Advice, Title: "The site did not let the bot in",
-		Consequence: "What the bot cannot open is not checked.", Evidence: evidence[:min(len(evidence), mostNamed)],
-		Fix: fmt.Sprintf("If the site is up, allow the user agent %q in its firewall, CDN or security plugin, "+
-			"exempt it from rate limits and hotlink protection, and run the audit again.", userAgent),
+		ID: "bot-refused", Severity: report.Warning, Grade: report.Advice,
+		Title:       found.Say(message.New("images.refused-title", "The site did not let the bot in")),
+		Consequence: found.Say(message.New("images.refused-why", "What the bot cannot open is not checked.")),
+		Evidence:    evidence[:min(len(evidence), mostNamed)],
+		Fix: found.Say(message.New("images.refused-fix", "If the site is up, allow the user agent {agent} in its firewall, "+
+			"CDN or security plugin, exempt it from rate limits and hotlink protection, and run the audit again.").
+			Text("agent", strconv.Quote(userAgent))),
 	}}
+}
+
+func problemAt(address string, problem message.Message) message.Message {
+	return message.New("images.problem-at", "{address}: {problem}").Text("address", address).Part("problem", problem)
 }

@@ -2,7 +2,6 @@ package images
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const (
@@ -102,16 +102,16 @@ func (a *auditor) collectSheet(ctx context.Context, u *url.URL, page string, see
 
 func (a *auditor) readSheet(ctx context.Context, u *url.URL) *stylesheet {
 	if len(a.sheets) >= maxSheets {
-		a.gaps[fmt.Sprintf("stylesheets past the limit of %d", maxSheets)]++
+		a.gaps.add(1, message.New("images.gap-many-sheets", "stylesheets past the limit of {limit}").Int("limit", maxSheets))
 		return &stylesheet{}
 	}
 	resp, err := a.Get(ctx, u, fetch.Request{Accept: "text/css,*/*;q=0.1", MaxBytes: maxSheetBytes, MaxRedirects: maxRedirects})
 	if err != nil || resp.Status != http.StatusOK {
-		a.gaps["stylesheets that were not read"]++
+		a.gaps.add(1, message.New("images.gap-unread-sheets", "stylesheets that were not read"))
 		return &stylesheet{}
 	}
 	if resp.Truncated {
-		a.gaps["stylesheets of which only the first 5 MB were read"]++
+		a.gaps.add(1, message.New("images.gap-long-sheets", "stylesheets of which only the first 5 MB were read"))
 	}
 	pictures, imports := readCSS(string(resp.Body))
 	return &stylesheet{resolveAll(resp.URL, pictures), resolveAll(resp.URL, imports)}

@@ -10,13 +10,14 @@ import (
 	"regexp"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/images/picture"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Folder is the pictures that a user supplies. The zero value has none.
 type Folder struct {
 	samples []sample
 	// unread names the picture files that cannot be matched, each with the reason.
-	unread []string
+	unread []message.Message
 }
 
 // otherPictureName is that of a format in which originals are bought or taken, and which is not read.
@@ -45,7 +46,8 @@ func ReadFolder(ctx context.Context, name string) (folder Folder, _ error) {
 		if err == nil {
 			folder.samples = append(folder.samples, s)
 		} else if pictureName.MatchString(path) || otherPictureName.MatchString(path) {
-			folder.unread = append(folder.unread, fmt.Sprintf("%s (%v)", path, err))
+			folder.unread = append(folder.unread,
+				message.New("images.file-because", "{file} ({problem})").Text("file", path).Part("problem", message.OfError(err)))
 		}
 		return ctx.Err()
 	})
@@ -73,7 +75,7 @@ func readLocal(name string) ([]byte, error) {
 	if info, err := os.Stat(name); err != nil {
 		return nil, err
 	} else if !info.Mode().IsRegular() || info.Size() > maxBytes {
-		return nil, fmt.Errorf("it is not a file of up to %d MB", maxBytes/1_000_000)
+		return nil, message.New("images.not-a-file", "it is not a file of up to {n} MB").Int("n", maxBytes/1_000_000)
 	}
 	return os.ReadFile(name)
 }

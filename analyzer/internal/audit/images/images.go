@@ -12,6 +12,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -36,15 +37,16 @@ type auditor struct {
 	byURL  map[string]*file
 	// downloads bounds the bytes of whole files that are held at once.
 	downloads *semaphore.Weighted
-	// gaps counts the stylesheets and pictures that were left out, by the words that say so.
-	gaps map[string]int
+	// gaps counts the stylesheets and pictures that were left out.
+	gaps gaps
 }
 
 // Found is what an audit gathered.
 type Found struct {
+	*message.Book
 	walk.Result[visited]
 	files []*file
-	gaps  map[string]int
+	gaps  gaps
 }
 
 // visited is what is kept of a page, besides its pictures.
@@ -61,7 +63,7 @@ type visited struct {
 func Gather(ctx context.Context, t *tour.Tour) (Found, error) {
 	a := &auditor{
 		Tour: t, sheets: map[string]*stylesheet{}, byURL: map[string]*file{},
-		downloads: semaphore.NewWeighted(downloadMemory), gaps: map[string]int{},
+		downloads: semaphore.NewWeighted(downloadMemory), gaps: gaps{},
 	}
 	// A slow site must leave time for the pictures.
 	forPages := ctx
@@ -72,7 +74,7 @@ func Gather(ctx context.Context, t *tour.Tour) (Found, error) {
 	}
 	pages, err := walk.Run(forPages, t, walk.Plan[visited]{Visit: a.visit, Lists: a.readLists})
 	a.inspectAll(ctx)
-	return Found{pages, a.files, a.gaps}, cmp.Or(err, context.Cause(ctx))
+	return Found{t.Book, pages, a.files, a.gaps}, cmp.Or(err, context.Cause(ctx))
 }
 
 // visit gives the walk no text: pages that say the same may still show other pictures.

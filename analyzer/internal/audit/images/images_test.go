@@ -184,7 +184,7 @@ func TestAFolderNamesTheOriginalsThatItCannotRead(t *testing.T) {
 	for _, name := range []string{"bought.TIF", "invoice.pdf"} {
 		_ = os.WriteFile(filepath.Join(dir, name), []byte("II*"), 0o600)
 	}
-	if folder, err := ReadFolder(t.Context(), dir); err != nil || len(folder.unread) != 1 || !strings.HasPrefix(folder.unread[0], "bought.TIF") {
+	if folder, err := ReadFolder(t.Context(), dir); err != nil || len(folder.unread) != 1 || !strings.HasPrefix(folder.unread[0].String(), "bought.TIF") {
 		t.Errorf("got %q, %v", folder.unread, err)
 	}
 }

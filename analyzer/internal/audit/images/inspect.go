@@ -3,7 +3,6 @@ package images
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"net/http"
 	"net/url"
@@ -16,6 +15,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/images/picture"
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -92,7 +92,7 @@ func (a *auditor) inspectEach(ctx context.Context, doing string, wanted func(*fi
 				f.problem = a.inspect(ctx, f)
 			}
 			if f.problem != nil && ctx.Err() != nil {
-				f.problem = errors.New("the audit ended before it was read")
+				f.problem = message.New("images.ended", "the audit ended before it was read")
 			}
 			return nil
 		})
@@ -140,7 +140,8 @@ func (a *auditor) inspect(ctx context.Context, f *file) error {
 	return err
 }
 
-var errTooLong = fmt.Errorf("it is longer than %d MB, or than the server said, and only its start was read", picture.MaxBytes/1_000_000)
+var errTooLong = message.New("images.too-long", "it is longer than {n} MB, or than the server said, and only its start was read").
+	Int("n", picture.MaxBytes/1_000_000)
 
 // download reads a file or its start, and notes what that tells. length is that of the whole file, or -1 if it is not known.
 func (a *auditor) download(ctx context.Context, f *file, request fetch.Request) (data []byte, length int64, _ error) {
@@ -152,7 +153,7 @@ func (a *auditor) download(ctx context.Context, f *file, request fetch.Request) 
 		return nil, 0, err
 	}
 	if resp.Status != http.StatusOK && resp.Status != http.StatusPartialContent {
-		return nil, 0, errors.New("the server answered " + resp.StatusText())
+		return nil, 0, message.New("images.answered", "the server answered {status}").Text("status", resp.StatusText())
 	}
 	f.Header = picture.ReadHeader(resp.Body)
 	f.credits = slices.DeleteFunc(picture.Credits(resp.Body, f.Format), onlyDescribes)

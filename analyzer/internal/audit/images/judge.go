@@ -1,7 +1,6 @@
 package images
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/images/picture"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -36,7 +36,8 @@ var risks = [...]report.Risk{
 type sign struct {
 	weight weight
 	// about is equal for signs that would repeat each other.
-	about, reason string
+	about  string
+	reason message.Message
 }
 
 // A verdict gathers the signs of one picture. It does no I/O.
@@ -47,7 +48,7 @@ type verdict struct {
 }
 
 // judge weighs the files of one picture, the first of which is its best.
-func judge(site *url.URL, folders Folders, files []*file) (_ report.Risk, reasons []string) {
+func judge(site *url.URL, folders Folders, files []*file) (_ report.Risk, reasons []message.Message) {
 	v := verdict{site: site, Folders: folders}
 	for _, f := range files {
 		v.weighAddress(f)
@@ -59,7 +60,7 @@ func judge(site *url.URL, folders Folders, files []*file) (_ report.Risk, reason
 	v.weighReading(files[0])
 	slices.SortStableFunc(v.signs, func(a, b sign) int { return int(b.weight - a.weight) })
 	if len(v.signs) == 0 {
-		return report.RiskLow, []string{"No sign of another owner was found."}
+		return report.RiskLow, []message.Message{message.New("images.no-sign", "No sign of another owner was found.")}
 	}
 	for _, s := range v.signs {
 		reasons = append(reasons, s.reason)
@@ -67,9 +68,9 @@ func judge(site *url.URL, folders Folders, files []*file) (_ report.Risk, reason
 	return risks[v.signs[0].weight], reasons
 }
 
-func (v *verdict) add(w weight, about, format string, args ...any) {
+func (v *verdict) add(w weight, about string, reason message.Message) {
 	if !slices.ContainsFunc(v.signs, func(s sign) bool { return s.about == about }) {
-		v.signs = append(v.signs, sign{w, about, fmt.Sprintf(format, args...)})
+		v.signs = append(v.signs, sign{w, about, reason})
 	}
 }
 
@@ -80,11 +81,11 @@ func (a *agency) weight() weight {
 	return agencyOwned
 }
 
-func (a *agency) String() string {
+func (a *agency) described() message.Message {
 	if a.Free {
-		return a.Name + ", whose free licences have conditions"
+		return message.New("images.free-library", "{name}, whose free licences have conditions").Text("name", a.Name)
 	}
-	return a.Name + ", which sells licences"
+	return message.New("images.agency", "{name}, which sells licences").Text("name", a.Name)
 }
 
 func (v *verdict) weighAddress(f *file) {
@@ -93,10 +94,12 @@ func (v *verdict) weighAddress(f *file) {
 			continue
 		}
 		if a := agencyNaming(u); a != nil {
-			v.add(a.weight(), "name "+a.Name, "The file name %s is in the style of %v.", phrase.Quote(path.Base(u.Path)), a)
+			v.add(a.weight(), "name "+a.Name, message.New("images.agency-name", "The file name {file} is in the style of {agency}.").
+				Part("file", phrase.Quoted(path.Base(u.Path))).Part("agency", a.described()))
 		}
 		if a := agencyHosting(u); a != nil && weburl.Site(u) != weburl.Site(v.site) {
-			v.add(a.weight(), "host", "It is loaded from %s, a host of %v.", u.Host, a)
+			v.add(a.weight(), "host", message.New("images.agency-host", "It is loaded from {host}, a host of {agency}.").Text("host", u.Host).
+				Part("agency", a.described()))
 		}
 	}
 	// An image proxy shows the site's own picture.
@@ -106,27 +109,30 @@ func (v *verdict) weighAddress(f *file) {
 		if f.isSmall() {
 			w = harmless
 		}
-		v.add(w, "hotlink", "It is hotlinked from another site, %s.", f.url.Host)
+		v.add(w, "hotlink", message.New("images.hotlinked", "It is hotlinked from another site, {host}.").Text("host", f.url.Host))
 	}
 }
 
 func (v *verdict) weighProof(f *file) {
 	// A likeness is enough to raise a doubt, but only a copy settles one.
 	if name := v.Flagged.match(f, (*picture.Look).Resembles); name != "" {
-		v.add(flagged, "flagged", "It looks like %s in your folder of flagged pictures.", phrase.Quote(name))
+		v.add(flagged, "flagged",
+			message.New("images.flagged", "It looks like {file} in your folder of flagged pictures.").Part("file", phrase.Quoted(name)))
 	}
 	if name := v.Licensed.match(f, (*picture.Look).IsCopyOf); name != "" {
-		v.add(vouched, "licensed", "It matches %s in your folder of licensed pictures.", phrase.Quote(name))
+		v.add(vouched, "licensed",
+			message.New("images.licensed", "It matches {file} in your folder of licensed pictures.").Part("file", phrase.Quoted(name)))
 	}
 	switch {
 	case f.hasValidPassport():
-		v.add(vouched, "passport", "Its passport matches the file: from %s, under %s.",
-			phrase.Quote(f.passport.Source), phrase.Quote(f.passport.Licence))
+		v.add(vouched, "passport", message.New("images.passport", "Its passport matches the file: from {source}, under {licence}.").
+			Part("source", phrase.Quoted(f.passport.Source)).Part("licence", phrase.Quoted(f.passport.Licence)))
 	case f.passport != nil:
-		v.add(doubtful, "stale passport", "Its passport is for another file: the hash differs. "+
-			"The new picture was not uploaded, is hidden by a cache, or was compressed again.")
+		v.add(doubtful, "stale passport", message.New("images.stale-passport", "Its passport is for another file: the hash differs. "+
+			"The new picture was not uploaded, is hidden by a cache, or was compressed again."))
 	case f.original != nil && f.original.hasValidPassport() && f.hash != "" && !f.look.IsCopyOf(f.original.look):
-		v.add(doubtful, "left over", "Its original was replaced, but this thumbnail has no passport, and may still show the old picture.")
+		v.add(doubtful, "left over", message.New("images.left-over",
+			"Its original was replaced, but this thumbnail has no passport, and may still show the old picture."))
 	}
 }
 
@@ -138,25 +144,48 @@ var (
 
 func (v *verdict) weighCredit(credit report.Credit) {
 	source, field, _ := strings.Cut(credit.Field, ".")
-	if source != "page" {
-		source = strings.ToUpper(source)
-	} else {
-		source = "page's"
+	says := message.New("images.file-says", "The {standard} {field} says {quote}").Text("standard", strings.ToUpper(source))
+	if source == "page" {
+		says = message.New("images.page-says", "The page's {field} says {quote}")
 	}
-	says := fmt.Sprintf("The %s %s says %s", source, strings.ReplaceAll(field, "_", " "), phrase.Quote(credit.Value))
+	says = says.Part("field", fieldName(field)).Part("quote", phrase.Quoted(credit.Value))
 	switch a := agencyCredited(credit.Value); {
 	case a != nil:
-		v.add(a.weight(), "credit "+a.Name, "%s, naming %v.", says, a)
+		v.add(a.weight(), "credit "+a.Name,
+			message.New("images.credit-agency", "{says}, naming {agency}.").Part("says", says).Part("agency", a.described()))
 	case unfilled.MatchString(credit.Value):
 	case publicDomain.MatchString(credit.Value):
-		v.add(harmless, credit.Value, "%s, which sets no conditions.", says)
+		v.add(harmless, credit.Value, message.New("images.credit-free", "{says}, which sets no conditions.").Part("says", says))
 	case v.namesSite(credit.Value):
-		v.add(harmless, credit.Value, "%s, naming this site.", says)
+		v.add(harmless, credit.Value, message.New("images.credit-own", "{says}, naming this site.").Part("says", says))
 	case field == "license" || field == "usage_terms" || field == "web_statement":
-		v.add(doubtful, credit.Value, "%s: check that you keep its terms.", says)
+		v.add(doubtful, credit.Value, message.New("images.credit-terms", "{says}: check that you keep its terms.").Part("says", says))
 	default:
-		v.add(doubtful, credit.Value, "%s.", says)
+		v.add(doubtful, credit.Value, message.New("images.credit-other", "{says}.").Part("says", says))
 	}
+}
+
+func fieldName(field string) message.Message {
+	names := map[string]message.Message{
+		"artist":        message.New("images.field-artist", "artist"),
+		"author":        message.New("images.field-author", "author"),
+		"byline":        message.New("images.field-byline", "byline"),
+		"caption":       message.New("images.field-caption", "caption"),
+		"copyright":     message.New("images.field-copyright", "copyright"),
+		"creator":       message.New("images.field-creator", "creator"),
+		"credit":        message.New("images.field-credit", "credit"),
+		"description":   message.New("images.field-description", "description"),
+		"license":       message.New("images.field-license", "license"),
+		"licensor":      message.New("images.field-licensor", "licensor"),
+		"rights":        message.New("images.field-rights", "rights"),
+		"source":        message.New("images.field-source", "source"),
+		"usage_terms":   message.New("images.field-usage-terms", "usage terms"),
+		"web_statement": message.New("images.field-web-statement", "web statement"),
+	}
+	if name, isKnown := names[field]; isKnown {
+		return name
+	}
+	return message.Verbatim(field)
 }
 
 // namesSite reports whether a credit is an address on the site, or has its name as whole words: "Blue Kettle" for blue-kettle.com.
@@ -181,10 +210,11 @@ func (v *verdict) namesSite(credit string) bool {
 func (v *verdict) weighReading(f *file) {
 	switch {
 	case f.status == http.StatusNotFound || f.status == http.StatusGone:
-		v.add(harmless, "reading", "It is not shown: %v.", f.problem)
+		v.add(harmless, "reading", message.New("images.not-shown", "It is not shown: {problem}.").Part("problem", message.OfError(f.problem)))
 	case f.problem != nil:
-		v.add(doubtful, "reading", "Not checked in full: %v.", f.problem)
+		v.add(doubtful, "reading",
+			message.New("images.not-in-full", "Not checked in full: {problem}.").Part("problem", message.OfError(f.problem)))
 	case f.isSmall() && len(v.signs) == 0:
-		v.add(harmless, "reading", "It is as small as an icon.")
+		v.add(harmless, "reading", message.New("images.icon-sized", "It is as small as an icon."))
 	}
 }

@@ -3,7 +3,6 @@ package links
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -71,7 +71,7 @@ func (c *Checker) refuse(ctx context.Context, to *target) bool {
 	if err == nil || ctx.Err() != nil {
 		return false
 	}
-	to.Status, to.Reason = judge(nil, err, true)
+	c.record(to, nil, err, true)
 	return true
 }
 
@@ -83,7 +83,7 @@ func (c *Checker) plan(ctx context.Context) (own []*target, others [][]*target) 
 		switch {
 		case to.Status != "":
 		case c.checks >= maxChecks:
-			to.Status, to.Reason = report.LinkSkipped, "the limit on links was reached"
+			to.Status, to.Reason = report.LinkSkipped, c.tour.Say(message.New("links.limit", "the limit on links was reached"))
 			c.unchecked = true
 		case !c.tour.OnSite(to.url):
 			site := weburl.Site(to.url)
@@ -130,13 +130,14 @@ func (c *Checker) checkForeign(ctx context.Context, targets []*target) {
 		var resp *evidence.Response
 		err := c.tour.Permit(ctx, to.url)
 		if delay := c.tour.CrawlDelay(to.url); err == nil && delay > longestForeignDelay && !last.IsZero() {
-			err = fmt.Errorf("%s asks for %v between requests, so only one link to it was checked", to.url.Host, delay)
+			err = message.New("links.slow-site", "{host} asks for {n|# second|# seconds} between requests, so only one link to it was checked").
+				Text("host", to.url.Host).Int("n", int(delay.Seconds()))
 		} else if err == nil && fetch.SleepUntil(ctx, last.Add(delay)) == nil {
 			resp, err = c.tour.Get(ctx, to.url, request(to.url, foreignBytes))
 			last = time.Now()
 		}
 		if ctx.Err() == nil {
-			to.Status, to.Reason = judge(resp, err, false)
+			c.record(to, resp, err, false)
 		}
 	}
 }

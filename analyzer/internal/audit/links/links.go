@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
@@ -15,6 +14,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -131,8 +131,8 @@ func (c *Checker) collect(document *page.Document) {
 		if !slices.Contains(to.FoundOn, from) {
 			to.FoundOn = append(to.FoundOn, from)
 		}
-		if reason := reasonToSkip(link); reason != "" && to.Status == "" {
-			to.Status, to.Reason = report.LinkSkipped, reason
+		if reason := reasonToSkip(link); !reason.IsZero() && to.Status == "" {
+			to.Status, to.Reason = report.LinkSkipped, c.tour.Say(reason)
 		}
 	}
 }
@@ -140,7 +140,7 @@ func (c *Checker) collect(document *page.Document) {
 // get takes a turn on the site. A host that is shunned is not worth the wait for one.
 func (c *Checker) get(ctx context.Context, u *url.URL, maxBytes int64) (tour.Page, error) {
 	if refusal, found := c.shunned[u.Hostname()]; found {
-		return tour.Page{Response: &evidence.Response{URL: u}, Outcome: report.Blocked, Reason: refusal.Error(), Err: refusal}, nil
+		return tour.Page{Response: &evidence.Response{URL: u}, Outcome: report.Blocked, Reason: c.tour.SayError(refusal), Err: refusal}, nil
 	}
 	p, err := c.tour.Read(ctx, u, request(u, maxBytes))
 	if fetch.KindOf(p.Err) == fetch.Overloaded && c.tour.OnSite(p.URL) {
@@ -154,10 +154,15 @@ func (c *Checker) get(ctx context.Context, u *url.URL, maxBytes int64) (tour.Pag
 
 func (c *Checker) settle(to *target, p tour.Page) {
 	onSite := c.tour.OnSite(p.URL)
-	to.Status, to.Reason = judge(p.Response, p.Err, onSite)
+	c.record(to, p.Response, p.Err, onSite)
 	if onSite && p.Document != nil {
 		to.opened = likenessOf(to.url, p.Document)
 	}
+}
+
+func (c *Checker) record(to *target, resp *evidence.Response, err error, onSite bool) {
+	status, reason := judge(resp, err, onSite)
+	to.Status, to.Reason = status, c.tour.Say(reason)
 }
 
 // Links returns the links in the order in which they were found.
@@ -165,9 +170,9 @@ func (c *Checker) Links() (links []report.ShopLink) {
 	for _, to := range c.linked {
 		link := to.ShopLink
 		if link.Status == "" {
-			link.Status, link.Reason = report.LinkUnverified, "the audit ended before its turn"
+			link.Status, link.Reason = report.LinkUnverified, c.tour.Say(message.New("links.ended", "the audit ended before its turn"))
 		} else if status, reason := c.unmask(to); status != "" {
-			link.Status, link.Reason = status, reason
+			link.Status, link.Reason = status, c.tour.Say(reason)
 		}
 		links = append(links, link)
 	}
@@ -177,10 +182,10 @@ func (c *Checker) Links() (links []report.ShopLink) {
 // NotChecked says which limits were hit.
 func (c *Checker) NotChecked() (notes []string) {
 	if c.unchecked {
-		notes = append(notes, fmt.Sprintf("only the first %d links were checked", maxChecks))
+		notes = append(notes, c.tour.Say(message.New("links.only-checked", "only the first {n} links were checked").Int("n", maxChecks)))
 	}
 	if c.unlisted {
-		notes = append(notes, fmt.Sprintf("only the first %d links are listed", maxListed))
+		notes = append(notes, c.tour.Say(message.New("links.only-listed", "only the first {n} links are listed").Int("n", maxListed)))
 	}
 	untried := slices.DeleteFunc(c.directories(), func(directory *url.URL) bool { return c.probes[directory.String()].answered })
 	if len(untried) > 0 {
@@ -188,8 +193,8 @@ func (c *Checker) NotChecked() (notes []string) {
 		for i := range names {
 			names[i] = untried[i].Path
 		}
-		notes = append(notes, fmt.Sprintf("soft 404s may have been missed in %d of the directories, such as %s",
-			len(untried), strings.Join(names, ", ")))
+		notes = append(notes, c.tour.Say(message.New("links.soft-missed", "soft 404s may have been missed in {n} of the directories, "+
+			"such as {directories}").Int("n", len(untried)).Part("directories", message.Commas(message.Each(names)...))))
 	}
 	return notes
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/wall"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -92,7 +93,7 @@ func (c *Checker) probeDirectories(ctx context.Context) error {
 	for _, directory := range c.directories() {
 		u := *directory
 		u.Path += madeUpName
-		if c.reads >= maxReads || reasonToSkip(page.Link{URL: &u}) != "" {
+		if c.reads >= maxReads || !reasonToSkip(page.Link{URL: &u}).IsZero() {
 			continue
 		}
 		c.reads++
@@ -111,23 +112,25 @@ func (c *Checker) probeDirectories(ctx context.Context) error {
 }
 
 // unmask returns a status for a link that opened but may lead nowhere, and else "".
-func (c *Checker) unmask(to *target) (_ report.LinkStatus, reason string) {
+func (c *Checker) unmask(to *target) (_ report.LinkStatus, reason message.Message) {
 	if !c.mayBeSoft(to) {
-		return "", ""
+		return "", message.Message{}
 	}
 	got, madeUp := to.opened, c.probes[directoryOf(to.url).String()].opened
 	switch {
 	case got.apology != "":
-		return report.LinkSoft404, "it opens, but says " + phrase.Quote(got.apology)
+		return report.LinkSoft404, message.New("links.apologises", "it opens, but says {quote}").Part("quote", phrase.Quoted(got.apology))
 	case madeUp == nil || place(to.url) == place(madeUp.final):
 		// A page to which made-up addresses are sent exists.
-		return "", ""
+		return "", message.Message{}
 	case Key(got.final) == Key(madeUp.final):
-		return report.LinkSoft404, "it redirects to " + Key(got.final) + ", as a made-up address does"
+		return report.LinkSoft404,
+			message.New("links.redirects-alike", "it redirects to {address}, as a made-up address does").Text("address", Key(got.final))
 	case got.text != madeUp.text:
-		return "", ""
+		return "", message.Message{}
 	case got.isBlank:
-		return report.LinkUnverified, "a made-up address gets the same page without text, and only a browser could tell them apart"
+		return report.LinkUnverified, message.New("links.blank-alike",
+			"a made-up address gets the same page without text, and only a browser could tell them apart")
 	}
-	return report.LinkSoft404, "it shows the same page as a made-up address does"
+	return report.LinkSoft404, message.New("links.page-alike", "it shows the same page as a made-up address does")
 }

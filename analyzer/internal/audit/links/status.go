@@ -2,7 +2,6 @@ package links
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -27,27 +27,27 @@ var (
 	// shareQuery matches the forms that any site may have: WordPress's buttons, and /share?url=.
 	shareQuery = regexp.MustCompile(`(?i)[?&]share=[a-z-]+(?:&|$)|/(?:share|sharer|tweet)(?:\.php)?/?\?(?:.*&)?(?:u|url|text)=`)
 
-	errLeftAlone = errors.New("it redirects to a page that is never requested")
+	errLeftAlone = message.New("links.left-alone", "it redirects to a page that is never requested, {address}")
 )
 
-func reasonToSkip(link page.Link) string {
+func reasonToSkip(link page.Link) message.Message {
 	switch {
 	case shareAddress.MatchString(link.URL.Hostname()+link.URL.Path) || shareQuery.MatchString(link.URL.RequestURI()):
-		return "share links are never followed"
+		return message.New("links.share", "share links are never followed")
 	case topic.IsPrivate(link):
-		return "cart, checkout, login, account, order and search pages are never requested"
+		return message.New("links.private", "cart, checkout, login, account, order and search pages are never requested")
 	}
-	return ""
+	return message.Message{}
 }
 
 func request(u *url.URL, maxBytes int64) fetch.Request {
 	r := outcome.PageRequest(u)
 	refuseSignIn := r.CheckRedirect
 	r.MaxBytes, r.CheckRedirect = maxBytes, func(to *url.URL) error {
-		if err := refuseSignIn(to); err != nil || reasonToSkip(page.Link{URL: to}) == "" {
+		if err := refuseSignIn(to); err != nil || reasonToSkip(page.Link{URL: to}).IsZero() {
 			return err
 		}
-		return fmt.Errorf("%w, %s%s", errLeftAlone, to.Host, to.EscapedPath())
+		return errLeftAlone.Text("address", to.Host+to.EscapedPath())
 	}
 	return r
 }
@@ -60,28 +60,29 @@ func IsBroken(resp *evidence.Response, err error) bool {
 
 // judge calls a link broken only on an answer that a visitor would get too. Other sites turn bots away
 // with server errors and with redirects that wait for a cookie, so those count only on the site itself.
-func judge(resp *evidence.Response, err error, onSite bool) (_ report.LinkStatus, reason string) {
+func judge(resp *evidence.Response, err error, onSite bool) (_ report.LinkStatus, reason message.Message) {
 	switch {
 	case errors.Is(err, errLeftAlone) || errors.Is(err, outcome.ErrSignIn):
-		return report.LinkSkipped, err.Error()
+		return report.LinkSkipped, message.OfError(err)
 	case onSite && fetch.KindOf(err) == fetch.BadRedirect:
-		return report.LinkBroken, err.Error()
+		return report.LinkBroken, message.OfError(err)
 	case !onSite && fetch.KindOf(err) == fetch.Disallowed:
-		return report.LinkUnverified, "that site does not let our bot request it"
+		return report.LinkUnverified, message.New("links.disallowed", "that site does not let our bot request it")
 	case err != nil:
-		return report.LinkUnverified, err.Error()
+		return report.LinkUnverified, message.OfError(err)
 	}
 	if check := challenge.In(resp.Header, resp.Body); check != "" {
-		return report.LinkUnverified, "it answers our bot with " + check
+		return report.LinkUnverified, message.New("links.challenged", "it answers our bot with {check}").Part("check", message.Verbatim(check))
 	}
 	switch status := resp.Status; {
 	case status >= http.StatusOK && status < http.StatusMultipleChoices:
-		return report.LinkOK, ""
+		return report.LinkOK, message.Message{}
 	case status == http.StatusNotFound || status == http.StatusGone || onSite && status == http.StatusInternalServerError:
 		if len(resp.Redirects) > 0 {
-			return report.LinkBroken, fmt.Sprintf("it redirects to %s, which answers %s", resp.URL, resp.StatusText())
+			return report.LinkBroken, message.New("links.redirect-answers", "it redirects to {address}, which answers {status}").
+				Text("address", resp.URL.String()).Text("status", resp.StatusText())
 		}
-		return report.LinkBroken, "it answers " + resp.StatusText()
+		return report.LinkBroken, message.New("links.answers", "it answers {status}").Text("status", resp.StatusText())
 	}
-	return report.LinkUnverified, "it answers our bot with " + resp.StatusText()
+	return report.LinkUnverified, message.New("links.answers-bot", "it answers our bot with {status}").Text("status", resp.StatusText())
 }

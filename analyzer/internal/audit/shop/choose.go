@@ -12,6 +12,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -188,9 +189,9 @@ func (s *site) pageOf(u *url.URL, got tour.Page, topics ...topic.Topic) *chosen 
 	case got.Document == nil:
 		p.Problem, p.isBroken = got.Reason, links.IsBroken(got.Response, got.Err)
 	case !s.tour.OnSite(got.URL):
-		p.Problem = "it redirects to another site"
+		p.Problem = s.Say(message.New("shop.other-site", "it redirects to another site"))
 	default:
-		p.URL, p.document, p.Problem = links.Key(got.URL), got.Document, unreadPart(got, p)
+		p.URL, p.document, p.Problem = links.Key(got.URL), got.Document, s.Say(unreadPart(got, p))
 		s.addCandidates(p)
 	}
 	return p
@@ -227,13 +228,13 @@ func (s *site) noteOutOfReach() {
 		case s.has(link.URL):
 			continue
 		case !s.tour.OnSite(link.URL):
-			p.Problem = "it is on another site, and was not read"
+			p.Problem = s.Say(message.New("shop.on-other-site", "it is on another site, and was not read"))
 		case topic.IsFile(link.URL):
-			p.Problem = "it is a file, and only HTML is read"
+			p.Problem = s.Say(message.New("shop.is-file", "it is a file, and only HTML is read"))
 		case topic.IsPrivate(link):
-			p.Problem = "its address is that of a cart, account or order page, which is never requested"
+			p.Problem = s.Say(message.New("shop.is-private", "its address is that of a cart, account or order page, which is never requested"))
 		case !s.checker.Settled(link.URL):
-			p.Problem = "it was not read, because of the limit on pages"
+			p.Problem = s.Say(message.New("shop.page-limit", "it was not read, because of the limit on pages"))
 		default:
 			continue
 		}
@@ -254,7 +255,7 @@ func (s *site) noteFurtherNotices() {
 		// A link to the regulator's site explains the law.
 		isOfficial := strings.HasSuffix(link.URL.Hostname(), ".go.jp")
 		if t == topic.Notice && isElsewhere && !s.has(link.URL) && !isOfficial {
-			problem := "it is a further notice on another host, and was not read"
+			problem := s.Say(message.New("shop.further-notice", "it is a further notice on another host, and was not read"))
 			s.pages = append(s.pages, &chosen{URL: links.Key(link.URL), Topic: string(t), Problem: problem, topics: []topic.Topic{t}})
 			return
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -16,19 +17,19 @@ func (s *Found) exemption(set *ruleSet, r *rule, found []statement) (_ report.Di
 		return report.Disclosure{}, false
 	}
 	var proof statement
-	var reason string
+	var reason message.Message
 	switch r.needless {
 	case "services":
-		proof, reason = s.shipsNothing(r), "The shop sells services or downloads, and ships nothing."
+		proof, reason = s.shipsNothing(r), message.New("shop.ships-nothing", "The shop sells services or downloads, and ships nothing.")
 	case "sole traders":
-		proof, reason = s.soleTrader(set), "The seller is a sole trader, who needs no representative."
+		proof, reason = s.soleTrader(set), message.New("shop.sole-trader", "The seller is a sole trader, who needs no representative.")
 	}
 	if proof.page == nil {
 		return report.Disclosure{}, false
 	}
 	return report.Disclosure{
-		Item: r.item, Name: r.name, Status: report.DisclosureNotApplicable,
-		Evidence: fmt.Sprintf("%.300s", proof.value), URL: proof.page.URL, Reason: reason,
+		Item: r.item, Name: s.Say(r.name), Status: report.DisclosureNotApplicable,
+		Evidence: fmt.Sprintf("%.300s", proof.value), URL: proof.page.URL, Reason: s.Say(reason),
 	}, true
 }
 

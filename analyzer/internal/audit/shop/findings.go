@@ -1,12 +1,12 @@
 package shop
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -20,32 +20,40 @@ func (s *Found) noticeFindings() []report.Finding {
 	}
 	return []report.Finding{{
 		ID: "legal-notice-missing", Severity: report.Warning, Grade: report.DisclosureRule,
-		Title:       "No legal notice (特定商取引法に基づく表記) was found",
-		Consequence: "Buyers must be able to reach the seller's details easily, and look for them under this name.",
-		Evidence:    []string{s.searched()},
-		Fix:         "Put the disclosures on one page, and link to it from every page's footer as 「特定商取引法に基づく表記」.",
+		Title: s.Say(message.New("shop.notice-title", "No legal notice (特定商取引法に基づく表記) was found")),
+		Consequence: s.Say(message.New("shop.notice-why",
+			"Buyers must be able to reach the seller's details easily, and look for them under this name.")),
+		Evidence: []string{s.searched()},
+		Fix: s.Say(message.New("shop.notice-fix",
+			"Put the disclosures on one page, and link to it from every page's footer as 「特定商取引法に基づく表記」.")),
 	}}
 }
 
 func (s *Found) disclosureFindings(r *rule, d report.Disclosure, found []statement) []report.Finding {
-	f := report.Finding{Subject: r.item, Severity: r.severity, Grade: report.DisclosureRule, Fix: r.fix}
-	f.Evidence = []string{s.short(d.URL) + ": " + phrase.Quote(d.Evidence)}
+	f := report.Finding{Subject: r.item, Severity: r.severity, Grade: report.DisclosureRule, Fix: s.Say(r.fix)}
+	f.Evidence = []string{s.quoteOn(d.URL, d.Evidence)}
 	switch {
 	case d.Status == report.DisclosureMissing:
-		f.ID, f.Title = "disclosure-missing", "Not found: "+r.name
-		f.Consequence, f.Evidence = strings.TrimSpace(r.law+" "+r.note), []string{d.Evidence}
+		f.ID, f.Title = "disclosure-missing", s.Say(message.New("shop.missing-title", "Not found: {item}").Part("item", r.name))
+		f.Consequence, f.Evidence = s.Say(message.Sentences(r.law, r.note)), []string{d.Evidence}
 	case d.Status == report.DisclosureUnclear:
-		f.ID, f.Title, f.Consequence = "disclosure-unclear", "Unclear: "+r.name, d.Reason
+		f.ID, f.Consequence = "disclosure-unclear", d.Reason
+		f.Title = s.Say(message.New("shop.unclear-title", "Unclear: {item}").Part("item", r.name))
 		if f.Severity == report.Critical {
 			f.Severity = report.Warning
 		}
-	case d.Status == report.DisclosurePresent && r.alsoLack != "" && s.doubt(r) == "" &&
+	case d.Status == report.DisclosurePresent && !r.alsoLack.IsZero() && s.doubt(r) == "" &&
 		!slices.ContainsFunc(found, func(st statement) bool { return st.page.says(st.page.wording.rule(r.item).also, st) }):
-		f.ID, f.Title, f.Consequence, f.Severity = "disclosure-incomplete", "May lack a detail: "+r.name, r.alsoLack, report.Info
+		f.ID, f.Consequence, f.Severity = "disclosure-incomplete", s.Say(r.alsoLack), report.Info
+		f.Title = s.Say(message.New("shop.incomplete-title", "May lack a detail: {item}").Part("item", r.name))
 	default:
 		return nil
 	}
 	return []report.Finding{f}
+}
+
+func (s *Found) quoteOn(address, text string) string {
+	return s.Say(message.New("shop.quote-on", "{page}: “{quote}”").Text("page", s.short(address)).Part("quote", s.Said(phrase.Excerpt(text))))
 }
 
 // placeholderFindings reports what a template left on the pages of terms, beyond what the disclosures quote.
@@ -58,7 +66,7 @@ func (s *Found) placeholderFindings(disclosures []report.Disclosure) []report.Fi
 			}
 			if len(evidence) < mostShown && !l.hidden && p.is(topic.Notice, topic.Shipping, topic.Returns) &&
 				p.wording.placeholder.in(l.text) && !slices.ContainsFunc(disclosures, isQuoted) {
-				evidence = append(evidence, s.short(p.URL)+": "+phrase.Quote(l.text))
+				evidence = append(evidence, s.quoteOn(p.URL, l.text))
 			}
 		}
 	}
@@ -67,10 +75,10 @@ func (s *Found) placeholderFindings(disclosures []report.Disclosure) []report.Fi
 	}
 	return []report.Finding{{
 		ID: "placeholder-left", Severity: report.Warning, Grade: report.DisclosureRule,
-		Title:       "A template's placeholder seems to be left in the shop's terms",
-		Consequence: "Buyers see a blank where a fact should be.",
+		Title:       s.Say(message.New("shop.placeholder-title", "A template's placeholder seems to be left in the shop's terms")),
+		Consequence: s.Say(message.New("shop.placeholder-why", "Buyers see a blank where a fact should be.")),
 		Evidence:    evidence,
-		Fix:         "Replace it with the shop's own details, or remove the passage.",
+		Fix:         s.Say(message.New("shop.placeholder-fix", "Replace it with the shop's own details, or remove the passage.")),
 	}}
 }
 
@@ -80,26 +88,30 @@ func (p *chosen) says(detail pattern, s statement) bool {
 }
 
 var linkChecks = []struct {
-	status report.LinkStatus
-	// one and many finish the title.
-	one, many string
-	report.Finding
+	status   report.LinkStatus
+	id       string
+	severity report.Severity
+	// title takes the number of links as n.
+	title, consequence, fix message.Message
 }{
-	{report.LinkBroken, "is broken", "are broken", report.Finding{
-		ID: "link-broken", Severity: report.Warning,
-		Consequence: "A buyer who follows such a link gets an error.",
-		Fix:         "Correct or remove each link, or redirect its address to the page that replaced it.",
-	}},
-	{report.LinkSoft404, "opens no real page", "open no real page", report.Finding{
-		ID: "link-soft-404", Severity: report.Warning,
-		Consequence: "The server reports success, but shows what it shows for a page that does not exist.",
-		Fix:         "Correct or remove each link, and let the server answer 404 for pages that do not exist.",
-	}},
-	{report.LinkUnverified, "could not be verified", "could not be verified", report.Finding{
-		ID: "link-unverified", Severity: report.Info,
-		Consequence: "Our bot was kept out or got no clear answer. Such a link may well work for buyers.",
-		Fix:         "Open each in a browser.",
-	}},
+	{
+		status: report.LinkBroken, id: "link-broken", severity: report.Warning,
+		title:       message.New("shop.broken-title", "{n|# link is|# links are} broken"),
+		consequence: message.New("shop.broken-why", "A buyer who follows such a link gets an error."),
+		fix:         message.New("shop.broken-fix", "Correct or remove each link, or redirect its address to the page that replaced it."),
+	},
+	{
+		status: report.LinkSoft404, id: "link-soft-404", severity: report.Warning,
+		title:       message.New("shop.soft-title", "{n|# link opens|# links open} no real page"),
+		consequence: message.New("shop.soft-why", "The server reports success, but shows what it shows for a page that does not exist."),
+		fix:         message.New("shop.soft-fix", "Correct or remove each link, and let the server answer 404 for pages that do not exist."),
+	},
+	{
+		status: report.LinkUnverified, id: "link-unverified", severity: report.Info,
+		title:       message.New("shop.unverified-title", "{n|# link|# links} could not be verified"),
+		consequence: message.New("shop.unverified-why", "Our bot was kept out or got no clear answer. Such a link may well work for buyers."),
+		fix:         message.New("shop.unverified-fix", "Open each in a browser."),
+	},
 }
 
 func (s *Found) linkFindings(all []report.ShopLink) (findings []report.Finding) {
@@ -108,39 +120,44 @@ func (s *Found) linkFindings(all []report.ShopLink) (findings []report.Finding) 
 		if len(matching) == 0 {
 			continue
 		}
-		f := check.Finding
-		f.Grade, f.Title = report.Measured, "1 link "+check.one
-		if len(matching) > 1 {
-			f.Title = fmt.Sprint(len(matching), " links ", check.many)
+		f := report.Finding{
+			ID: check.id, Severity: check.severity, Grade: report.Measured,
+			Title: s.Say(check.title.Int("n", len(matching))), Consequence: s.Say(check.consequence), Fix: s.Say(check.fix),
 		}
 		for _, l := range matching[:min(len(matching), mostShown)] {
-			var pages []string
-			for _, address := range l.FoundOn {
-				pages = append(pages, s.short(address))
-			}
-			where := "on " + strings.Join(pages, ", ")
-			if l.Text != "" {
-				where = phrase.Quote(l.Text) + " " + where
-			}
-			f.Evidence = append(f.Evidence, fmt.Sprintf("%s (%s): %s", s.short(l.URL), where, l.Reason))
+			f.Evidence = append(f.Evidence, s.Say(s.linkEvidence(l)))
 		}
 		if more := len(matching) - mostShown; more > 0 {
-			f.Evidence = append(f.Evidence, fmt.Sprintf("%d more are in the HTML, CSV and JSON reports", more))
+			f.Evidence = append(f.Evidence,
+				s.Say(message.New("shop.more-links", "{n} more are in the HTML, CSV and JSON reports").Int("n", more)))
 		}
 		findings = append(findings, f)
 	}
 	return findings
 }
 
-func sitemapFindings(files []report.Sitemap) (findings []report.Finding) {
+func (s *Found) linkEvidence(l report.ShopLink) message.Message {
+	var pages []message.Message
+	for _, address := range l.FoundOn {
+		pages = append(pages, message.Verbatim(s.short(address)))
+	}
+	line := message.New("shop.link-on", "{link} (on {pages}): {reason}")
+	if l.Text != "" {
+		line = message.New("shop.named-link-on", "{link} ({text} on {pages}): {reason}").Part("text", phrase.Quoted(l.Text))
+	}
+	return line.Text("link", s.short(l.URL)).Part("pages", message.Commas(pages...)).Part("reason", s.Said(l.Reason))
+}
+
+func (s *Found) sitemapFindings(files []report.Sitemap) (findings []report.Finding) {
 	for _, file := range files {
 		if file.Broken {
+			problem := message.New("shop.sitemap-problem", "{address}: {problem}").Text("address", file.URL).Part("problem", s.Said(file.Problem))
 			findings = append(findings, report.Finding{
 				ID: "sitemap-broken", Subject: file.URL, Severity: report.Info, Grade: report.Measured,
-				Title:       "A sitemap cannot be read",
-				Consequence: "Crawlers cannot use it to find the shop's pages.",
-				Evidence:    []string{file.URL + ": " + file.Problem},
-				Fix:         "Repair the file, or remove its mention from robots.txt or the sitemap index.",
+				Title:       s.Say(message.New("shop.sitemap-title", "A sitemap cannot be read")),
+				Consequence: s.Say(message.New("shop.sitemap-why", "Crawlers cannot use it to find the shop's pages.")),
+				Evidence:    []string{s.Say(problem)},
+				Fix:         s.Say(message.New("shop.sitemap-fix", "Repair the file, or remove its mention from robots.txt or the sitemap index.")),
 			})
 		}
 	}

@@ -2,11 +2,11 @@ package shop
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -21,17 +21,18 @@ type judgement struct {
 
 func (s *Found) judge() (result judgement) {
 	var set *ruleSet
-	why := "The home page could not be read."
+	why := message.New("shop.home-unread", "The home page could not be read.")
 	if len(s.pages) > 0 && s.pages[0].document != nil {
-		set, why = rulesFor(s.pages), "There are rules only for shops in Japanese and in English."
+		set, why = rulesFor(s.pages), message.New("shop.no-rules", "There are rules only for shops in Japanese and in English.")
 		if home := s.pages[0].document; home.Garbling().MayHideFacts() {
-			why = "The home page could not be read: " + home.WhyGarbled() + "."
+			why = message.New("shop.home-garbled", "The home page could not be read: {reason}.").
+				Part("reason", message.Verbatim(home.WhyGarbled()))
 		}
 	}
 	if set == nil {
 		for _, r := range general().rules {
 			result.disclosures = append(result.disclosures, report.Disclosure{
-				Item: r.item, Name: r.name, Status: report.DisclosureNotChecked, Evidence: why,
+				Item: r.item, Name: s.Say(r.name), Status: report.DisclosureNotChecked, Evidence: s.Say(why),
 			})
 		}
 		return result
@@ -40,13 +41,14 @@ func (s *Found) judge() (result judgement) {
 	for _, p := range s.pages {
 		if p.document != nil {
 			p.readWith(set)
-			p.Problem = cmp.Or(p.Problem, p.unreadLines(s.pages[0]))
+			p.Problem = cmp.Or(p.Problem, s.Say(p.unreadLines(s.pages[0])))
 		}
 	}
 	if set == japan() {
 		result.findings = append(result.findings, s.noticeFindings()...)
-		result.notChecked = append(result.notChecked, "not checked: the terms that only some shops must state (subscriptions, "+
-			"sales periods, quantity limits, software requirements), and the order's final screen")
+		result.notChecked = append(result.notChecked, s.Say(message.New("shop.left-out",
+			"not checked: the terms that only some shops must state (subscriptions, sales periods, quantity limits, software "+
+				"requirements), and the order's final screen")))
 	}
 	byItem, unclaimed := s.readItems(set)
 	for _, r := range set.rules {
@@ -173,13 +175,13 @@ func (s statement) directness() int {
 }
 
 func (s *Found) disclosure(r *rule, found []statement, unclaimed []unknownRow) report.Disclosure {
-	d := report.Disclosure{Item: r.item, Name: r.name, Fix: r.fix}
+	d := report.Disclosure{Item: r.item, Name: s.Say(r.name), Fix: s.Say(r.fix)}
 	doubt := s.doubt(r)
 	found = slices.DeleteFunc(slices.Clone(found), func(st statement) bool { return st.hidden && st.verdict != enough })
 	if len(found) == 0 {
 		doubt = cmp.Or(doubt, s.doubtOfPrice(r), s.doubtOfWording(r.item, unclaimed), s.doubtOfTrace(r, nil))
 		if doubt != "" {
-			d.Status, d.Evidence, d.Fix = report.DisclosureNotChecked, doubt, checkByHand
+			d.Status, d.Evidence, d.Fix = report.DisclosureNotChecked, doubt, s.Say(checkByHand)
 		} else {
 			d.Status, d.Evidence = report.DisclosureMissing, s.searched()
 		}
@@ -187,33 +189,36 @@ func (s *Found) disclosure(r *rule, found []statement, unclaimed []unknownRow) r
 	}
 	best := decisive(found)
 	doubt = cmp.Or(doubt, s.doubtOfTrace(r, found))
-	d.Evidence, d.URL = best.page.wording.quote(best.page.wording.rule(r.item), best), best.page.URL
+	d.Evidence, d.URL = s.Say(best.page.wording.quote(best.page.wording.rule(r.item), best)), best.page.URL
 	switch {
 	case best.hidden:
 		d.Status, d.Reason, d.Fix = report.DisclosureNotChecked,
-			"It is hidden in the served page, and only a browser could tell whether buyers see it.", checkByHand
+			s.Say(message.New("shop.hidden", "It is hidden in the served page, and only a browser could tell whether buyers see it.")),
+			s.Say(checkByHand)
 	case best.verdict == enough:
 		d.Status, d.Fix = report.DisclosurePresent, ""
 	case best.verdict == leftOver:
-		d.Status, d.Reason = report.DisclosureUnclear, "It looks like a template's placeholder."
+		d.Status, d.Reason = report.DisclosureUnclear, s.Say(message.New("shop.placeholder", "It looks like a template's placeholder."))
 	case doubt != "":
-		d.Status, d.Reason, d.Fix = report.DisclosureNotChecked, r.lack+" "+doubt, checkByHand
+		d.Status, d.Reason, d.Fix = report.DisclosureNotChecked, s.Say(message.Sentences(r.lack, s.Said(doubt))), s.Say(checkByHand)
 	default:
-		d.Status, d.Reason = report.DisclosureUnclear, r.lack
+		d.Status, d.Reason = report.DisclosureUnclear, s.Say(r.lack)
 	}
 	return d
 }
 
-const checkByHand = "Look for it in a browser, or let the audit read the page and run it again."
+var checkByHand = message.New("shop.check-by-hand", "Look for it in a browser, or let the audit read the page and run it again.")
 
 func (s *Found) searched() string {
-	var read, broken []string
+	var read []string
+	var broken []message.Message
 	for _, p := range s.pages {
 		if p.document != nil {
 			read = append(read, s.short(p.URL))
 		} else if p.isBroken {
-			broken = append(broken, fmt.Sprintf(" The link to %s is broken.", s.short(p.URL)))
+			broken = append(broken, message.New("shop.link-is-broken", "The link to {page} is broken.").Text("page", s.short(p.URL)))
 		}
 	}
-	return "Not found on " + strings.Join(read, ", ") + "." + strings.Join(broken, "")
+	notFound := message.New("shop.searched", "Not found on {pages}.").Part("pages", message.Commas(message.Each(read)...))
+	return s.Say(message.Sentences(notFound, message.Sentences(broken...)))
 }

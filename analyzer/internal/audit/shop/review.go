@@ -5,15 +5,14 @@ import (
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/model"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -82,12 +81,14 @@ func (s *Found) weighReview(disclosures []report.Disclosure) (_ *report.Review, 
 	}
 	summary := &report.Review{Model: r.model}
 	if r.err != nil {
-		summary.Problem = fmt.Sprintf("%.300s", strings.TrimSuffix(r.err.Error(), "."))
-		return summary, nil, []string{"the model's review failed: " + summary.Problem}
+		problem := shortened(message.OfError(r.err))
+		summary.Problem = s.Say(problem)
+		return summary, nil, []string{s.Say(message.New("shop.review-failed", "the model's review failed: {problem}").Part("problem", problem))}
 	}
 	if len(r.cut) > 0 {
-		notChecked = []string{fmt.Sprintf("the model was sent at most %d characters of a page and %d in all, and so not the whole of %s",
-			maxExcerpt, maxExcerpts, strings.Join(r.cut, ", "))}
+		notChecked = []string{s.Say(message.New("shop.review-cut", "the model was sent at most {each} characters of a page and {all} "+
+			"in all, and so not the whole of {pages}").Int("each", maxExcerpt).Int("all", maxExcerpts).
+			Part("pages", message.Commas(message.Each(r.cut)...)))}
 	}
 	kept := map[string]bool{}
 	for _, m := range r.remarks {
@@ -99,22 +100,32 @@ func (s *Found) weighReview(disclosures []report.Disclosure) (_ *report.Review, 
 			continue
 		}
 		kept[key] = true
-		findings = append(findings, m.finding(disclosures[item].Name, s.short(source)))
+		findings = append(findings, s.remarkFinding(m, s.Said(disclosures[item].Name), source))
 	}
 	return summary, findings, notChecked
 }
 
-func (m remark) finding(name, source string) report.Finding {
-	id, title := "review-unclear", " may be unclear"
-	if m.Problem == "omission" {
-		id, title = "review-omission", " may leave something out"
+// shortened cuts the words of an API that an error repeats, so that they fit in a sentence.
+func shortened(problem message.Message) message.Message {
+	problem.Args = slices.Clone(problem.Args)
+	for i, arg := range problem.Args {
+		problem.Args[i].Text = fmt.Sprintf("%.250s", strings.TrimSuffix(arg.Text, "."))
 	}
+	return problem
+}
+
+func (s *Found) remarkFinding(m remark, name message.Message, source string) report.Finding {
+	id, title := "review-unclear", message.New("shop.review-unclear", "Model-judged: {item} may be unclear")
+	if m.Problem == "omission" {
+		id, title = "review-omission", message.New("shop.review-omission", "Model-judged: {item} may leave something out")
+	}
+	explanation := message.New("shop.review-says", "The model: {explanation}").Text("explanation", fmt.Sprintf("%.400s", m.Explanation))
 	return report.Finding{
 		ID: id, Subject: m.Item, Severity: report.Info, Grade: report.ModelJudged,
-		Title:       "Model-judged: " + name + title,
-		Consequence: "A language model thinks that this leaves buyers in doubt. It may be wrong.",
-		Evidence:    []string{source + ": " + phrase.Quote(m.Quote), fmt.Sprintf("The model: %.400s", m.Explanation)},
-		Fix:         fmt.Sprintf("%.400s", cmp.Or(m.Fix, "Reword the passage.")),
+		Title:       s.Say(title.Part("item", name)),
+		Consequence: s.Say(message.New("shop.review-why", "A language model thinks that this leaves buyers in doubt. It may be wrong.")),
+		Evidence:    []string{s.quoteOn(source, m.Quote), s.Say(explanation)},
+		Fix:         cmp.Or(fmt.Sprintf("%.400s", m.Fix), s.Say(message.New("shop.review-fix", "Reword the passage."))),
 	}
 }
 
@@ -165,7 +176,7 @@ func ask(ctx context.Context, reviewer *model.API, asked question) ([]remark, er
 	}
 	from, to := strings.Index(answer, "{"), strings.LastIndex(answer, "}")
 	if from < 0 || to < from || json.Unmarshal([]byte(answer[from:to+1]), &parsed) != nil || parsed.Findings == nil {
-		return nil, errors.New("the model did not answer in the form that was asked for")
+		return nil, message.New("shop.review-malformed", "the model did not answer in the form that was asked for")
 	}
 	return *parsed.Findings, nil
 }

@@ -1,13 +1,13 @@
 package shop
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // An unknownRow is a row or a headed section whose label the rules do not know.
@@ -117,7 +117,8 @@ func (s *Found) doubtOfWording(item string, rows []unknownRow) string {
 		isAside := r.aside.in(row.value) || r.unless.in(row.label) || p.wording.placeholder.in(row.value)
 		hasShape := page.Measure(row.value) <= longestShaped && r.shape.in(p.wording.withoutDays(row.value))
 		if isNear || isInPlace && hasShape && !isAside {
-			return fmt.Sprintf("It may be under %s on %s, a label that the rules do not know.", phrase.Quote(row.label), s.short(p.URL))
+			return s.Say(message.New("shop.doubt-label", "It may be under {label} on {page}, a label that the rules do not know.").
+				Part("label", phrase.Quoted(row.label)).Text("page", s.short(p.URL)))
 		}
 	}
 	return ""

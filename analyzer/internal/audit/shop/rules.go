@@ -1,7 +1,6 @@
 package shop
 
 import (
-	"cmp"
 	_ "embed" // for the rules
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -20,8 +20,8 @@ var (
 	//go:embed rules/general.txt
 	generalFile string
 
-	japan   = sync.OnceValue(func() *ruleSet { return parseRules(japanFile) })
-	general = sync.OnceValue(func() *ruleSet { return parseRules(generalFile) })
+	japan   = sync.OnceValue(func() *ruleSet { return parseRules(japanFile, japanAdvice()) })
+	general = sync.OnceValue(func() *ruleSet { return parseRules(generalFile, generalAdvice()) })
 )
 
 // A ruleSet is a file of "key: value" rows, first its own and then each [item]'s. A repeated key adds an alternative,
@@ -56,8 +56,9 @@ type ruleSet struct {
 
 // A rule says how to find an item, and whether what is found is enough.
 type rule struct {
-	item, name string
-	severity   report.Severity
+	item string
+	advice
+	severity report.Severity
 	// where it is usually stated: with such a page unread, it cannot be called missing.
 	// Pages in skip speak of other parties. If textOn is set, running text counts only there.
 	where, skip, textOn []topic.Topic
@@ -108,9 +109,15 @@ type rule struct {
 
 	// needless names the kind of shop to which the item does not apply.
 	needless string
-	// law says who asks for the item. The set's is the default.
-	law                       string
-	lack, alsoLack, note, fix string
+}
+
+// An advice is what a report says of an item.
+type advice struct {
+	name message.Message
+	// law says who asks for the item, and note what else to know if it is missing.
+	law, note message.Message
+	// lack says why a statement is not enough, and alsoLack which advised detail it leaves out.
+	lack, alsoLack, fix message.Message
 }
 
 func (set *ruleSet) rule(item string) *rule {
@@ -185,7 +192,7 @@ func parseSections(file string) []section {
 	return sections
 }
 
-func parseRules(file string) *ruleSet {
+func parseRules(file string, adviceOn map[string]advice) *ruleSet {
 	sections := parseSections(file)
 	head := sections[0]
 	set := &ruleSet{
@@ -200,17 +207,17 @@ func parseRules(file string) *ruleSet {
 	labels := []string{head["other"]}
 	for _, s := range sections[1:] {
 		set.rules = append(set.rules, &rule{
-			item: s["item"], name: s["name"], severity: report.Severity(s["severity"]),
+			item: s["item"], advice: adviceOn[s["item"]], severity: report.Severity(s["severity"]),
 			where: s.topics("where"), skip: s.topics("skip"), textOn: s.topics("text-on"), outside: s["outside"],
 			label: s.whole("label"), maybe: s.whole("maybe"), weak: s.whole("weak"), inner: s.whole("inner"), ours: s.anywhere("ours"),
 			text: s.anywhere("text"), anywhere: s.anywhere("anywhere"), unless: s.anywhere("unless"), subject: s.anywhere("subject"),
 			ignore: s.anywhere("ignore"), clear: s.anywhere("clear"), vague: s.anywhere("vague"), despite: s.anywhere("despite"),
 			each: s.anywhere("each"), until: s.anywhere("until"), theirs: compile("", s["theirs"], "$"), also: s.anywhere("also"),
 			inNotice: s.whole("in-notice"), open: s.whole("open"), hint: s.anywhere("hint"), aside: s.anywhere("aside"), logo: s.whole("logo"),
-			onHome: s.anywhere("on-home"), cue: s.anywhere("cue"), needless: s["needless"], law: cmp.Or(s["law"], head["law"]),
+			onHome: s.anywhere("on-home"), cue: s.anywhere("cue"), needless: s["needless"],
 			trace: s.anywhere("trace"), caption: s.whole("caption"), condition: s.anywhere("condition"), unconditional: s.anywhere("unconditional"),
-			onOwnPage: s.anywhere("on-own-page"), lack: s["lack"], alsoLack: s["also-lack"], note: s["note"], fix: s["fix"],
-			shape: s.anywhere("shape"), sure: s.anywhere("sure"), shapeOn: s.topics("shape-on"),
+			onOwnPage: s.anywhere("on-own-page"),
+			shape:     s.anywhere("shape"), sure: s.anywhere("sure"), shapeOn: s.topics("shape-on"),
 		})
 		for _, key := range []string{"label", "maybe", "weak", "in-notice"} {
 			if s[key] != "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/model"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -21,10 +22,12 @@ var Conduct = tour.Conduct{
 	Limit:    15 * time.Minute,
 }
 
-const disclaimer = "This audit is for the shop's owner or their agent. It matches wording, and is not legal advice."
+var disclaimer = message.New("shop.disclaimer",
+	"This audit is for the shop's owner or their agent. It matches wording, and is not legal advice.")
 
 // Found is what an audit gathered.
 type Found struct {
+	*message.Book
 	// start is where the home page ended.
 	start    *url.URL
 	outcome  report.Outcome
@@ -45,7 +48,7 @@ type Found struct {
 
 // Gather returns what it has read, also with an error. The reviewer may be nil.
 func Gather(ctx context.Context, t *tour.Tour, reviewer *model.API) (*Found, error) {
-	s := &site{Found: &Found{start: t.Start}, tour: t, checker: links.New(t)}
+	s := &site{Found: &Found{Book: t.Book, start: t.Start}, tour: t, checker: links.New(t)}
 	err := s.readPages(ctx)
 	if s.outcome != report.Analyzed {
 		return s.Found, err
@@ -70,9 +73,9 @@ func Conclude(s *Found) *report.Shop {
 	judged := s.judge()
 	review, reviewFindings, reviewNotes := s.weighReview(judged.disclosures)
 	result := &report.Shop{
-		Kind: "shop", Outcome: s.outcome, Reason: s.reason, Disclaimer: disclaimer, Rules: judged.rules, Disclosures: judged.disclosures,
+		Kind: "shop", Outcome: s.outcome, Reason: s.reason, Disclaimer: s.Say(disclaimer), Rules: judged.rules, Disclosures: judged.disclosures,
 		Sitemaps: s.sitemaps, Links: s.links, Review: review,
-		Findings:   slices.Concat(judged.findings, reviewFindings, s.linkFindings(s.links), sitemapFindings(s.sitemaps)),
+		Findings:   slices.Concat(judged.findings, reviewFindings, s.linkFindings(s.links), s.sitemapFindings(s.sitemaps)),
 		NotChecked: slices.Concat(judged.notChecked, reviewNotes, tour.UnreadSitemaps(s.sitemaps), s.linkNotes),
 	}
 	for _, p := range s.pages {

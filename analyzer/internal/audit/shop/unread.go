@@ -13,39 +13,41 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // termsOfSale are the pages that exist to disclose something.
 var termsOfSale = []topic.Topic{topic.Notice, topic.Shipping, topic.Returns, topic.Guide}
 
-// unreadPart says why a page may show buyers more than its HTML has, or returns "".
-func unreadPart(got tour.Page, p *chosen) string {
+// unreadPart says why a page may show buyers more than its HTML has, or says nothing.
+func unreadPart(got tour.Page, p *chosen) message.Message {
 	const heading = 40 // letters
 	switch d := got.Document; {
 	case got.Truncated:
-		return "only its start was read, because of its size"
+		return message.New("shop.too-large", "only its start was read, because of its size")
 	case d.Garbling().MayHideFacts():
-		return d.WhyGarbled()
+		return message.Verbatim(d.WhyGarbled())
 	case d.RefreshesTo() != "":
-		return "it sends visitors on to " + d.RefreshesTo() + ", which was not read in its place"
+		return message.New("shop.refreshes", "it sends visitors on to {address}, which was not read in its place").
+			Text("address", d.RefreshesTo())
 	case d.IsShell():
-		return "its text is left to scripts, which this audit does not run"
+		return message.New("shop.scripted", "its text is left to scripts, which this audit does not run")
 	case p.is(termsOfSale...) && d.MainLength() < heading &&
 		(hasScripts(d) || page.Find(d.Root, "img:not(header *, footer *, nav *), iframe, frame, embed, object").Length() > 0):
-		return "it has next to no text, and may show it in a picture, a frame or by script"
+		return message.New("shop.no-text", "it has next to no text, and may show it in a picture, a frame or by script")
 	}
-	return ""
+	return message.Message{}
 }
 
 // unreadLines is like unreadPart, for what shows only once the lines are read.
-func (p *chosen) unreadLines(front *chosen) string {
+func (p *chosen) unreadLines(front *chosen) message.Message {
 	const heading = 40 // letters
 	if len(p.lines) >= mostLines {
-		return "only its start was read, because of its length"
+		return message.New("shop.too-long", "only its start was read, because of its length")
 	}
 	isOfTerms := p.statesOffer() || p.is(topic.Terms)
 	if !isOfTerms {
-		return ""
+		return message.Message{}
 	}
 	body := p.withoutFurniture(front)
 	length := 0
@@ -54,17 +56,17 @@ func (p *chosen) unreadLines(front *chosen) string {
 	}
 	switch {
 	case body.statesTerms():
-		return ""
+		return message.Message{}
 	case hasScripts(p.document) && length < heading:
-		return "it has next to no text of its own, and a script may add some"
+		return message.New("shop.no-own-text", "it has next to no text of its own, and a script may add some")
 	case p.is(topic.Terms):
-		return "" // long, and often silent on all items
+		return message.Message{} // long, and often silent on all items
 	case hasScripts(p.document) && slices.ContainsFunc(p.document.EmptyElements(), p.mayBeFilled):
-		return "it states no terms, and has an empty place that a script may fill"
+		return message.New("shop.empty-place", "it states no terms, and has an empty place that a script may fill")
 	case page.Find(p.document.Root, "iframe:not(noscript *, footer *), frame, embed, object").Length() > 0:
-		return "it states no terms, and may show them in a frame"
+		return message.New("shop.framed", "it states no terms, and may show them in a frame")
 	}
-	return ""
+	return message.Message{}
 }
 
 // withoutFurniture returns a copy of a page without its footer, its menu and the lines that the front page has too.
@@ -122,18 +124,20 @@ func isMostlyScripted(document *page.Document) bool {
 func (s *Found) doubt(r *rule) string {
 	for _, p := range s.byAuthority() {
 		if p.Problem != "" && !p.isBroken && (p.is(r.where...) || p.is(home)) {
-			return fmt.Sprintf("It may be on %s: %s.", s.short(p.URL), p.Problem)
+			return s.Say(message.New("shop.doubt-page", "It may be on {page}: {problem}.").Text("page", s.short(p.URL)).
+				Part("problem", s.Said(p.Problem)))
 		}
 	}
 	sawUsualPage := slices.ContainsFunc(s.pages, func(p *chosen) bool { return p.document != nil && (p.isNotice() || p.is(r.where[0])) })
 	if !sawUsualPage && hasScriptedMenu(s.pages[0].document) {
-		return "The home page's menu or footer is left to scripts, so its links to the shop's terms were not seen."
+		return s.Say(message.New("shop.doubt-menu",
+			"The home page's menu or footer is left to scripts, so its links to the shop's terms were not seen."))
 	}
 	if len(s.pages) == 1+s.count(service) && isMostlyScripted(s.pages[0].document) {
-		return "The home page has few words and no link to the shop's terms. Scripts may add the rest."
+		return s.Say(message.New("shop.doubt-home", "The home page has few words and no link to the shop's terms. Scripts may add the rest."))
 	}
 	if !s.finished {
-		return "The audit ended before all pages that may have it were read."
+		return s.Say(message.New("shop.doubt-ended", "The audit ended before all pages that may have it were read."))
 	}
 	return ""
 }
@@ -149,12 +153,13 @@ func (s *Found) doubtOfPrice(r *rule) string {
 			continue
 		}
 		if hasScripts(p.document) {
-			return fmt.Sprintf("The served HTML of %s has no price, but its scripts may add one.", s.short(p.URL))
+			return s.Say(message.New("shop.doubt-price", "The served HTML of {page} has no price, but its scripts may add one.").
+				Text("page", s.short(p.URL)))
 		}
 		sawProduct = sawProduct || !p.is(topic.Listing)
 	}
 	if !sawProduct && (len(s.candidates) > 0 || hasScripts(s.pages[0].document)) {
-		return "No product or pricing page was recognised."
+		return s.Say(message.New("shop.doubt-product", "No product or pricing page was recognised."))
 	}
 	return ""
 }
@@ -178,8 +183,8 @@ func (s *Found) doubtOfTrace(r *rule, found []statement) string {
 				isWeighed := slices.ContainsFunc(found, func(st statement) bool { return strings.Contains(st.value, sentence) })
 				isAside := own.unless.in(sentence) || own.aside.in(sentence) || p.wording.placeholder.in(sentence)
 				if own.trace.in(sentence) && !isWeighed && !isAside {
-					return fmt.Sprintf("It may be in %s on %s, in words that the rules do not know.",
-						phrase.Quote(fmt.Sprintf("%.200s", sentence)), s.short(p.URL))
+					return s.Say(message.New("shop.doubt-words", "It may be in {quote} on {page}, in words that the rules do not know.").
+						Part("quote", phrase.Quoted(fmt.Sprintf("%.200s", sentence))).Text("page", s.short(p.URL)))
 				}
 			}
 		}

@@ -1,13 +1,13 @@
 package shop
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 func (set *ruleSet) weigh(r *rule, value string) verdict {
@@ -63,7 +63,7 @@ func (r *rule) hasUnpricedCharge(text string) bool {
 }
 
 // quote returns the statement, from the line that decided it if it is long.
-func (set *ruleSet) quote(r *rule, s statement) string {
+func (set *ruleSet) quote(r *rule, s statement) message.Message {
 	const longest = 60 // letters
 	rows := strings.Split(s.value, "\n")
 	if page.Measure(s.value) > longest {
@@ -72,8 +72,11 @@ func (set *ruleSet) quote(r *rule, s statement) string {
 		rows = rows[max(i, 0):][:1]
 	}
 	text := strings.Join(rows, " ")
-	if s.label != "" {
-		text = s.label + ": " + cmp.Or(text, "(empty)")
+	if s.label != "" && text == "" {
+		return message.New("shop.empty-row", "{label}: (empty)").Text("label", fmt.Sprintf("%.290s", s.label))
 	}
-	return fmt.Sprintf("%.300s", text)
+	if s.label != "" {
+		text = s.label + ": " + text
+	}
+	return message.Verbatim(fmt.Sprintf("%.300s", text))
 }

@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/netip"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -52,27 +52,31 @@ func newResolver(server netip.AddrPort, limit int) *resolver {
 	return r
 }
 
-func (r *resolver) check(ctx context.Context, c claim) report.Proof {
+func (r *resolver) check(ctx context.Context, c claim) (report.Authenticity, message.Message) {
 	hosts, err := r.hostsOnce(ctx, c.addr)
 	if err != nil {
-		return proof(report.Undecided, "%v", err)
+		return report.Undecided, message.OfError(err)
 	}
 	if len(hosts) == 0 {
-		return proof(report.Impostor, "it has no name in reverse DNS")
+		return report.Impostor, message.New("verify.no-name", "it has no name in reverse DNS")
 	}
-	result := proof(report.Impostor, "its name in reverse DNS is %s, which is not one of %s's", hosts[0].name, c.crawler.Token)
+	answer, evidence := report.Impostor, message.New("verify.other-name", "its name in reverse DNS is {name}, which is not one of "+
+		"{crawler}'s").Text("name", hosts[0].name).Text("crawler", c.crawler.Token)
 	for _, h := range hosts {
 		own, shared := under(h.name, c.crawler.Domains), under(h.name, c.crawler.SharedDomains)
 		switch {
 		case own && h.confirmed:
-			return proof(report.Genuine, "its name in reverse DNS is %s, and that name leads back to it", h.name)
+			return report.Genuine,
+				message.New("verify.confirmed", "its name in reverse DNS is {name}, and that name leads back to it").Text("name", h.name)
 		case shared && h.confirmed:
-			result = proof(report.Undecided, "its name, %s, is that of a host of the vendor's that fetches for other people too", h.name)
-		case (own || shared) && result.Answer == report.Impostor:
-			result = proof(report.Impostor, "it calls itself %s in reverse DNS, but that name does not lead back to it", h.name)
+			answer, evidence = report.Undecided, message.New("verify.shared-name",
+				"its name, {name}, is that of a host of the vendor's that fetches for other people too").Text("name", h.name)
+		case (own || shared) && answer == report.Impostor:
+			answer, evidence = report.Impostor, message.New("verify.false-name",
+				"it calls itself {name} in reverse DNS, but that name does not lead back to it").Text("name", h.name)
 		}
 	}
-	return result
+	return answer, evidence
 }
 
 func (r *resolver) hostsOnce(ctx context.Context, addr netip.Addr) ([]host, error) {
@@ -102,9 +106,11 @@ func (r *resolver) hostsOnce(ctx context.Context, addr netip.Addr) ([]host, erro
 func (r *resolver) spent() error {
 	switch {
 	case len(r.hosts) >= r.limit:
-		return fmt.Errorf("no more than %d addresses are looked up in DNS; --max-lookups raises that", r.limit)
+		return message.New("verify.lookup-limit", "no more than {n} addresses are looked up in DNS; --max-lookups raises that").
+			Int("n", r.limit)
 	case r.answered.Load() == 0 && r.failed.Load() >= maxSilence:
-		return fmt.Errorf("the DNS server failed the first %d lookups and was asked no more; --dns names another", maxSilence)
+		return message.New("verify.dns-down", "the DNS server failed the first {n} lookups and was asked no more; --dns names another").
+			Int("n", maxSilence)
 	}
 	return nil
 }
@@ -114,8 +120,8 @@ func (r *resolver) lookUp(ctx context.Context, addr netip.Addr) (hosts []host, _
 	ctx, cancel := context.WithTimeout(ctx, lookupPatience)
 	defer cancel()
 	names, err := r.dns.LookupAddr(ctx, addr.String())
-	if why := failure(err); why != "" && len(names) == 0 {
-		return nil, fmt.Errorf("the reverse DNS lookup failed: %s", why)
+	if why := failure(err); !why.IsZero() && len(names) == 0 {
+		return nil, message.New("verify.reverse-failed", "the reverse DNS lookup failed: {reason}").Part("reason", why)
 	}
 	family := "ip6"
 	if addr.Is4() {
@@ -126,8 +132,9 @@ func (r *resolver) lookUp(ctx context.Context, addr netip.Addr) (hosts []host, _
 		if slices.ContainsFunc(known().Crawlers, func(c *crawler) bool { return under(h.name, c.Domains) || under(h.name, c.SharedDomains) }) {
 			// The final dot keeps the system's search domains off the name.
 			addrs, err := r.dns.LookupNetIP(ctx, family, h.name+".")
-			if why := failure(err); why != "" {
-				return nil, fmt.Errorf("its name is %s, but the lookup that would confirm that failed: %s", h.name, why)
+			if why := failure(err); !why.IsZero() {
+				return nil, message.New("verify.forward-failed", "its name is {name}, but the lookup that would confirm that failed: {reason}").
+					Text("name", h.name).Part("reason", why)
 			}
 			h.confirmed = slices.ContainsFunc(addrs, func(a netip.Addr) bool { return a.Unmap() == addr })
 		}
@@ -137,16 +144,16 @@ func (r *resolver) lookUp(ctx context.Context, addr netip.Addr) (hosts []host, _
 }
 
 // failure is empty for an answer, also for the answer that there is no such name.
-func failure(err error) string {
+func failure(err error) message.Message {
 	lookup, ok := errors.AsType[*net.DNSError](err)
 	switch {
 	case err == nil || ok && lookup.IsNotFound:
-		return ""
+		return message.Message{}
 	case ok && lookup.IsTimeout:
-		return "no answer came in time"
+		return message.New("verify.no-answer", "no answer came in time")
 	case ok:
 		// The whole message names the system's server, even when another was asked.
-		return lookup.Err[strings.LastIndex(": "+lookup.Err, ": "):]
+		return message.Verbatim(lookup.Err[strings.LastIndex(": "+lookup.Err, ": "):])
 	}
-	return err.Error()
+	return message.OfError(err)
 }

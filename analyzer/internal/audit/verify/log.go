@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/verify/accesslog"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -52,7 +53,7 @@ type logReader struct {
 	lines, unparsed, skipped int
 	first, last              time.Time
 	// cutShort says why a file was not read to its end.
-	cutShort []string
+	cutShort []message.Message
 	waiting  []visit
 	tallies  map[*crawler]*tally
 	days     days
@@ -60,7 +61,7 @@ type logReader struct {
 	// site is nil without a crawl.
 	site *site
 	// firstUnparsed says where the first such line is, and what is wrong with it.
-	firstUnparsed              string
+	firstUnparsed              message.Message
 	viaProxy, viaPossibleProxy int
 	// viaUnknownProxy counts the lines that say they were forwarded, by an address that is not known as a proxy's.
 	viaUnknownProxy int
@@ -75,6 +76,7 @@ func (v *Verifier) Logs(ctx context.Context, files iter.Seq2[string, io.Reader],
 		tallies: map[*crawler]*tally{}, days: days{}, notFound: missingPages{byPath: map[string]*report.MissingPage{}},
 	}
 	if options.Crawl != nil {
+		r.Add(options.Crawl.Messages)
 		var err error
 		r.site, err = newSite(options.Crawl)
 		if err != nil {
@@ -94,7 +96,8 @@ func (v *Verifier) Logs(ctx context.Context, files iter.Seq2[string, io.Reader],
 		if ctx.Err() != nil {
 			break
 		} else if err != nil {
-			r.cutShort = append(r.cutShort, fmt.Sprintf("%s could not be read to its end (%v)", name, err))
+			r.cutShort = append(r.cutShort, message.New("verify.cut-short", "{file} could not be read to its end ({problem})").
+				Text("file", name).Part("problem", message.OfError(err)))
 		}
 	}
 	if r.requests() == 0 {
@@ -102,7 +105,7 @@ func (v *Verifier) Logs(ctx context.Context, files iter.Seq2[string, io.Reader],
 	}
 	r.settle(ctx)
 	if ctx.Err() != nil {
-		r.cutShort = append(r.cutShort, "it was interrupted")
+		r.cutShort = append(r.cutShort, message.New("verify.interrupted", "it was interrupted"))
 	}
 	return r.conclude(time.Now()), nil
 }
@@ -112,7 +115,7 @@ func (r *logReader) whyNothing() error {
 	case r.unparsed > 0:
 		return fmt.Errorf("no line is in the combined log format, or in another that is known (%s)", r.firstUnparsed)
 	case len(r.cutShort) > 0:
-		return errors.New(r.cutShort[0])
+		return r.cutShort[0]
 	case r.skipped > 0:
 		return errors.New("the log has a server's messages, but no request; Caddy logs requests only for a site with the log directive")
 	}
@@ -128,8 +131,9 @@ func (r *logReader) takeLine(file string, line accesslog.Line) {
 		r.skipped++
 	default:
 		r.unparsed++
-		if r.firstUnparsed == "" {
-			r.firstUnparsed = fmt.Sprintf("%s of %s: %v", line.Place(), file, line.Problem)
+		if r.firstUnparsed.IsZero() {
+			r.firstUnparsed = message.New("verify.line-problem", "{place} of {file}: {problem}").Part("place", line.Place()).Text("file", file).
+				Part("problem", message.OfError(line.Problem))
 		}
 	}
 }
@@ -148,7 +152,7 @@ func (r *logReader) take(e accesslog.Entry) {
 		r.formats[e.Format] = &report.LogFormat{Name: e.Format.Name, IsCDN: e.Format.IsCDN}
 	}
 	r.formats[e.Format].Requests++
-	if !e.Format.IsCDN && e.WasForwarded() && r.proxyAt(e.Addr) == "" {
+	if !e.Format.IsCDN && e.WasForwarded() && r.proxyAt(e.Addr).IsZero() {
 		r.viaUnknownProxy++
 	}
 	c := claimedBy(e.UserAgent)
@@ -172,14 +176,14 @@ func (r *logReader) origin(e accesslog.Entry) netip.Addr {
 	if r.ForwardedFor || e.IsForwardedFirst {
 		for _, text := range slices.Backward(e.ForwardedFor()) {
 			earlier, ok := accesslog.ParseAddress(text)
-			if !ok || r.proxyAt(addr) == "" {
+			if !ok || r.proxyAt(addr).IsZero() {
 				break
 			}
 			addr = earlier
 		}
 	}
 	r.isDeclared = r.isDeclared || addr != e.Addr || within(e.Addr, r.proxies)
-	if r.proxyAt(addr) != "" {
+	if !r.proxyAt(addr).IsZero() {
 		r.viaProxy++
 	}
 	return addr
@@ -209,7 +213,8 @@ func (r *logReader) settle(ctx context.Context) {
 
 func (r *logReader) count(v visit, found report.Proof) {
 	if v.mayBeProxy && found.Answer == report.Impostor {
-		found = proof(report.Undecided, "the log has another address before this one, which may therefore be a load balancer's")
+		found = r.proof(report.Undecided,
+			message.New("verify.maybe-balancer", "the log has another address before this one, which may therefore be a load balancer's"))
 		r.viaPossibleProxy++
 	}
 	if r.tallies[v.crawler] == nil {

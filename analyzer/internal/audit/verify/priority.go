@@ -2,12 +2,11 @@ package verify
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -26,7 +25,7 @@ var (
 )
 
 // priorityOf counts only the crawlers whose own engine cannot read the page. It has no visits if there is none.
-func (s *site) priorityOf(page *sitePage) report.Priority {
+func (s *site) priorityOf(book *message.Book, page *sitePage) report.Priority {
 	priority := report.Priority{URL: cmp.Or(page.FinalURL, page.URL), Verdict: report.Limited}
 	if page.HTTPStatus == http.StatusNotFound || page.HTTPStatus == http.StatusGone {
 		return priority
@@ -49,16 +48,24 @@ func (s *site) priorityOf(page *sitePage) report.Priority {
 			priority.Verdict = report.Excluded
 		}
 		vendor := vendorOf(judged)
-		reason := fmt.Sprintf("The crawl's verdict is %s.", judged.Verdict)
+		reason := message.New("verify.verdict-limited", "The crawl's verdict is limited.")
 		if len(judged.Reasons) > 0 {
-			reason = judged.Reasons[0]
+			reason = book.Said(judged.Reasons[0])
+		} else if judged.Verdict == report.Excluded {
+			reason = message.New("verify.verdict-excluded", "The crawl's verdict is excluded.")
 		}
-		priority.Reasons = append(priority.Reasons, vendor.Name+": "+reason)
+		reason = message.New("verify.engine-reason", "{engine}: {reason}").Text("engine", vendor.Name).Part("reason", reason)
+		priority.Reasons = append(priority.Reasons, book.Say(reason))
 		for _, cause := range causesOf(judged.Verdict, vendor, s.crawl.FindingsOf(page.CrawledPage)) {
 			priority.Findings, fixes = appendNew(priority.Findings, cause.ID), appendNew(fixes, cause.Fix)
 		}
 	}
-	priority.Fix = cmp.Or(strings.TrimSpace(strings.Join(fixes, " ")), "Analyze this page by itself, to see the cause and its fix.")
+	var fix []message.Message
+	for _, english := range fixes {
+		fix = append(fix, book.Said(english))
+	}
+	priority.Fix = cmp.Or(book.Say(message.Sentences(fix...)),
+		book.Say(message.New("verify.analyze-alone", "Analyze this page by itself, to see the cause and its fix.")))
 	return priority
 }
 

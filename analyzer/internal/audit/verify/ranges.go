@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"html"
 	"net/http"
 	"net/netip"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -28,25 +28,27 @@ func (l *list) load(ctx context.Context, client *http.Client) ([]netip.Prefix, e
 		body, err := read(ctx, client, l.source, redirects)
 		l.ranges = parseRanges(string(body))
 		if err != nil {
-			l.err = fmt.Errorf("the list %s could not be read: %w", l.source, err)
+			l.err = message.New("verify.list-unread", "the list {source} could not be read: {problem}").Text("source", l.source).
+				Part("problem", message.OfError(err))
 		} else if len(l.ranges) == 0 {
-			l.err = fmt.Errorf("%s is empty, damaged or no list of addresses", l.source)
+			l.err = message.New("verify.list-damaged", "{source} is empty, damaged or no list of addresses").Text("source", l.source)
 		}
 	})
 	return l.ranges, l.err
 }
 
-func (l *list) check(ctx context.Context, client *http.Client, addr netip.Addr) report.Proof {
+func (l *list) check(ctx context.Context, client *http.Client, addr netip.Addr) (report.Authenticity, message.Message) {
 	ranges, err := l.load(ctx, client)
 	if err != nil {
-		return proof(report.Undecided, "%v", err)
+		return report.Undecided, message.OfError(err)
 	}
 	for _, prefix := range ranges {
 		if prefix.Contains(addr) {
-			return proof(report.Genuine, "the address is in %s, which %s lists", prefix, l.source)
+			return report.Genuine, message.New("verify.listed", "the address is in {range}, which {source} lists").
+				Text("range", prefix.String()).Text("source", l.source)
 		}
 	}
-	return proof(report.Impostor, "the address is not listed in %s", l.source)
+	return report.Impostor, message.New("verify.unlisted", "the address is not listed in {source}").Text("source", l.source)
 }
 
 var (

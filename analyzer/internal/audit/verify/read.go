@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -13,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const (
@@ -53,7 +54,7 @@ func read(ctx context.Context, client *http.Client, source string, redirects int
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the answer was %s", resp.Status)
+		return nil, message.New("verify.answered", "the answer was {status}").Text("status", resp.Status)
 	}
 	return readAll(resp.Body)
 }
@@ -61,7 +62,7 @@ func read(ctx context.Context, client *http.Client, source string, redirects int
 func readAll(r io.Reader) ([]byte, error) {
 	body, err := io.ReadAll(io.LimitReader(asText(r), maxFileBytes+1))
 	if len(body) > maxFileBytes {
-		return nil, fmt.Errorf("it is larger than %d MB", maxFileBytes/1_000_000)
+		return nil, message.New("verify.too-large", "it is larger than {n} MB").Int("n", maxFileBytes/1_000_000)
 	}
 	return body, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/address"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -127,12 +128,12 @@ func (s *site) addUnproved(v visit, answer report.Authenticity) {
 }
 
 // conclude adds the join to a report. areImpostorsDoubted says that their visits have become unknown.
-func (s *site) conclude(result *report.AccessLog, areImpostorsDoubted bool) {
+func (s *site) conclude(book *message.Book, result *report.AccessLog, areImpostorsDoubted bool) {
 	joined := &report.JoinedCrawl{URL: s.crawl.URL, AnalyzedAt: s.crawl.AnalyzedAt, Pages: len(s.pages)}
 	result.Crawl, result.Priorities = joined, []report.Priority{}
 	unjudged := 0
 	for _, page := range s.pages {
-		if priority := s.priorityOf(page); priority.Visits > 0 {
+		if priority := s.priorityOf(book, page); priority.Visits > 0 {
 			result.Priorities = append(result.Priorities, priority)
 		}
 		unjudged += page.unjudgedVisits()
@@ -146,16 +147,20 @@ func (s *site) conclude(result *report.AccessLog, areImpostorsDoubted bool) {
 	slices.SortFunc(result.Priorities, func(a, b report.Priority) int {
 		return cmp.Or(b.Visits-a.Visits, b.ForUser-a.ForUser, cmp.Compare(a.URL, b.URL))
 	})
-	caveat := func(visits int, what string) {
+	caveat := func(visits int, note message.Message) {
 		if visits > 0 {
-			result.Caveats = append(result.Caveats, fmt.Sprintf("%d of the real visits %s", visits, what))
+			result.Caveats = append(result.Caveats, book.Say(note.Int("n", visits)))
 		}
 	}
-	caveat(s.elsewhere, fmt.Sprintf("went to other hosts than %s, such as %s, and are not joined to the crawl", s.host, s.otherHost))
-	caveat(s.uncrawled, "fetched pages that the crawl does not have, so whether those can be read was not checked")
-	caveat(unjudged, "fetched pages for which the crawl has no verdict on that crawler's engine, so those may be unreadable too")
+	caveat(s.elsewhere, message.New("verify.elsewhere", "{n} of the real visits went to other hosts than {host}, such as {other}, "+
+		"and are not joined to the crawl").Text("host", s.host).Text("other", s.otherHost))
+	caveat(s.uncrawled, message.New("verify.uncrawled",
+		"{n} of the real visits fetched pages that the crawl does not have, so whether those can be read was not checked"))
+	caveat(unjudged, message.New("verify.unjudged", "{n} of the real visits fetched pages for which the crawl has no verdict on "+
+		"that crawler's engine, so those may be unreadable too"))
 	if joined.Fetched == 0 {
-		result.Caveats = append(result.Caveats, "no real crawler in this log asked for a page of the crawl")
+		result.Caveats = append(result.Caveats,
+			book.Say(message.New("verify.none-fetched", "no real crawler in this log asked for a page of the crawl")))
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/netip"
 	"slices"
-	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
@@ -99,7 +98,7 @@ func (t *tally) addReal(v visit, asked target) {
 func (v visit) wasRefused() bool { return slices.Contains(refusals, v.status) }
 
 // doubtImpostors makes their visits unknown, for a reason that only the whole log could show.
-func (t *tally) doubtImpostors(why string) {
+func (t *tally) doubtImpostors(evidence string) {
 	unknown := t.visits[report.Undecided]
 	for status, visits := range t.visits[report.Impostor].Statuses {
 		if unknown.Statuses == nil {
@@ -108,7 +107,7 @@ func (t *tally) doubtImpostors(why string) {
 		unknown.Visits, unknown.Statuses[status] = unknown.Visits+visits, unknown.Statuses[status]+visits
 	}
 	for addr, logged := range t.addresses[report.Impostor] {
-		logged.Proof = report.Proof{Answer: report.Undecided, Evidence: append(slices.Clone(logged.Evidence), "it may be a proxy's: "+why)}
+		logged.Proof = report.Proof{Answer: report.Undecided, Evidence: append(slices.Clone(logged.Evidence), evidence)}
 		t.addresses[report.Undecided][addr] = logged
 	}
 	t.visits[report.Impostor], t.addresses[report.Impostor] = &report.LoggedVisits{}, nil
@@ -142,8 +141,6 @@ func (t *trouble) add(v visit, path string) {
 		t.latest, t.latestPath = v, path
 	}
 }
-
-func (t *trouble) lastSeen() string { return t.latest.at.Format(time.DateTime) + " UTC" }
 
 // add reports whether there was room.
 func (p pageCounts) add(path string, status int) bool {

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/verify/accesslog"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -31,6 +32,8 @@ type Config struct {
 
 // A Verifier serves one run. It reads each list and looks up each address once, when first needed.
 type Verifier struct {
+	// Book is told of each sentence that is made for the report.
+	*message.Book
 	client  *http.Client
 	proxies []netip.Prefix
 	dns     *resolver
@@ -41,6 +44,7 @@ type Verifier struct {
 // New makes no request.
 func New(config Config) (*Verifier, error) {
 	v := &Verifier{
+		Book:   &message.Book{},
 		client: config.Client, proxies: config.Proxies, dns: newResolver(config.DNS, config.MaxLookups), lists: map[*crawler]*list{},
 	}
 	byURL := map[string]*list{}
@@ -84,7 +88,8 @@ func (v *Verifier) Address(ctx context.Context, address, name string) (*report.V
 	}
 	visitor := &report.Visitor{Address: addr.String(), Claim: c.Token, Proof: v.check(ctx, claim{c, addr})}
 	if visitor.Answer == report.Impostor {
-		visitor.Caveats = []string{"if this is the address of your own CDN or load balancer, check the one that it forwarded for"}
+		visitor.Caveats = []string{v.Say(message.New("verify.maybe-own-cdn",
+			"if this is the address of your own CDN or load balancer, check the one that it forwarded for"))}
 	}
 	return visitor, nil
 }
@@ -95,23 +100,24 @@ type claim struct {
 	addr    netip.Addr
 }
 
-func proof(answer report.Authenticity, format string, args ...any) report.Proof {
-	return report.Proof{Answer: answer, Evidence: []string{fmt.Sprintf(format, args...)}}
+func (v *Verifier) proof(answer report.Authenticity, evidence message.Message) report.Proof {
+	return report.Proof{Answer: answer, Evidence: []string{v.Say(evidence)}}
 }
 
 func (v *Verifier) check(ctx context.Context, c claim) report.Proof {
-	if what := v.proxyAt(c.addr); what != "" {
-		return proof(report.Undecided, "the address is %s, so the visitor's own is hidden behind it", what)
+	if why := v.proxyAt(c.addr); !why.IsZero() {
+		return v.proof(report.Undecided, why)
 	}
 	var checks []func() report.Proof
 	if list := v.lists[c.crawler]; list != nil {
-		checks = append(checks, func() report.Proof { return list.check(ctx, v.client, c.addr) })
+		checks = append(checks, func() report.Proof { return v.proof(list.check(ctx, v.client, c.addr)) })
 	}
 	if len(c.crawler.Domains)+len(c.crawler.SharedDomains) > 0 {
-		checks = append(checks, func() report.Proof { return v.dns.check(ctx, c) })
+		checks = append(checks, func() report.Proof { return v.proof(v.dns.check(ctx, c)) })
 	}
 	if len(checks) == 0 {
-		return proof(report.Undecided, "no list of addresses or host names is known for %s", c.crawler.Token)
+		return v.proof(report.Undecided,
+			message.New("verify.no-means", "no list of addresses or host names is known for {crawler}").Text("crawler", c.crawler.Token))
 	}
 	all := report.Proof{Answer: report.Impostor}
 	for _, check := range checks {
@@ -125,7 +131,8 @@ func (v *Verifier) check(ctx context.Context, c claim) report.Proof {
 		all.Evidence = append(all.Evidence, one.Evidence...)
 	}
 	if all.Answer == report.Impostor && looksMasked(c.addr) {
-		return proof(report.Undecided, "the address ends in zeros, as in a log that is anonymised, and so cannot be matched")
+		return v.proof(report.Undecided,
+			message.New("verify.masked", "the address ends in zeros, as in a log that is anonymised, and so cannot be matched"))
 	}
 	return all
 }
@@ -152,20 +159,21 @@ func (v *Verifier) checkAll(ctx context.Context, claims []claim) []report.Proof 
 
 var carrierNAT = netip.MustParsePrefix("100.64.0.0/10")
 
-// proxyAt describes an address that cannot be a visitor's own, and is empty for any other.
-func (v *Verifier) proxyAt(addr netip.Addr) string {
+// proxyAt says why an address cannot be a visitor's own, and nothing of any other.
+func (v *Verifier) proxyAt(addr netip.Addr) message.Message {
 	if !addr.IsGlobalUnicast() || addr.IsPrivate() || carrierNAT.Contains(addr) {
-		return "a private one, as of a proxy or a load balancer"
+		return message.New("verify.private-address",
+			"the address is a private one, as of a proxy or a load balancer, so the visitor's own is hidden behind it")
 	}
 	if within(addr, v.proxies) {
-		return "that of your proxy"
+		return message.New("verify.own-proxy", "the address is that of your proxy, so the visitor's own is hidden behind it")
 	}
 	for _, proxy := range known().Proxies {
 		if within(addr, proxy.Ranges) {
-			return proxy.Name + "'s"
+			return message.New("verify.cdn-address", "the address is {name}'s, so the visitor's own is hidden behind it").Text("name", proxy.Name)
 		}
 	}
-	return ""
+	return message.Message{}
 }
 
 func within(addr netip.Addr, ranges []netip.Prefix) bool {

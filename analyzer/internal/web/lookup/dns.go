@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 func (s *Services) addresses(ctx context.Context, visit *fetch.Visit, domain string) (addresses []string, _ error) {
@@ -16,11 +17,11 @@ func (s *Services) addresses(ctx context.Context, visit *fetch.Visit, domain str
 	if failed, ok := errors.AsType[*net.DNSError](err); ok {
 		switch {
 		case failed.IsNotFound:
-			err = errors.New("DNS has no address for it")
+			err = message.New("card.dns-none", "DNS has no address for it")
 		case failed.IsTimeout:
-			err = errors.New("DNS did not answer in time")
+			err = message.New("card.dns-slow", "DNS did not answer in time")
 		default:
-			err = errors.New("DNS failed: " + failed.Err)
+			err = message.New("card.dns-failed", "DNS failed: {detail}").Text("detail", failed.Err)
 		}
 	}
 	for i := range found {

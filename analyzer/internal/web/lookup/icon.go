@@ -3,8 +3,6 @@ package lookup
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"image/png"
 	"net/http"
 
@@ -12,6 +10,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/icon"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -30,17 +29,17 @@ func IconIn(resp *evidence.Response, err error) (*report.Icon, error) {
 	case err != nil:
 		return nil, err
 	case resp.Status != http.StatusOK:
-		return nil, fmt.Errorf("%s answered %s", found.URL, resp.StatusText())
+		return nil, message.New("card.answered", "{address} answered {status}").Text("address", found.URL).Text("status", resp.StatusText())
 	case resp.Truncated:
-		return nil, fmt.Errorf("%s is larger than 100 KB", found.URL)
+		return nil, message.New("card.icon-too-large", "{address} is larger than 100 KB").Text("address", found.URL)
 	case icon.MediaType(found.Data) == "":
-		return nil, fmt.Errorf("%s is not an image", found.URL)
+		return nil, message.New("card.no-image", "{address} is not an image").Text("address", found.URL)
 	}
 	return found, nil
 }
 
 // Icon asks the icon service, or says why there is none. addresses returns those that [Services.LookUp] found.
-func (s *Services) Icon(ctx context.Context, domain string, addresses func() []string) (_ *report.Icon, reason string) {
+func (s *Services) Icon(ctx context.Context, domain string, addresses func() []string) (_ *report.Icon, reason message.Message) {
 	if mayBeInternal(domain, addresses) {
 		return nil, notKnownToBePublic
 	}
@@ -58,7 +57,7 @@ func (s *Services) icon(ctx context.Context, visit *fetch.Visit, domain string) 
 	}
 	// Yandex answers for a site that it does not know with one blank pixel.
 	if size, err := png.DecodeConfig(bytes.NewReader(found.Data)); err == nil && size.Width == 1 {
-		return nil, errors.New("it has none")
+		return nil, message.New("card.service-has-none", "it has none")
 	}
 	found.FromService = true
 	return found, nil

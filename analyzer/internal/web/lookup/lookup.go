@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -74,27 +74,27 @@ type Found struct {
 	Addresses     []string
 	FirstArchived *int
 	Reviews       *report.Reviews
-	// Unknown says why each of them is missing.
-	Unknown report.Unknowns
+	// WhyNo says why each of them is missing.
+	WhyNo struct{ Registration, Addresses, FirstArchived, Reviews message.Message }
 }
 
 // LookUp asks all services but that for icons, side by side.
 func (s *Services) LookUp(ctx context.Context, domain string) (f Found) {
 	var all sync.WaitGroup
-	resolve := sync.OnceFunc(func() { f.Addresses, f.Unknown.Addresses = run(ctx, s, domain, s.addresses) })
+	resolve := sync.OnceFunc(func() { f.Addresses, f.WhyNo.Addresses = run(ctx, s, domain, s.addresses) })
 	all.Go(resolve)
-	all.Go(func() { f.Registration, f.Unknown.Registration = run(ctx, s, domain, s.registration) })
+	all.Go(func() { f.Registration, f.WhyNo.Registration = run(ctx, s, domain, s.registration) })
 	all.Go(func() {
 		resolved := func() []string {
 			resolve()
 			return f.Addresses
 		}
-		f.Unknown.FirstArchived = notKnownToBePublic
+		f.WhyNo.FirstArchived = notKnownToBePublic
 		if !mayBeInternal(domain, resolved) {
-			f.FirstArchived, f.Unknown.FirstArchived = run(ctx, s, domain, s.firstArchived)
+			f.FirstArchived, f.WhyNo.FirstArchived = run(ctx, s, domain, s.firstArchived)
 		}
 	})
-	f.Reviews, f.Unknown.Reviews = run(ctx, s, domain, s.reviews)
+	f.Reviews, f.WhyNo.Reviews = run(ctx, s, domain, s.reviews)
 	all.Wait()
 	return f
 }
@@ -102,12 +102,12 @@ func (s *Services) LookUp(ctx context.Context, domain string) (f Found) {
 // run gives a lookup a visit of its own, so that nothing an owner granted for the site reaches a service.
 func run[T any](
 	ctx context.Context, s *Services, domain string, lookUp func(context.Context, *fetch.Visit, string) (T, error),
-) (found T, reason string) {
+) (found T, reason message.Message) {
 	if _, err := netip.ParseAddr(domain); err == nil || !strings.Contains(domain, ".") {
-		return found, domain + " is not a domain name"
+		return found, message.New("card.no-domain", "{domain} is not a domain name").Text("domain", domain)
 	}
 	if !hasPublicEnding(domain) {
-		return found, domain + " is not a public name, so no service was asked"
+		return found, message.New("card.not-public", "{domain} is not a public name, so no service was asked").Text("domain", domain)
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -115,12 +115,12 @@ func run[T any](
 	defer visit.Close()
 	value, err := lookUp(ctx, visit, domain)
 	if err != nil {
-		return found, err.Error()
+		return found, message.OfError(err)
 	}
-	return value, ""
+	return value, message.Message{}
 }
 
-var errNotFound = errors.New("404 Not Found")
+var errNotFound = message.New("card.not-found", "{host} answered 404 Not Found")
 
 // lenient keeps a record from being lost to one name in another encoding, or a member that is given twice.
 var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
@@ -131,19 +131,22 @@ func getJSON[T any](ctx context.Context, visit *fetch.Visit, from *server, u *ur
 	case err != nil:
 		return value, err
 	case resp.Status == http.StatusNotFound:
-		return value, fmt.Errorf("%s answered %w", u.Host, errNotFound)
+		return value, errNotFound.Text("host", u.Host)
 	case resp.Status != http.StatusOK:
-		return value, fmt.Errorf("%s answered %s", u.Host, resp.StatusText())
+		return value, message.New("card.answered", "{address} answered {status}").Text("address", u.Host).Text("status", resp.StatusText())
 	case json.Unmarshal(resp.Body, &value, lenient) != nil:
-		return value, fmt.Errorf("the answer of %s could not be understood", u.Host)
+		return value, message.New("card.not-understood", "the answer of {host} could not be understood").Text("host", u.Host)
 	}
 	return value, nil
 }
+
+// ReviewsNote is the note of every [report.Reviews].
+var ReviewsNote = message.New("card.link-only", "a link only: Yandex Webmaster has no documented interface for reviews")
 
 func (s *Services) reviews(_ context.Context, _ *fetch.Visit, domain string) (*report.Reviews, error) {
 	u, err := weburl.Parse(expand(s.at.Reviews, domain))
 	if err != nil {
 		return nil, err
 	}
-	return &report.Reviews{URL: u.String(), Note: "a link only: Yandex Webmaster has no documented interface for reviews"}, nil
+	return &report.Reviews{URL: u.String(), Note: ReviewsNote.String()}, nil
 }

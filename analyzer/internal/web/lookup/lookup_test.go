@@ -19,6 +19,7 @@ import (
 	"golang.org/x/net/dns/dnsmessage"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/signer"
@@ -111,8 +112,8 @@ func TestAllServicesAnswer(t *testing.T) {
 	s.LookUp(t.Context(), "www.example.com")
 	c := s.LookUp(t.Context(), "www.example.com")
 	icon, _ := s.Icon(t.Context(), "www.example.com", func() []string { return c.Addresses })
-	if icon == nil || c.Unknown != (report.Unknowns{}) {
-		t.Fatalf("%+v", c.Unknown)
+	if icon == nil || !message.Commas(c.WhyNo.Registration, c.WhyNo.Addresses, c.WhyNo.FirstArchived, c.WhyNo.Reviews).IsZero() {
+		t.Fatalf("%+v", c.WhyNo)
 	}
 	got := fmt.Sprint(gist(c.Registration), c.Addresses, *c.FirstArchived, icon.FromService, strings.TrimPrefix(c.Reviews.URL, web.URL))
 	if want := "[example.com rdap Example Registrar Example Ltd ] 2004 2031 [active] [ns.shop.test][192.0.2.7] 2005 true/reviews?site=www.example.com"; got != want {
@@ -205,8 +206,8 @@ func TestANameThatIsNotPublicGoesToNoService(t *testing.T) {
 				t.Errorf("%s was sent to %s", domain, request.Path)
 			}
 		}
-		if !strings.Contains(c.Unknown.FirstArchived, "public") {
-			t.Errorf("%s: the reason is %q", domain, c.Unknown.FirstArchived)
+		if !strings.Contains(c.WhyNo.FirstArchived.String(), "public") {
+			t.Errorf("%s: the reason is %q", domain, c.WhyNo.FirstArchived)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // hasPublicEnding reports whether a registry gives out names under the domain's last label.
@@ -20,7 +21,7 @@ func hasPublicEnding(domain string) bool {
 	return (isICANN || isICANNAtItsLevel) && ending != "arpa" && ending != "onion"
 }
 
-const notKnownToBePublic = "DNS gave this subdomain no public address, so no service was told its name"
+var notKnownToBePublic = message.New("card.maybe-internal", "DNS gave this subdomain no public address, so no service was told its name")
 
 // mayBeInternal reports a subdomain that may exist only inside a company, such as payroll.example.com.
 // Only for a subdomain does it wait for the addresses.

@@ -6,7 +6,6 @@ import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -65,7 +65,7 @@ func (s *Services) fetchBootstrap(ctx context.Context, visit *fetch.Visit) (*boo
 		return nil, err
 	}
 	if len(list.Services) == 0 {
-		return nil, errors.New("it is empty")
+		return nil, message.New("card.empty-list", "it is empty")
 	}
 	list.expires = time.Now().Add(24 * time.Hour)
 	s.bootstrap.Store(&list)
@@ -124,7 +124,7 @@ func (s *Services) askRDAP(ctx context.Context, visit *fetch.Visit, base *url.UR
 	case err != nil:
 		return nil, err
 	case answer.Class != "domain":
-		return nil, fmt.Errorf("the answer of %s holds no record", base.Host)
+		return nil, message.New("card.no-record", "the answer of {host} holds no record").Text("host", base.Host)
 	}
 	r := &report.Registration{Domain: domain, Source: "rdap", Statuses: tidy(answer.Status)}
 	for _, event := range answer.Events {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -15,10 +14,11 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-var errUnregistered = errors.New("the registry has no record of it")
+var errUnregistered = message.New("card.unregistered", "the registry has no record of it")
 
 // whoisServers holds the registries that are known to have no RDAP, by top-level domain.
 var whoisServers = map[string]string{"ru": "whois.tcinet.ru:43", "su": "whois.tcinet.ru:43", "xn--p1ai": "whois.tcinet.ru:43"}
@@ -34,7 +34,8 @@ const identityDigital = "https://rdap.identitydigital.services/rdap/"
 func (s *Services) registration(ctx context.Context, visit *fetch.Visit, host string) (*report.Registration, error) {
 	// The registration of a hosting platform's domain says nothing of who is behind a site on it.
 	if suffix, icann := publicsuffix.PublicSuffix(host); !icann && strings.Contains(suffix, ".") && suffix != host {
-		return nil, fmt.Errorf("names under %s are given out by its owner, not by a registry", suffix)
+		return nil, message.New("card.private-suffix", "names under {suffix} are given out by its owner, not by a registry").
+			Text("suffix", suffix)
 	}
 	domain := weburl.Site(&url.URL{Host: host})
 	top := domain[strings.LastIndex(domain, ".")+1:]
@@ -44,7 +45,7 @@ func (s *Services) registration(ctx context.Context, visit *fetch.Visit, host st
 	listed, err := s.rdapServer(ctx, visit, domain)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("the list of RDAP servers: %w", err)
+		return nil, message.New("card.rdap-list", "the list of RDAP servers: {problem}").Part("problem", message.OfError(err))
 	case listed != nil:
 		return s.askRDAP(ctx, visit, listed, domain)
 	case s.at.WHOIS != "":
@@ -52,7 +53,8 @@ func (s *Services) registration(ctx context.Context, visit *fetch.Visit, host st
 	case unlistedServers[top] != "" && s.at.RDAPBootstrap == ianaBootstrap: // whoever gives a list of their own gets no other server
 		return s.askUnlisted(ctx, visit, unlistedServers[top], domain)
 	}
-	return nil, fmt.Errorf("the list of RDAP servers names none for .%s, and no WHOIS server is set for it", top)
+	return nil, message.New("card.no-server", "the list of RDAP servers names none for .{ending}, and no WHOIS server is set for it").
+		Text("ending", top)
 }
 
 func (s *Services) askUnlisted(ctx context.Context, visit *fetch.Visit, server, domain string) (*report.Registration, error) {
@@ -62,7 +64,8 @@ func (s *Services) askUnlisted(ctx context.Context, visit *fetch.Visit, server, 
 	}
 	registration, err := s.askRDAP(ctx, visit, base, domain)
 	if errors.Is(err, errUnregistered) {
-		return nil, fmt.Errorf("%s has no record of it, but is not in IANA's list and may no longer serve this registry", base.Host)
+		return nil, message.New("card.unlisted",
+			"{host} has no record of it, but is not in IANA's list and may no longer serve this registry").Text("host", base.Host)
 	}
 	return registration, err
 }

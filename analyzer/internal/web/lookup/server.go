@@ -2,7 +2,6 @@ package lookup
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"sync"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const (
@@ -78,7 +78,7 @@ type server struct {
 // enter waits until a request may go, and fails while the server rests.
 // Until the server is known to be willing, the next request waits for leave, so that a burst of cards draws one refusal.
 func (s *server) enter(ctx context.Context) (leave func(), _ error) {
-	errNoTurn := fmt.Errorf("%s was not asked, since its turn did not come in time", s.host)
+	errNoTurn := message.New("card.no-turn", "{host} was not asked, since its turn did not come in time").Text("host", s.host)
 	select {
 	case s.turn <- struct{}{}:
 	case <-ctx.Done():
@@ -92,7 +92,8 @@ func (s *server) enter(ctx context.Context) (leave func(), _ error) {
 	isWilling, restUntil := s.state()
 	if time.Now().Before(restUntil) {
 		leave()
-		return nil, fmt.Errorf("%s has asked for fewer requests, and gets none until %s UTC", s.host, restUntil.UTC().Format(time.DateTime))
+		return nil, message.New("card.rests", "{host} has asked for fewer requests, and gets none until {time} UTC").Text("host", s.host).
+			Text("time", restUntil.UTC().Format(time.DateTime))
 	}
 	s.lastAsked = time.Now()
 	if isWilling {

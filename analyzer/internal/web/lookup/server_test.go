@@ -49,7 +49,7 @@ func TestFortyCardsDrawOneRefusalFromEachService(t *testing.T) {
 	atOnce(40, func() {
 		found := s.LookUp(t.Context(), "example.com")
 		_, icon := s.Icon(t.Context(), "example.com", nil)
-		for _, reason := range []string{found.Unknown.Registration, found.Unknown.FirstArchived, icon} {
+		for _, reason := range []string{found.WhyNo.Registration.String(), found.WhyNo.FirstArchived.String(), icon.String()} {
 			if !strings.Contains(reason, "429") && !strings.Contains(reason, "asked for fewer requests") {
 				t.Errorf("the reason is %q", reason)
 			}

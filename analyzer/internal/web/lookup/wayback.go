@@ -2,12 +2,11 @@ package lookup
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // firstArchived asks the CDX server, which lists a URL's captures from the oldest, after a row of headings.
@@ -26,11 +25,11 @@ func (s *Services) firstArchived(ctx context.Context, visit *fetch.Visit, domain
 		return nil, err
 	}
 	if len(rows) < 2 {
-		return nil, errors.New("the Wayback Machine has no capture of it")
+		return nil, message.New("card.no-capture", "the Wayback Machine has no capture of it")
 	}
 	captured, err := time.Parse("20060102150405", rows[1][0])
 	if err != nil {
-		return nil, fmt.Errorf("the answer of %s has no date", u.Host)
+		return nil, message.New("card.no-date", "the answer of {host} has no date").Text("host", u.Host)
 	}
 	return new(captured.Year()), nil
 }

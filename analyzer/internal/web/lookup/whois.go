@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -59,7 +59,8 @@ func readWHOIS(text, domain string) (*report.Registration, error) {
 		return nil, errUnregistered
 	}
 	if !strings.EqualFold(first("domain", "domain name"), domain) {
-		return nil, fmt.Errorf("the WHOIS answer holds no record: %s", phrase.Quote(strings.TrimSpace(comment.ReplaceAllString(text, ""))))
+		return nil, message.New("card.whois-no-record", "the WHOIS answer holds no record: {answer}").
+			Part("answer", phrase.Quoted(strings.TrimSpace(comment.ReplaceAllString(text, ""))))
 	}
 	return &report.Registration{
 		Domain: domain, Source: "whois", Registrar: first("registrar", "sponsoring registrar"),

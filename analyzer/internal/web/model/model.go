@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json/v2"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"regexp"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const (
@@ -38,26 +38,26 @@ type API struct {
 type chatRequest struct {
 	Model    string            `json:"model"`
 	Store    *bool             `json:"store,omitzero"`
-	Messages []message         `json:"messages"`
+	Messages []chatMessage     `json:"messages"`
 	Format   map[string]string `json:"response_format,omitzero"`
 }
 
-type message struct {
+type chatMessage struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`
 }
 
 // Ask returns the model's answer, which is to be a JSON object. No error holds the key, which an API may repeat when it refuses it.
 func (a *API) Ask(ctx context.Context, instructions, question string) (string, error) {
-	answer, err := a.complete(ctx, message{"system", instructions}, message{"user", question})
-	if err != nil && a.APIKey != "" {
+	answer, err := a.complete(ctx, chatMessage{"system", instructions}, chatMessage{"user", question})
+	if err != nil && a.APIKey != "" && strings.Contains(err.Error(), a.APIKey) {
 		err = errors.New(strings.ReplaceAll(err.Error(), a.APIKey, "[key]"))
 	}
 	return answer, err
 }
 
 // complete asks again without a field that the API refuses, and once after a short Retry-After.
-func (a *API) complete(ctx context.Context, messages ...message) (string, error) {
+func (a *API) complete(ctx context.Context, messages ...chatMessage) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	request := chatRequest{Model: a.Model, Store: new(false), Messages: messages, Format: map[string]string{"type": "json_object"}}
@@ -92,7 +92,8 @@ func (a *API) complete(ctx context.Context, messages ...message) (string, error)
 func (a *API) sitOutRest(ctx context.Context) error {
 	until := time.UnixMilli(a.restUntil.Load())
 	if time.Until(until) > longestWait {
-		return fmt.Errorf("the API has asked for fewer requests, and gets none until %s UTC", until.UTC().Format(time.DateTime))
+		return message.New("shop.model-rests", "the API has asked for fewer requests, and gets none until {time} UTC").
+			Text("time", until.UTC().Format(time.DateTime))
 	}
 	return fetch.SleepUntil(ctx, until)
 }
@@ -138,7 +139,7 @@ func (a *API) post(ctx context.Context, request chatRequest) (reply, error) {
 	got := reply{host: req.URL.Host, status: resp.StatusCode, retryAfter: fetch.RetryAfter(resp.Header)}
 	got.body, err = io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes))
 	if err != nil && ctx.Err() != nil {
-		return got, fmt.Errorf("%s did not finish answering in time", got.host)
+		return got, message.New("shop.model-slow", "{host} did not finish answering in time").Text("host", got.host)
 	}
 	return got, nil // a body that broke off is found out when it is read
 }

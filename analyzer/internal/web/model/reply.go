@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
-	"errors"
 	"strings"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A reply is what an API answered to one request.
@@ -36,16 +36,17 @@ func (r reply) completion() (string, error) {
 	err := json.Unmarshal(r.body, &answer)
 	if err != nil || len(answer.Choices) == 0 {
 		// Some APIs send an error with status 200.
-		return "", withReason(r.host+" sent no whole chat completion", messageIn(answer.Error, maxNesting))
+		return "", withReason(message.New("shop.model-broke-off", "{host} sent no whole chat completion").Text("host", r.host),
+			messageIn(answer.Error, maxNesting))
 	}
 	first := answer.Choices[0]
 	switch {
 	case first.Message.Refusal != "":
-		return "", withReason("the model refused", first.Message.Refusal)
+		return "", withReason(message.New("shop.model-refused", "the model refused"), first.Message.Refusal)
 	case first.FinishReason == "content_filter":
-		return "", errors.New("the API's content filter withheld the answer")
+		return "", message.New("shop.model-filtered", "the API's content filter withheld the answer")
 	case first.FinishReason == "length":
-		return "", errors.New("the answer was cut off at the model's limit on length")
+		return "", message.New("shop.model-cut-off", "the answer was cut off at the model's limit on length")
 	}
 	return withoutThinking(textOf(first.Message.Content)), nil
 }
@@ -74,15 +75,15 @@ func withoutThinking(text string) string {
 }
 
 func (r reply) failure() error {
-	status := phrase.Status(r.status)
-	return withReason(r.host+" answered "+status, r.complaint())
+	return withReason(message.New("shop.model-answered", "{host} answered {status}").Text("host", r.host).
+		Text("status", phrase.Status(r.status)), r.complaint())
 }
 
-func withReason(problem, reason string) error {
+func withReason(problem message.Message, reason string) error {
 	if words := strings.Fields(strings.ToValidUTF8(reason, "\uFFFD")); len(words) > 0 {
-		problem += ": " + strings.Join(words, " ")
+		return message.New("shop.model-because", "{problem}: {reason}").Part("problem", problem).Text("reason", strings.Join(words, " "))
 	}
-	return errors.New(problem)
+	return problem
 }
 
 // complaint returns what the body of an error says. A gateway's HTML page says no more than its status.
@@ -115,8 +116,8 @@ func messageIn(value jsontext.Value, depth int) string {
 	var object map[string]jsontext.Value
 	_ = json.Unmarshal(value, &object) // anything else has no words
 	for _, name := range []string{"error", "message", "detail", "msg"} {
-		if message := messageIn(object[name], depth-1); message != "" {
-			text = strings.TrimPrefix(text+": "+message, ": ")
+		if inner := messageIn(object[name], depth-1); inner != "" {
+			text = strings.TrimPrefix(text+": "+inner, ": ")
 		}
 	}
 	var field []string

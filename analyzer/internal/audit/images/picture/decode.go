@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const (
@@ -36,20 +38,21 @@ func (h Header) Check() error {
 func (h Header) pixels() int64 { return int64(h.Size.X) * int64(h.Size.Y) }
 
 func (h Header) tooLarge() error {
-	return fmt.Errorf("it claims %d × %d pixels, too many to decode", h.Size.X, h.Size.Y)
+	return message.New("images.many-pixels", "it claims {width} × {height} pixels, too many to decode").Int("width", h.Size.X).
+		Int("height", h.Size.Y)
 }
 
 // memoryToDecode returns an error for a file that is not to be decoded.
 func memoryToDecode(data []byte, h Header) (int64, error) {
 	switch {
 	case h.Format == "":
-		return 0, errors.New("it is corrupt, or no JPEG, PNG, GIF, WebP, AVIF, BMP or SVG picture")
+		return 0, message.New("images.no-picture", "it is corrupt, or no JPEG, PNG, GIF, WebP, AVIF, BMP or SVG picture")
 	case !slices.Contains([]Format{JPEG, PNG, GIF, WebP, BMP}, h.Format) || isAnimatedWebP(data):
 		return 0, ErrNotDecoded
 	case h.Size.X <= 0 || h.Size.Y <= 0:
-		return 0, errors.New("it is corrupt: it has no size")
+		return 0, message.New("images.no-size", "it is corrupt: it has no size")
 	case h.Format == JPEG && bytes.Count(data, []byte("\xff\xda")) > maxScans:
-		return 0, fmt.Errorf("it has over %d scans, too many to decode", maxScans)
+		return 0, message.New("images.many-scans", "it has over {n} scans, too many to decode").Int("n", maxScans)
 	}
 	memory := 8 * h.pixels()
 	if h.Format == JPEG && bytes.Contains(data, []byte("\xff\xc2")) {
@@ -81,12 +84,13 @@ func decode(ctx context.Context, data []byte, h Header, use func(image.Image) er
 	}
 	defer func() {
 		if failure := recover(); failure != nil {
-			err = fmt.Errorf("it is corrupt: %v", failure)
+			err = message.New("images.corrupt", "it is corrupt: {detail}").Text("detail", fmt.Sprint(failure))
 		}
 	}()
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
-		return fmt.Errorf("it is corrupt, or of a kind that is not decoded: %w", err)
+		return message.New("images.not-decoded", "it is corrupt, or of a kind that is not decoded: {detail}").
+			Part("detail", message.OfError(err))
 	}
 	if h.Format == WebP {
 		widenRange(decoded)

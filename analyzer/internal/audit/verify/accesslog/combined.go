@@ -1,19 +1,20 @@
 package accesslog
 
 import (
-	"errors"
 	"net/netip"
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 var combined = &Format{Name: "combined"}
 
 var (
-	errNotCombined = errors.New(`it is not JSON, a row under a #Fields: line, or the combined format: ` +
-		`ADDRESS - - [TIME] "REQUEST" STATUS BYTES "REFERER" "USER AGENT"`)
-	errNoUserAgent = errors.New("it has no user agent, as in the common format or a line that was cut short")
+	errNotCombined = message.New("verify.log-no-format", "it is not JSON, a row under a #Fields: line, or the combined format: "+
+		"ADDRESS - - [TIME] \"REQUEST\" STATUS BYTES \"REFERER\" \"USER AGENT\"")
+	errNoUserAgent = message.New("verify.log-no-agent", "it has no user agent, as in the common format or a line that was cut short")
 )
 
 var (

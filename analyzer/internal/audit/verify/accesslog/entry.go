@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"strings"
 	"time"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // An Entry is one request. Its texts share memory with the whole line.
@@ -29,7 +31,7 @@ type Entry struct {
 // ErrNoRequest marks a line that belongs in its log, but is a server's own message or repeats a request.
 var ErrNoRequest = errors.New("it is not a visitor's request")
 
-var errNoAddress = errors.New("it has no IP address for the visitor")
+var errNoAddress = message.New("verify.log-no-address", "it has no IP address for the visitor")
 
 // ParseAddress also takes an address with a port, or in brackets.
 func ParseAddress(text string) (netip.Addr, bool) {

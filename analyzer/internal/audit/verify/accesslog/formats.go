@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 //go:embed formats.json
@@ -44,7 +46,13 @@ func (f *Format) required() [5]names {
 	return [...]names{f.Fields.Address, f.Fields.Time, f.Fields.Target, f.Fields.Status, f.Fields.UserAgent}
 }
 
-var requiredParts = [5]string{"the visitor's address", "the time", "the path", "the status", "the user agent"}
+var requiredParts = [5]message.Message{
+	message.New("verify.part-address", "the visitor's address"),
+	message.New("verify.part-time", "the time"),
+	message.New("verify.part-path", "the path"),
+	message.New("verify.part-status", "the status"),
+	message.New("verify.part-agent", "the user agent"),
+}
 
 // names are the fields that may hold one part of a request, the best first.
 type names []*field

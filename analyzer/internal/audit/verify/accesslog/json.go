@@ -4,15 +4,16 @@ import (
 	"bytes"
 	"encoding/json/jsontext"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // lenient lets through what a visitor sent, which nginx copies byte for byte.
 var lenient = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
 
-var errBrokenJSON = errors.New("its JSON is broken or cut short; nginx needs escape=json in its log_format")
+var errBrokenJSON = message.New("verify.log-broken-json", "its JSON is broken or cut short; nginx needs escape=json in its log_format")
 
 // documentStart begins an array of objects, or an object that is spread over lines.
 var documentStart = regexp.MustCompile(`^\s*(\[\s*[{\]]|\{[ \t]*[\r\n])`)
@@ -100,16 +101,16 @@ func (r *Reader) readDocuments(text io.Reader, take func(Line) bool) error {
 		}
 		switch {
 		case err != nil && limited.N == 0:
-			return fmt.Errorf("entry %d is larger than 1 MiB", number)
+			return message.New("verify.log-large-entry", "entry {n} is larger than 1 MiB").Int("n", number)
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return fmt.Errorf("its JSON breaks off at entry %d", number)
+			return message.New("verify.log-breaks-off", "its JSON breaks off at entry {n}").Int("n", number)
 		case object == nil:
 			continue
 		}
 		e, problem := r.parseObject(object)
-		if !take(Line{Entry: e, Problem: problem, number: number, unit: "entry"}) {
+		if !take(Line{Entry: e, Problem: problem, number: number, isEntry: true}) {
 			return nil
 		}
 		number++

@@ -6,13 +6,14 @@ import (
 	"compress/gzip"
 	"encoding/json/jsontext"
 	"errors"
-	"fmt"
 	"hash/maphash"
 	"io"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // MaxLineBytes leaves room for Vercel's messages, of up to 256 KB.
@@ -23,12 +24,17 @@ type Line struct {
 	Entry
 	Problem error
 
-	unit   string
-	number int
+	isEntry bool
+	number  int
 }
 
 // Place is the likes of "line 4".
-func (l Line) Place() string { return fmt.Sprint(l.unit, " ", l.number) }
+func (l Line) Place() message.Message {
+	if l.isEntry {
+		return message.New("verify.entry", "entry {n}").Int("n", l.number)
+	}
+	return message.New("verify.line", "line {n}").Int("n", l.number)
+}
 
 // A Reader reads the files of one log. It tells each line's format by itself.
 type Reader struct {
@@ -72,7 +78,7 @@ func (r *Reader) Read(file io.Reader, take func(Line) bool) error {
 		for rest := lines.Bytes(); len(rest) > 0; rest = r.nextObject {
 			r.nextObject = nil
 			e, problem := r.parseLine(rest)
-			if !errors.Is(problem, errNoContent) && !take(Line{Entry: e, Problem: problem, number: number, unit: "line"}) {
+			if !errors.Is(problem, errNoContent) && !take(Line{Entry: e, Problem: problem, number: number}) {
 				return nil
 			}
 		}
@@ -82,7 +88,7 @@ func (r *Reader) Read(file io.Reader, take func(Line) bool) error {
 
 var (
 	errNoContent = errors.New("it is blank or a header")
-	errWideText  = errors.New("it is binary, or UTF-16 without a byte order mark; save it as UTF-8")
+	errWideText  = message.New("verify.log-wide-text", "it is binary, or UTF-16 without a byte order mark; save it as UTF-8")
 )
 
 func (r *Reader) parseLine(raw []byte) (Entry, error) {
@@ -176,7 +182,8 @@ func unpack(file io.Reader) (io.Reader, error) {
 	start, _ := buffered.Peek(4)
 	for _, magic := range []string{"PK\x03\x04", "BZh", "\xfd7zX", "\x28\xb5\x2f\xfd"} {
 		if bytes.HasPrefix(start, []byte(magic)) {
-			return nil, errors.New("it is a workbook, or packed with zip, bzip2, xz or zstd: save it as text, or unpack it first")
+			return nil, message.New("verify.log-packed",
+				"it is a workbook, or packed with zip, bzip2, xz or zstd: save it as text, or unpack it first")
 		}
 	}
 	if !bytes.HasPrefix(start, []byte("\x1f\x8b")) {

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A record holds the known fields of one JSON object or one row, by their slots.
@@ -63,13 +65,15 @@ func (r record) closestFormat() (closest *Format, most int) {
 
 // whatIsLacking names each missing part, with the field that the format has for it.
 func (r record) whatIsLacking(format *Format) error {
-	var lacking []string
+	var lacking []message.Message
 	for i, fields := range format.required() {
 		if !r.has(fields) {
-			lacking = append(lacking, fmt.Sprintf("%s (%s)", requiredParts[i], fields[0].name))
+			lacking = append(lacking,
+				message.New("verify.part-field", "{part} ({field})").Part("part", requiredParts[i]).Text("field", fields[0].name))
 		}
 	}
-	return fmt.Errorf("it lacks %s, going by the names in a log of %s", strings.Join(lacking, ", "), format.Name)
+	return message.New("verify.log-lacks", "it lacks {parts}, going by the names in a log of {format}").
+		Part("parts", message.Commas(lacking...)).Text("format", format.Name)
 }
 
 // entry also returns the request's id, if the format repeats requests.
@@ -100,7 +104,8 @@ func (r record) entry() (_ Entry, id string, _ error) {
 	}
 	e.Status, ok = parseStatus(r.text(fields.Status))
 	if !ok {
-		return e, "", fmt.Errorf("its status, %.20q, is not one of HTTP's", r.text(fields.Status))
+		return e, "", message.New("verify.log-bad-status", "its status, {status}, is not one of HTTP's").
+			Text("status", fmt.Sprintf("%.20q", r.text(fields.Status)))
 	}
 	when := r.text(fields.Time)
 	if date := r.text(fields.Date); date != "" && strings.Contains(when, ":") {

@@ -2,9 +2,10 @@ package accesslog
 
 import (
 	"encoding/csv"
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // separators are CloudFront's, and those with which a spreadsheet saves its log again.
@@ -79,7 +80,8 @@ func (r *Reader) parseRow(h header, row string) (Entry, error) {
 	r.fill(h, cells)
 	e, err := r.entry()
 	if err != nil && len(cells) < len(h) {
-		return e, fmt.Errorf("it has %d of the header's %d fields, with tabs, commas or semicolons between them", len(cells), len(h))
+		return e, message.New("verify.log-few-fields", "it has {n} of the header's {all} fields, with tabs, commas or semicolons "+
+			"between them").Int("n", len(cells)).Int("all", len(h))
 	}
 	return e, err
 }

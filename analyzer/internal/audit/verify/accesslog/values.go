@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const commonLogTime = "02/Jan/2006:15:04:05 -0700"
@@ -31,8 +33,8 @@ func parseTime(text string) (time.Time, error) {
 			return at, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("its time, %.40q, is neither a Unix time nor like 2026-12-01 09:30:00; "+
-		"if a spreadsheet has rewritten it, use the file as it was downloaded", text)
+	return time.Time{}, message.New("verify.log-bad-time", "its time, {time}, is neither a Unix time nor like 2026-12-01 09:30:00; "+
+		"if a spreadsheet has rewritten it, use the file as it was downloaded").Text("time", fmt.Sprintf("%.40q", text))
 }
 
 // parseUnixTime tells seconds from their thousandths, millionths and billionths by size: only one gives a year from 2001 to 2286.
