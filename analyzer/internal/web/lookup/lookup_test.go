@@ -145,7 +145,7 @@ func TestWebServicesFail(t *testing.T) {
 			_, rdap := run(t.Context(), s, "example.com", s.registration)
 			_, wayback := run(t.Context(), s, "example.com", s.firstArchived)
 			_, icon := run(t.Context(), s, "example.com", s.icon)
-			if !strings.Contains(rdap, c.rdap) || !strings.Contains(wayback, c.wayback) || !strings.Contains(icon, c.icon) || time.Since(began) > 3*patience {
+			if !strings.Contains(rdap.String(), c.rdap) || !strings.Contains(wayback.String(), c.wayback) || !strings.Contains(icon.String(), c.icon) || time.Since(began) > 3*patience {
 				t.Errorf("got %q, %q and %q, want %q, %q and %q", rdap, wayback, icon, c.rdap, c.wayback, c.icon)
 			}
 		})
@@ -171,17 +171,17 @@ func TestWHOIS(t *testing.T) {
 		"% Terms\nToo many queries\n": "no record: “Too many queries”", "No match for it": "has no record", "hang": "in time",
 	} {
 		s := services(t, web, serveWHOIS(t, answer), dns)
-		if r, reason := run(within(t, answer == "hang"), s, domain, s.registration); !strings.Contains(gist(r)+reason, want) {
+		if r, reason := run(within(t, answer == "hang"), s, domain, s.registration); !strings.Contains(gist(r)+reason.String(), want) {
 			t.Errorf("got %s%s, want %s", gist(r), reason, want)
 		}
 	}
 	s := services(t, web, serveWHOIS(t, whoisRecord), dns)
 	s.client.AllowNets = nil
-	if _, reason := run(t.Context(), s, domain, s.registration); !strings.Contains(reason, "--allow-net") {
+	if _, reason := run(t.Context(), s, domain, s.registration); !strings.Contains(reason.String(), "--allow-net") {
 		t.Errorf("without leave for loopback: %q", reason)
 	}
 	s.client.Deny(&url.URL{Host: s.at.WHOIS})
-	if _, reason := run(t.Context(), s, domain, s.registration); !strings.Contains(reason, "asked not to be visited") {
+	if _, reason := run(t.Context(), s, domain, s.registration); !strings.Contains(reason.String(), "asked not to be visited") {
 		t.Errorf("on the deny list: %q", reason)
 	}
 }
@@ -189,7 +189,7 @@ func TestWHOIS(t *testing.T) {
 func TestDNSFails(t *testing.T) {
 	s := services(t, fixtures.Serve(t, fixtures.Routes{}).URL, serveWHOIS(t, ""), serveDNS(t))
 	for domain, want := range map[string]string{"empty.example.com": "no address", "failing.example.com": "DNS failed", "slow.example.com": "in time", "127.0.0.1": "not a domain"} {
-		if found, reason := run(within(t, domain == "slow.example.com"), s, domain, s.addresses); found != nil || !strings.Contains(reason, want) {
+		if found, reason := run(within(t, domain == "slow.example.com"), s, domain, s.addresses); found != nil || !strings.Contains(reason.String(), want) {
 			t.Errorf("%s: got %q and %q, want %q", domain, found, reason, want)
 		}
 	}

@@ -112,7 +112,7 @@ func TestAServiceThatHangsHoldsNoCardPastItsPatience(t *testing.T) {
 		s, _ := inMemory(t, Addresses{Wayback: "https://archive.test/cdx"}, fixtures.Routes{"/cdx": fixtures.Hang})
 		began := time.Now()
 		atOnce(5, func() {
-			if _, reason := run(t.Context(), s, "example.com", s.firstArchived); !strings.Contains(reason, "in time") {
+			if _, reason := run(t.Context(), s, "example.com", s.firstArchived); !strings.Contains(reason.String(), "in time") {
 				t.Errorf("the reason is %q", reason)
 			}
 		})
@@ -141,7 +141,7 @@ func TestAWHOISServerThatComplainsIsLeftAlone(t *testing.T) {
 	} {
 		s := services(t, fixtures.Serve(t, fixtures.Routes{}).URL, serveWHOIS(t, answer), serveDNS(t))
 		run(t.Context(), s, domain, s.registration)
-		if _, reason := run(t.Context(), s, domain, s.registration); strings.Contains(reason, "asked for fewer requests") != rests {
+		if _, reason := run(t.Context(), s, domain, s.registration); strings.Contains(reason.String(), "asked for fewer requests") != rests {
 			t.Errorf("after %.50q the reason is %q", answer, reason)
 		}
 	}
@@ -187,7 +187,7 @@ func TestRegistriesOutsideTheList(t *testing.T) {
 		{"https://mirror.test/rdap/dns.json", "example.de", "the list of RDAP servers names none for .de"},
 	} {
 		s, _ := inMemory(t, Addresses{RDAPBootstrap: c.list}, routes)
-		if found, reason := run(t.Context(), s, c.domain, s.registration); !strings.Contains(gist(found)+reason, c.want) {
+		if found, reason := run(t.Context(), s, c.domain, s.registration); !strings.Contains(gist(found)+reason.String(), c.want) {
 			t.Errorf("%s: got %s%s, want %s", c.domain, gist(found), reason, c.want)
 		}
 	}
