@@ -2,9 +2,10 @@ package write
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Chart is a row of at least one bar, each a count and a part of it that is bad news.
@@ -88,15 +89,20 @@ func (c *Chart) HasUnknown() bool {
 }
 
 // Summary is what a screen reader says in place of the picture.
-func (c *Chart) Summary() string {
+func (c *Chart) Summary() message.Message {
 	var whole, part int
 	for _, bar := range c.Bars {
 		whole, part = whole+bar.Whole, part+bar.Part
 	}
-	summary := fmt.Sprintf("Bar chart from %s to %s. In all, %s: %d, %s: %d. Most %s: %d on %s.", c.Bars[0].Label, c.Bars[len(c.Bars)-1].Label,
-		c.Whole, whole, c.Part, part, c.Whole, c.highest().Whole, c.highest().Label)
+	most := func(what string, n int, bar Bar) message.Message {
+		return message.New("write.chart-most", "Most {what}: {n} on {label}.").Text("what", what).Int("n", n).Text("label", bar.Label)
+	}
+	summary := message.New("write.chart", "Bar chart from {first} to {last}. In all, {whole}: {wholes}, {part}: {parts}.").
+		Text("first", c.Bars[0].Label).Text("last", c.Bars[len(c.Bars)-1].Label).
+		Text("whole", c.Whole).Int("wholes", whole).Text("part", c.Part).Int("parts", part)
+	summary = message.Sentences(summary, most(c.Whole, c.highest().Whole, c.highest()))
 	if worst := slices.MaxFunc(c.Bars, func(a, b Bar) int { return cmp.Compare(a.Part, b.Part) }); worst.Part > 0 {
-		summary += fmt.Sprintf(" Most %s: %d on %s.", c.Part, worst.Part, worst.Label)
+		summary = message.Sentences(summary, most(c.Part, worst.Part, worst))
 	}
 	return summary
 }

@@ -24,12 +24,15 @@ var templates sync.Map
 func templatesIn(language message.Language) *template.Template {
 	parsed, isParsed := templates.Load(language)
 	if !isParsed {
+		words := message.Printer{Language: language, OnWeb: true}
 		parsed, _ = templates.LoadOrStore(language, template.Must(template.New("").Funcs(template.FuncMap{
-			"say":        message.Printer{Language: language, OnWeb: true}.InTemplate,
+			"say":        words.InTemplate,
+			"worded":     words.Say,
+			"sentences":  func(all []string) string { return Sentences(words, all...) },
 			"lang":       func() message.Language { return language },
 			"join":       strings.Join,
 			"names":      Names,
-			"plural":     phrase.Plural,
+			"cellClass":  cellClass,
 			"dataURL":    dataURL,
 			"smallPrint": Outline.smallPrint,
 		}).ParseFS(htmlFiles, "html/*")))
@@ -75,6 +78,18 @@ func dataURL(data []byte) template.URL {
 		return ""
 	}
 	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data))
+}
+
+// ByTone joins the groups that have one verdict, whatever their reasons.
+func (v Verdicts) ByTone() (joined []Verdict) {
+	for _, group := range v.Groups {
+		if last := len(joined) - 1; last >= 0 && joined[last].Tone == group.Tone {
+			joined[last].Names = slices.Concat(joined[last].Names, group.Names)
+		} else {
+			joined = append(joined, Verdict{Tone: group.Tone, Names: group.Names})
+		}
+	}
+	return joined
 }
 
 // StripHeight is that of the strips into which a picture is cut, so that each fits a screen or a sheet.

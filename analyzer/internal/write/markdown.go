@@ -1,24 +1,28 @@
 package write
 
 import (
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // Markdown writes a document for a pull request or an assistant.
 func (o Outline) Markdown(w io.Writer) error {
-	var m markdown
+	m := markdown{Printer: o.Words}
 	m.headline(o)
 	for _, note := range o.Caveats {
 		m.block("> %s", note)
 	}
-	engines := Table{Title: "Engines", Note: o.Verdicts.Note, Head: []string{"Engine", "Verdict", "Why"}}
+	engines := NewTable(o.Words, enginesTitle,
+		message.New("write.engine", "Engine"), message.New("write.verdict", "Verdict"), message.New("write.why", "Why"))
+	engines.Note = o.Verdicts.Note
 	for _, group := range o.Verdicts.Groups {
-		engines.Add(strings.Join(group.Names, ", "), string(group.Tone), strings.Join(group.Reasons, " "))
+		engines.Add(strings.Join(group.Names, ", "), m.Say(group.Tone.Label()), Sentences(o.Words, group.Reasons...))
 	}
 	m.table(engines)
 	if o.Site != nil {
@@ -26,16 +30,9 @@ func (o Outline) Markdown(w io.Writer) error {
 	}
 	m.findings(o.Findings)
 	m.answers(o.Answers)
-	lost := Table{Title: "Not in the served HTML", Head: []string{"Passage", "Served instead", "From", "Where"}}
-	if len(o.Losses) > MaxRows {
-		lost.Note = fmt.Sprintf("The longest %d of %d; the JSON report has them all.", MaxRows, len(o.Losses))
-	}
-	for _, loss := range o.gravestLosses(MaxRows) {
-		lost.Add(phrase.Excerpt(loss.Text), phrase.Excerpt(loss.Served), loss.From, loss.Place)
-	}
-	m.table(lost)
+	m.losses(o)
 	if o.Site != nil {
-		m.table(o.Site.table(MaxRows))
+		m.table(o.Site.table(o.Words, MaxRows))
 	}
 	for _, t := range o.tables(MaxRows) {
 		m.table(t)
@@ -47,23 +44,48 @@ func (o Outline) Markdown(w io.Writer) error {
 	return m.flush(w)
 }
 
+func (m *markdown) losses(o Outline) {
+	lost := NewTable(o.Words, message.New("write.not-served", "Not in the served HTML"),
+		message.New("write.passage", "Passage"), message.New("write.served-instead", "Served instead"),
+		message.New("write.source", "From"), message.New("write.where", "Where"))
+	if len(o.Losses) > MaxRows {
+		lost.Note = m.Say(message.New("write.longest-rows", "The longest {n} of {total}; the JSON report has them all.").Int("n", MaxRows).
+			Int("total", len(o.Losses)))
+	}
+	for _, loss := range o.gravestLosses(MaxRows) {
+		lost.Add(phrase.Excerpt(loss.Text), phrase.Excerpt(loss.Served), loss.From, loss.Place)
+	}
+	m.table(lost)
+}
+
+func (m *markdown) heading(title message.Message) { m.block("## %s", m.Say(title)) }
+
 func (m *markdown) headline(o Outline) {
 	switch {
 	case o.Score == nil:
 		m.block("# %s: %s", o.Name, o.Subject)
-		m.block("**%s.** %s", o.Headline, o.Meaning)
+		m.block("**%s** %s", closed(o.Words, o.Headline), o.Meaning)
 		return
 	case o.Score.Value == nil || o.Score.IsSecondary:
 		m.block("# %s", o.Headline)
 	default:
-		m.block("# Survival %s: %s", o.Score.Label, strings.ToLower(o.Headline[:1])+o.Headline[1:])
+		first, size := utf8.DecodeRuneInString(o.Headline)
+		headline := string(unicode.ToLower(first)) + o.Headline[size:]
+		if m.Lang() == message.Japanese {
+			headline = o.Headline // only a name can have a capital there
+		}
+		m.block("# %s", m.Say(message.New("write.score-headline", "Survival {score}: {headline}").Text("score", o.Score.Label).
+			Text("headline", headline)))
 	}
 	m.block("%s", o.Score.Address)
 	m.block("%s", o.Meaning)
 }
 
 // A markdown is a document being written. Whatever may come from a page must be an argument, never part of a format.
-type markdown struct{ strings.Builder }
+type markdown struct {
+	strings.Builder
+	message.Printer
+}
 
 func (m *markdown) line(format string, texts ...string) {
 	for _, text := range texts {
@@ -114,14 +136,14 @@ func (m *markdown) table(t Table) {
 
 func (m *markdown) site(o Outline) {
 	if o.Urgent != nil && len(o.Urgent.Findings) > 0 {
-		m.block("## What to fix first")
+		m.heading(urgentTitle)
 		for _, f := range o.Urgent.Findings {
-			m.line("1. **%s.** %s", f.Title, f.Fix)
+			m.line("1. **%s** %s", closed(o.Words, f.Title), f.Fix)
 		}
 		m.line("")
 	}
 	if len(o.Site.Gaps) > 0 {
-		m.block("## What this report does not cover")
+		m.heading(gapsTitle)
 	}
 	for _, gap := range o.Site.Gaps {
 		m.block("> %s", gap)
@@ -130,21 +152,25 @@ func (m *markdown) site(o Outline) {
 
 func (m *markdown) findings(findings []Finding) {
 	if len(findings) > 0 {
-		m.block("## Findings")
+		m.heading(findingsTitle)
 	}
 	for _, f := range findings {
 		m.block("### %s", f.Title)
-		m.block("**%s** · %s · %s", string(f.Severity), f.Grade, f.ID)
+		if m.OnWeb {
+			m.block("**%s** · %s", m.Say(f.Severity.Label()), f.Grade)
+		} else {
+			m.block("**%s** · %s · %s", m.Say(f.Severity.Label()), f.Grade, f.ID)
+		}
 		m.block("%s", f.Consequence)
 		for _, evidence := range f.Evidence {
 			m.line("- %s", evidence)
 		}
-		m.block("\n**Fix:** %s", f.Fix)
+		m.block("\n**%s** %s", m.Say(fixLabel), f.Fix)
 		if f.Line != "" {
-			m.block("The line to change is %s.", f.Line)
+			m.block("%s", m.Say(lineToChange.Text("line", f.Line)))
 		}
 		if len(f.Pages) > 1 {
-			m.block("**Pages:** %s", Names(f.Pages))
+			m.block("**%s** %s", m.Say(pagesLabel), Names(f.Pages))
 		}
 	}
 }

@@ -3,11 +3,10 @@
 package write
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"slices"
-	"strings"
+	"strconv"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/message"
@@ -75,6 +74,14 @@ type Score struct {
 	IsSecondary bool
 	// Title and Address are those of the page that was scored, to which the subject may redirect.
 	Title, Address string
+}
+
+// Figure is the value of a score that has one, with a sign if it is an upper bound.
+func (s *Score) Figure() string {
+	if s.IsUpperBound {
+		return fmt.Sprint("≤", *s.Value)
+	}
+	return strconv.Itoa(*s.Value)
 }
 
 // Verdicts are those of the engines, in groups.
@@ -187,59 +194,6 @@ type Fact struct {
 	Link string
 }
 
-// A Table has plain text in its cells.
-type Table struct {
-	Title, Note string
-	Head        []string
-	Rows        [][]string
-	// Brief shows its first rows in the terminal too, where a short first cell becomes the row's label.
-	Brief bool
-
-	// tags holds the tones of cells, by row and column.
-	tags map[[2]int]Tone
-}
-
-// MaxRows is how long a table gets in Markdown.
-const MaxRows = 50
-
-// Add appends a row.
-func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
-
-// Tag shows a cell of the last row in a tone, where "" is good news.
-func (t *Table) Tag(column int, tone Tone) {
-	if t.tags == nil {
-		t.tags = map[[2]int]Tone{}
-	}
-	t.tags[[2]int{len(t.Rows) - 1, column}] = tone
-}
-
-// ClassOf returns the HTML class of a cell's tone, or "" if it has none.
-func (t Table) ClassOf(row, column int) Tone {
-	if tone, isTagged := t.tags[[2]int{row, column}]; isTagged {
-		return cmp.Or(tone, "good")
-	}
-	return ""
-}
-
-// First cuts the table to n rows, and says so.
-func (t Table) First(n int) Table {
-	if len(t.Rows) > n {
-		t.Note = strings.TrimSpace(fmt.Sprintf("%s The first %d of %d; the JSON report has them all.", t.Note, n, len(t.Rows)))
-		t.Rows = t.Rows[:n]
-	}
-	return t
-}
-
-// tables returns those that have rows, each cut to n.
-func (o Outline) tables(n int) (tables []Table) {
-	for _, t := range o.Tables {
-		if len(t.Rows) > 0 {
-			tables = append(tables, t.First(n))
-		}
-	}
-	return tables
-}
-
 func (o Outline) smallPrint() string {
-	return strings.TrimSpace(strings.Join(o.Small, " ") + " " + o.Disclaimer)
+	return Sentences(o.Words, append(slices.Clone(o.Small), o.Disclaimer)...)
 }

@@ -1,9 +1,10 @@
 package write
 
 import (
-	"fmt"
 	"iter"
 	"strings"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Site is the part of a report in which each of many pages can be opened.
@@ -44,10 +45,11 @@ type Page struct {
 	LinkedFrom []Link
 }
 
-// A Fold is a run of pages. The first has no title, and is not folded.
+// A Fold is a run of pages. The first is not folded, and has no numbers.
 type Fold struct {
-	Title string
-	Pages iter.Seq[Page]
+	// First and Last count from 1.
+	First, Last int
+	Pages       iter.Seq[Page]
 }
 
 // Folds keeps the list of a large site short.
@@ -65,15 +67,16 @@ func (s *Site) Folds() []Fold {
 	folds := []Fold{{Pages: run(0, min(inView, s.Count))}}
 	for from := inView; from < s.Count; {
 		to := min(from-from%inAFold+inAFold, s.Count)
-		folds = append(folds, Fold{Title: fmt.Sprintf("Pages %d to %d", from+1, to), Pages: run(from, to)})
+		folds = append(folds, Fold{First: from + 1, Last: to, Pages: run(from, to)})
 		from = to
 	}
 	return folds
 }
 
 // table is the list of pages in a format that cannot fold.
-func (s *Site) table(rows int) Table {
-	t := Table{Title: "Pages", Head: []string{"Page", "Result", "Findings"}}
+func (s *Site) table(words message.Printer, rows int) Table {
+	t := NewTable(words, message.New("write.pages", "Pages"),
+		message.New("write.page", "Page"), message.New("write.result", "Result"), findingsTitle)
 	for i := range min(s.Count, rows) {
 		page := s.Page(i)
 		var titles []string
@@ -83,7 +86,8 @@ func (s *Site) table(rows int) Table {
 		t.Add(page.Name, page.Result, strings.Join(titles, "; "))
 	}
 	if s.Count > rows {
-		t.Note = fmt.Sprintf("These are the worst %d of %d pages. The HTML report opens them all.", rows, s.Count)
+		t.Note = words.Say(message.New("write.worst-pages", "These are the worst {n} of {total} pages. The HTML report opens them all.").
+			Int("n", rows).Int("total", s.Count))
 	}
 	return t
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const textWidth = 80
@@ -27,7 +28,10 @@ var styles = map[Tone]lipgloss.Style{
 }
 
 // A terminal lays out text. Whatever may come from a page goes through paragraph, which defuses it.
-type terminal struct{ strings.Builder }
+type terminal struct {
+	strings.Builder
+	message.Printer
+}
 
 func (t *terminal) blank() { t.WriteByte('\n') }
 
@@ -40,35 +44,20 @@ func (t *terminal) paragraph(lead string, style lipgloss.Style, text string) {
 	}
 }
 
-// wrap breaks lines at spaces only, so that a flag or an address can be copied. Text without spaces is cut to fit.
-func wrap(text string, width int) string {
-	var out strings.Builder
-	used := 0
-	for word := range strings.FieldsSeq(text) {
-		if used > 0 && used+1+ansi.StringWidth(word) > width {
-			out.WriteByte('\n')
-			used = 0
-		} else if used > 0 {
-			out.WriteByte(' ')
-			used++
-		}
-		if !strings.Contains(word, "://") {
-			word = ansi.Hardwrap(word, width, false)
-		}
-		out.WriteString(word)
-		used += ansi.StringWidth(word[strings.LastIndexByte(word, '\n')+1:])
+// label returns a lead that is wide enough for every severity and verdict in the reader's language.
+func (t *terminal) label(style lipgloss.Style, word string) string {
+	width := 0
+	for _, label := range toneLabels {
+		width = max(width, ansi.StringWidth(t.Say(label))+2)
 	}
-	return out.String()
-}
-
-// label returns a lead of a fixed width.
-func label(style lipgloss.Style, word string) string {
-	const width = 10
 	word = ansi.Truncate(phrase.Printable(word), width-1, "")
 	return "  " + style.Render(word) + strings.Repeat(" ", width-ansi.StringWidth(word))
 }
 
-var underLabel = label(plain, "")
+func (t *terminal) toneLabel(tone Tone) string { return t.label(styles[tone], t.Say(tone.Label())) }
+
+// indent is the lead of what stands under a label.
+func (t *terminal) indent() string { return t.label(plain, "") }
 
 func (t *terminal) heading(text string) {
 	t.blank()

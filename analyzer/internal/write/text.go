@@ -9,14 +9,15 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // Text writes a summary for a terminal.
 func (o Outline) Text(w io.Writer) error {
-	var t terminal
+	t := terminal{Printer: o.Words}
 	t.paragraph("", bold, o.Subject)
 	if o.Score != nil && o.Score.Address != o.Subject {
-		t.paragraph("", faint, "redirects to "+o.Score.Address)
+		t.paragraph("", faint, t.Say(message.New("write.redirects-to", "redirects to {address}").Text("address", o.Score.Address)))
 	}
 	t.blank()
 	t.headline(o)
@@ -43,7 +44,7 @@ func (o Outline) Text(w io.Writer) error {
 	}
 	if len(o.Small) > 0 {
 		t.blank()
-		t.paragraph("", faint, strings.Join(o.Small, " "))
+		t.paragraph("", faint, Sentences(o.Words, o.Small...))
 	}
 	return t.flush(w)
 }
@@ -59,19 +60,20 @@ func (t *terminal) headline(o Outline) {
 		return
 	}
 	filled := *o.Score.Value * barWidth / 100
-	fmt.Fprintf(t, "%s  %s%s\n", style.Render("Survival "+o.Score.Label),
+	score := t.Say(message.New("write.score", "Survival {score}").Text("score", o.Score.Label))
+	fmt.Fprintf(t, "%s  %s%s\n", style.Render(score),
 		style.Render(strings.Repeat("█", filled)), faint.Render(strings.Repeat("░", barWidth-filled)))
-	t.paragraph("", plain, o.Headline+". "+o.Meaning)
+	t.paragraph("", plain, Sentences(o.Words, closed(o.Words, o.Headline), o.Meaning))
 }
 
 func (t *terminal) verdicts(verdicts Verdicts) {
 	if len(verdicts.Groups) == 0 || verdicts.RepeatHeadline {
 		return
 	}
-	t.heading("Engines")
+	t.heading(t.Say(enginesTitle))
 	for _, group := range verdicts.Groups {
-		t.paragraph(label(styles[group.Tone], string(group.Tone)), plain, strings.Join(group.Names, ", "))
-		t.paragraph(underLabel, faint, strings.Join(group.Reasons, " "))
+		t.paragraph(t.toneLabel(group.Tone), plain, strings.Join(group.Names, ", "))
+		t.paragraph(t.indent(), faint, Sentences(t.Printer, group.Reasons...))
 	}
 	if verdicts.Note != "" {
 		t.paragraph("  ", faint, verdicts.Note)
@@ -80,13 +82,13 @@ func (t *terminal) verdicts(verdicts Verdicts) {
 
 func (t *terminal) site(o Outline) {
 	if o.Urgent != nil && len(o.Urgent.Findings) > 0 {
-		t.heading("What to fix first")
+		t.heading(t.Say(urgentTitle))
 		for i, f := range o.Urgent.Findings {
 			t.paragraph(fmt.Sprintf("  %d. ", i+1), plain, f.Title)
 		}
 	}
 	if len(o.Site.Gaps) > 0 {
-		t.heading("What this report does not cover")
+		t.heading(t.Say(gapsTitle))
 	}
 	for _, gap := range o.Site.Gaps {
 		t.paragraph(yellow.Render("  ! "), plain, gap)
@@ -95,9 +97,10 @@ func (t *terminal) site(o Outline) {
 
 func (t *terminal) pages(pages []Link) {
 	const shown = 100
-	t.paragraph(underLabel, faint, "Pages: "+Names(pages[:min(len(pages), shown)]))
+	t.paragraph(t.indent(), faint, Sentences(t.Printer, t.Say(pagesLabel), Names(pages[:min(len(pages), shown)])))
 	if len(pages) > shown {
-		t.paragraph(underLabel, faint, fmt.Sprintf("These are the first %d of %d. The other formats list them all.", shown, len(pages)))
+		note := message.New("write.first-pages", "These are the first {n} of {total}. The other formats list them all.")
+		t.paragraph(t.indent(), faint, t.Say(note.Int("n", shown).Int("total", len(pages))))
 	}
 }
 
@@ -106,39 +109,43 @@ func (t *terminal) losses(o Outline) {
 	if len(o.Losses) == 0 {
 		return
 	}
-	t.heading("Not in the served HTML: " + phrase.Plural(len(o.Losses), "passage"))
+	t.heading(t.Say(message.New("write.not-served-count", "Not in the served HTML: {n|# passage|# passages}").Int("n", len(o.Losses))))
 	for _, loss := range o.gravestLosses(shown) {
 		if loss.Served == "" {
 			t.paragraph(red.Render("  + "), plain, phrase.Excerpt(loss.Text))
 		} else {
 			t.paragraph(yellow.Render("  ~ "), plain, phrase.Excerpt(loss.Text))
-			t.paragraph("    ", faint, "served as: "+phrase.Excerpt(loss.Served))
+			t.paragraph("    ", faint, t.Say(message.New("write.served-as", "served as: {text}").Text("text", phrase.Excerpt(loss.Served))))
 		}
 		if place := strings.Trim(loss.Line+", "+loss.Place, ", "); place != "" {
 			t.paragraph("    ", faint, place)
 		}
 	}
 	if more := len(o.Losses) - shown; more > 0 {
-		t.paragraph("    ", faint, fmt.Sprintf("and %d more, which --format html shows", more))
+		t.paragraph("    ", faint, t.Say(message.New("write.more-losses", "and {n} more, which --format html shows").Int("n", more)))
 	}
 }
 
 func (t *terminal) findings(findings []Finding) {
 	if len(findings) > 0 {
-		t.heading("Findings")
+		t.heading(t.Say(findingsTitle))
 	}
 	for i, f := range findings {
-		t.paragraph(label(styles[f.Severity], string(f.Severity)), plain, f.Title+" ["+f.ID+"]")
+		title := f.Title
+		if !t.OnWeb {
+			title += " [" + f.ID + "]"
+		}
+		t.paragraph(t.toneLabel(f.Severity), plain, title)
 		if !f.RepeatsLosses {
 			for _, evidence := range f.Evidence[:min(len(f.Evidence), 2)] {
-				t.paragraph(underLabel, faint, evidence)
+				t.paragraph(t.indent(), faint, evidence)
 			}
 		}
 		if !slices.ContainsFunc(findings[:i], func(earlier Finding) bool { return earlier.Fix == f.Fix }) {
-			t.paragraph(underLabel, plain, "Fix: "+f.Fix)
+			t.paragraph(t.indent(), plain, Sentences(t.Printer, t.Say(fixLabel), f.Fix))
 		}
 		if f.Line != "" {
-			t.paragraph(underLabel, plain, "The line to change is "+f.Line+".")
+			t.paragraph(t.indent(), plain, t.Say(lineToChange.Text("line", f.Line)))
 		}
 		if len(f.Pages) > 2 { // the evidence names two
 			t.pages(f.Pages)
