@@ -11,6 +11,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/ask"
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -30,7 +31,8 @@ func CheckQuestions(questions []report.Question) error {
 	}
 	for _, question := range questions {
 		if utf8.RuneCountInString(question.Text) > MaxQuestionLength || question.Count < 0 {
-			return fmt.Errorf("the question %s is longer than %d characters, or its count is negative", phrase.Quote(question.Text), MaxQuestionLength)
+			return fmt.Errorf("the question %s is longer than %d characters, or its count is negative", phrase.Quote(question.Text),
+				MaxQuestionLength)
 		}
 	}
 	if !slices.ContainsFunc(questions, func(question report.Question) bool { return page.Measure(question.Text) > 0 }) {
@@ -49,22 +51,25 @@ func Ask(ctx context.Context, crawl *report.Crawl, questions []report.Question) 
 	if !crawl.HasText {
 		return nil, ErrNoText
 	}
-	result, err := ask.Answer(ctx, crawl, questions)
+	book := &message.Book{}
+	book.Add(crawl.Messages)
+	result, err := ask.Answer(ctx, book, crawl, questions)
 	if err != nil {
 		return nil, err
 	}
 	head := crawl.Audit
 	head.Kind, head.Version, head.Findings = result.Kind, Version(), result.Findings
 	head.DurationMS += time.Since(began).Milliseconds()
-	head.NotChecked = append(unsearched(crawl), head.NotChecked...)
+	head.NotChecked = append(unsearched(book, crawl), head.NotChecked...)
 	result.Audit = head
 	if head.Outcome != report.Analyzed {
 		result.Questions, result.Demand = nil, nil // nothing was searched, so no question is without a match
 	}
+	result.Messages = message.UsedIn(book, result)
 	return result, nil
 }
 
-func unsearched(crawl *report.Crawl) (notes []string) {
+func unsearched(book *message.Book, crawl *report.Crawl) (notes []string) {
 	var unread, unrendered int
 	for _, p := range crawl.Pages {
 		isPage := p.Outcome != report.HTTPError && p.Outcome != report.NotHTML
@@ -75,10 +80,12 @@ func unsearched(crawl *report.Crawl) (notes []string) {
 		}
 	}
 	if unread > 0 {
-		notes = append(notes, fmt.Sprintf("pages that could not be read, and were not searched: %d", unread))
+		notes = append(notes, book.Say(message.New("answers.unsearched", "pages that could not be read, and were not searched: {n}").
+			Int("n", unread)))
 	}
 	if unrendered > 0 {
-		notes = append(notes, fmt.Sprintf("pages that were not rendered in full, so that text which scripts add may be missing: %d", unrendered))
+		notes = append(notes, book.Say(message.New("answers.unrendered",
+			"pages that were not rendered in full, so that text which scripts add may be missing: {n}").Int("n", unrendered)))
 	}
 	return notes
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-var errInterrupted = errors.New("it was interrupted")
+var errInterrupted = message.New("audit.interrupted", "it was interrupted")
 
 // An auditReport is the report of any audit.
 type auditReport interface{ Head() *report.Audit }
@@ -59,9 +59,10 @@ func audit[R auditReport](
 	case head.Outcome != report.Analyzed && !isSitesDoing(err):
 		return none, err
 	}
-	head.Incomplete, head.IncompleteReason = true, err.Error()
+	head.Incomplete, head.IncompleteReason = true, t.SayError(err)
 	if head.Outcome == "" {
-		head.Outcome, head.Reason = report.Unreachable, "no page had been read when "+err.Error()
+		reason := message.New("audit.nothing-read", "no page had been read when {reason}").Part("reason", message.OfError(err))
+		head.Outcome, head.Reason = report.Unreachable, t.Say(reason)
 	}
 	return result, nil
 }

@@ -35,6 +35,22 @@ func Clauses(parts ...Message) Message { return join(New("word.semicolon", "{a};
 // Sentences joins whole sentences.
 func Sentences(parts ...Message) Message { return join(New("word.sentences", "{a} {b}"), parts) }
 
+// sentenceID is that of a clause which has been made a sentence.
+const sentenceID = "word.sentence"
+
+// Sentence is [Printer.Sentence] for a clause that is yet to be worded.
+func Sentence(clause Message) Message {
+	return New("word.sentence", "{clause}.").Part("clause", clause)
+}
+
+// Clause undoes [Sentence], and reports whether the message was made by it.
+func (m Message) Clause() (Message, bool) {
+	if m.ID == sentenceID && len(m.Args) == 1 && m.Args[0].Message != nil {
+		return *m.Args[0].Message, true
+	}
+	return m, false
+}
+
 // Each returns texts as messages that are not translated.
 func Each(texts []string) []Message {
 	parts := make([]Message, len(texts))

@@ -61,6 +61,9 @@ func (p Printer) Say(m Message) string {
 	if m.isJoin() {
 		return p.sayJoined(m)
 	}
+	if clause, isSentence := m.Clause(); isSentence {
+		return p.Sentence(p.Say(clause))
+	}
 	var text strings.Builder
 	for rest := p.wording(m); rest != ""; {
 		before, after, _ := strings.Cut(rest, "{")

@@ -8,22 +8,21 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
-const matchesWords = "Passages are found by the words that they share with a question. " +
-	"That does not show that they answer it, or that an engine will cite them."
+var matchesWords = message.New("answers.matches-words", "Passages are found by the words that they share with a question. That does not "+
+	"show that they answer it, or that an engine will cite them.")
 
 func (a *Answers) outline(words message.Printer) write.Outline {
 	headline, meaning := a.headline()
-	o := a.begin(words, "Questions and answers", headline, meaning)
-	o.Small = append([]string{matchesWords}, o.Small...)
+	o := a.begin(words, words.Say(message.New("answers.name", "Questions and answers")), words.Say(headline), words.Say(meaning))
+	o.Small = append([]string{words.Say(matchesWords)}, o.Small...)
 	for _, answer := range a.worstFirst() {
-		o.Answers = append(o.Answers, a.outlineOf(answer))
+		o.Answers = append(o.Answers, a.outlineOf(words, answer))
 	}
-	o.Tables, o.Sheet = []write.Table{a.demandTable()}, a.sheet()
+	o.Tables, o.Sheet = []write.Table{a.demandTable(words)}, a.sheet()
 	return o
 }
 
@@ -31,27 +30,29 @@ func (a *Answers) count(test func(Answer) bool) int {
 	return len(slices.DeleteFunc(slices.Clone(a.Questions), func(answer Answer) bool { return !test(answer) }))
 }
 
-func (a *Answers) headline() (headline, meaning string) {
+func (a *Answers) headline() (headline, meaning message.Message) {
 	with := func(status AnswerStatus) int {
 		return a.count(func(answer Answer) bool { return answer.Status == status })
 	}
-	questions, unread := phrase.Plural(len(a.Questions), "question"), a.count(Answer.IsUnread)
-	headline = fmt.Sprintf("A passage was found for %d of %s", with(Found), questions)
-	if unread > 0 {
-		headline = fmt.Sprintf("For %d of %s, some engines cannot read the best passage", unread, questions)
+	headline = message.New("answers.found", "A passage was found for {n} of {total|# question|# questions}").Int("n", with(Found))
+	if unread := a.count(Answer.IsUnread); unread > 0 {
+		headline = message.New("answers.unread", "For {n} of {total|# question|# questions}, some engines cannot read the best passage").
+			Int("n", unread)
 	}
-	meaning = fmt.Sprintf("Pages searched: %d. Good matches: %d. Weak matches: %d. No match: %d.", a.Pages, with(Found), with(Weak), with(NoMatch))
+	meaning = message.New("answers.tally", "Pages searched: {pages}. Good matches: {good}. Weak matches: {weak}. No match: {none}.").
+		Int("pages", a.Pages).Int("good", with(Found)).Int("weak", with(Weak)).Int("none", with(NoMatch))
 	if d := a.Demand; d != nil {
-		meaning = fmt.Sprintf("%s of the demand meets a passage that some engine cannot read. %s", d.share(d.Unread), meaning)
+		demand := message.New("answers.demand", "{share} of the demand meets a passage that some engine cannot read.")
+		meaning = message.Sentences(demand.Part("share", d.share(d.Unread)), meaning)
 	}
-	return headline, meaning
+	return headline.Int("total", len(a.Questions)), meaning
 }
 
-func (d *Demand) share(count int) string {
+func (d *Demand) share(count int) message.Message {
 	if count > 0 && 200*count < d.Total {
-		return "Under 1%"
+		return message.New("answers.under-one", "Under 1%")
 	}
-	return fmt.Sprintf("%.0f%%", 100*float64(count)/float64(max(1, d.Total)))
+	return message.Verbatim(fmt.Sprintf("%.0f%%", 100*float64(count)/float64(max(1, d.Total))))
 }
 
 // worstFirst puts the passages that engines cannot read first, and then the most asked questions.
@@ -66,22 +67,21 @@ func (a *Answers) worstFirst() []Answer {
 	})
 }
 
-var barrierWords = map[BarrierKind]string{
-	PageExcluded:    "The page is closed to %s.",
-	NeedsJavaScript: "This passage needs JavaScript, so it does not reach %s.",
-	NeedsVisitor:    "This passage appears only when a visitor scrolls, points or clicks, so it does not reach %s.",
-	RemovedByScript: "A script takes this passage away, so it does not reach %s.",
-	Withheld:        "This passage is past the size limit of %s, or comes from a file that is closed to them.",
-	NotQuotable:     "The page forbids %s to quote this passage.",
+var barrierWords = map[BarrierKind]message.Message{
+	PageExcluded:    message.New("answers.page-closed", "The page is closed to {engines}."),
+	NeedsJavaScript: message.New("answers.needs-javascript", "This passage needs JavaScript, so it does not reach {engines}."),
+	NeedsVisitor: message.New("answers.needs-visitor",
+		"This passage appears only when a visitor scrolls, points or clicks, so it does not reach {engines}."),
+	RemovedByScript: message.New("answers.removed", "A script takes this passage away, so it does not reach {engines}."),
+	Withheld: message.New("answers.withheld",
+		"This passage is past the size limit of {engines}, or comes from a file that is closed to them."),
+	NotQuotable: message.New("answers.not-quotable", "The page forbids {engines} to quote this passage."),
 }
 
 // Explain says in a sentence whom a barrier keeps from a passage.
-func (a *Answers) Explain(barrier Barrier) string {
-	words, isKnown := barrierWords[barrier.Kind]
-	if !isKnown {
-		words = "This passage does not reach %s."
-	}
-	return fmt.Sprintf(words, a.names(barrier.Engines))
+func (a *Answers) Explain(barrier Barrier) message.Message {
+	sentence := or(barrierWords[barrier.Kind], message.New("answers.does-not-reach", "This passage does not reach {engines}."))
+	return sentence.Text("engines", a.names(barrier.Engines))
 }
 
 func (a *Answers) names(ids []string) string {
@@ -92,37 +92,47 @@ func (a *Answers) names(ids []string) string {
 	return strings.Join(names, ", ")
 }
 
-func (a *Answers) outlineOf(answer Answer) write.Answer {
-	shown := write.Answer{Question: answer.Text, Label: string(answer.Status), Tone: write.Info}
+var statusLabels = map[AnswerStatus]message.Message{
+	Found:   message.New("answers.label-found", "found"),
+	Weak:    message.New("answers.label-weak", "weak"),
+	NoMatch: message.New("answers.label-none", "none"),
+}
+
+func (a *Answers) outlineOf(words message.Printer, answer Answer) write.Answer {
+	label, tone := nameIn(statusLabels, answer.Status), write.Info
+	var asked, note message.Message
 	if answer.Count > 0 {
-		shown.Note = fmt.Sprintf("Times asked: %d.", answer.Count)
+		asked = message.New("answers.times", "Times asked: {n}.").Int("n", answer.Count)
 	}
 	switch {
 	case answer.IsUnread():
-		shown.Label, shown.Tone = "unread", write.Warning
+		label, tone = message.New("answers.label-unread", "unread"), write.Warning
 	case answer.Status == Found:
-		shown.Tone = write.Tone(Eligible)
+		tone = write.Tone(Eligible)
 	case answer.Status == Weak:
-		shown.Note += " The best passage has only some of these words."
+		note = message.New("answers.some-words", "The best passage has only some of these words.")
 	default:
-		shown.Note += " No passage has these words. The site may answer in other words."
+		note = message.New("answers.no-words", "No passage has these words. The site may answer in other words.")
 	}
+	shown := write.Answer{Question: answer.Text, Label: words.Say(label), Tone: tone, Note: words.Say(message.Sentences(asked, note))}
 	for _, passage := range answer.Passages {
 		quote := write.Quote{Text: passage.Text, Heading: passage.Heading, Page: write.Link{URL: passage.URL, Name: a.readable(passage.URL)}}
 		for _, barrier := range passage.Barriers {
-			quote.Remarks = append(quote.Remarks, a.Explain(barrier))
+			quote.Remarks = append(quote.Remarks, words.Say(a.Explain(barrier)))
 		}
 		if len(passage.UnknownFor) > 0 {
-			quote.Remarks = append(quote.Remarks, fmt.Sprintf("It is not known whether this passage reaches %s.", a.names(passage.UnknownFor)))
+			unknown := message.New("answers.unknown", "It is not known whether this passage reaches {engines}.")
+			quote.Remarks = append(quote.Remarks, words.Say(unknown.Text("engines", a.names(passage.UnknownFor))))
 		}
 		shown.Quotes = append(shown.Quotes, quote)
 	}
-	shown.Note = strings.TrimSpace(shown.Note)
 	return shown
 }
 
-func (a *Answers) demandTable() write.Table {
-	t := write.Table{Title: "Demand that meets a passage which an engine cannot read", Head: []string{"Share", "Engines"}, Brief: true}
+func (a *Answers) demandTable(words message.Printer) write.Table {
+	t := write.NewTable(words, message.New("answers.demand-table", "Demand that meets a passage which an engine cannot read"),
+		message.New("answers.share", "Share"), message.New("answers.engines", "Engines"))
+	t.Brief = true
 	if a.Demand == nil {
 		return t
 	}
@@ -131,7 +141,7 @@ func (a *Answers) demandTable() write.Table {
 		byCount[a.Demand.UnreadBy[id]] = append(byCount[a.Demand.UnreadBy[id]], id)
 	}
 	for _, count := range slices.Backward(slices.Sorted(maps.Keys(byCount))) {
-		t.Add(a.Demand.share(count), a.names(byCount[count]))
+		t.Add(words.Say(a.Demand.share(count)), a.names(byCount[count]))
 	}
 	return t
 }

@@ -2,7 +2,7 @@ package report
 
 import (
 	"cmp"
-	"fmt"
+	"math"
 	"net/url"
 	"time"
 
@@ -58,23 +58,30 @@ func (a *Audit) begin(words message.Printer, name, headline, meaning string) wri
 		o.Tone = o.Findings[0].Severity
 	}
 	if a.Outcome != Analyzed {
-		o.Headline, o.Meaning, o.Tone = cmp.Or(outcomeTitles[a.Outcome], "The site was not audited"), sentence(a.Reason), write.Critical
+		title := or(outcomeTitles[a.Outcome], message.New("audit.not-audited", "The site was not audited"))
+		o.Headline, o.Meaning, o.Tone = words.Say(title), words.Sentence(words.Of(a.Reason)), write.Critical
 	} else if a.Incomplete {
-		o.Caveats, o.Tone = []string{"Incomplete: " + a.IncompleteReason + "."}, cmp.Or(o.Tone, write.Warning)
+		caveat := message.New("audit.incomplete", "Incomplete: {reason}.").Text("reason", words.Of(a.IncompleteReason))
+		o.Caveats, o.Tone = []string{words.Say(caveat)}, cmp.Or(o.Tone, write.Warning)
 	}
 	for _, part := range a.NotChecked {
-		o.Caveats = append(o.Caveats, sentence(part))
+		o.Caveats = append(o.Caveats, legible(words.Sentence(words.Of(part))))
 	}
-	took := time.Duration(max(a.DurationMS, 1)) * time.Millisecond
-	if took > time.Second {
-		took = took.Round(100 * time.Millisecond)
-	}
-	o.Small = []string{fmt.Sprintf("Unscripted %s took %v.", a.Version, took)}
+	o.Small = []string{words.Say(a.took())}
 	return o
 }
 
+func (a *Audit) took() message.Message {
+	const twoMinutes = 120_000
+	if a.DurationMS >= twoMinutes {
+		return message.New("audit.took-minutes", "Unscripted {version} took {n} min.").Text("version", a.Version).
+			Number("n", math.Round(seconds(a.DurationMS)/60))
+	}
+	return message.New("audit.took", "Unscripted {version} took {n} s.").Text("version", a.Version).Number("n", seconds(a.DurationMS))
+}
+
 // short writes an address on the audited host as its path alone.
-func (a *Audit) short(address string) string { return phrase.Short(address, a.URL) }
+func (a *Audit) short(address string) string { return shortened(address, a.URL) }
 
 // readable is short with a name in other letters as people wrote it.
 func (a *Audit) readable(address string) string {

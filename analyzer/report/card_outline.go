@@ -62,7 +62,8 @@ func (c *Card) siteFacts() []write.Fact {
 		if !cert.Valid {
 			verdict.Value, verdict.Tone = "not valid: "+cert.Problem, write.Critical
 		}
-		facts = append(facts, verdict, write.Fact{Name: "Issued by", Value: cert.Issuer}, write.Fact{Name: "Issued to", Value: cert.Organization},
+		facts = append(facts, verdict, write.Fact{Name: "Issued by", Value: cert.Issuer},
+			write.Fact{Name: "Issued to", Value: cert.Organization},
 			write.Fact{Name: "Dates", Value: day(cert.NotBefore) + " to " + day(cert.NotAfter)})
 	}
 	if c.Icon == nil {
@@ -99,7 +100,8 @@ func (c *Card) domainFacts() []write.Fact {
 }
 
 func (c *Card) companyFacts() (facts []write.Fact) {
-	for _, row := range c.Identity.table("", c.short).Rows {
+	for _, fact := range c.Identity.labelledFacts() {
+		row := []string{fact.name.String(), fact.value.String(), c.short(fact.source)}
 		facts = append(facts, write.Fact{Name: row[0], Value: row[1] + " · on " + row[2]})
 	}
 	if c.Unknown.Identity != "" {

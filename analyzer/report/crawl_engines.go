@@ -2,13 +2,11 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // firstEngineNames serves the reports of the first release, which hold only ids.
@@ -88,20 +86,32 @@ func (c *Crawl) standingOf(engine string) standing {
 }
 
 // standingSentences has one for some of the pages, and one for all.
-var standingSentences = map[Verdict]struct{ some, all string }{
-	Excluded: {"Shut out of %d of %d pages.", "Shut out of every page."},
-	Limited:  {"Can read or quote only a part of %d of %d pages.", "Can read or quote only a part of each page."},
-	Unknown:  {"No verdict could be given for %d of %d pages.", "No verdict could be given for any page."},
-	Eligible: {"Nothing was found in the way on %d of %d pages.", "Nothing was found in the way on any page."},
+var standingSentences = map[Verdict]struct{ some, all message.Message }{
+	Excluded: {
+		message.New("crawl.excluded-some", "Shut out of {n} of {total} pages."),
+		message.New("crawl.excluded-all", "Shut out of every page."),
+	},
+	Limited: {
+		message.New("crawl.limited-some", "Can read or quote only a part of {n} of {total} pages."),
+		message.New("crawl.limited-all", "Can read or quote only a part of each page."),
+	},
+	Unknown: {
+		message.New("crawl.unknown-some", "No verdict could be given for {n} of {total} pages."),
+		message.New("crawl.unknown-all", "No verdict could be given for any page."),
+	},
+	Eligible: {
+		message.New("crawl.eligible-some", "Nothing was found in the way on {n} of {total} pages."),
+		message.New("crawl.eligible-all", "Nothing was found in the way on any page."),
+	},
 }
 
-func (c *Crawl) verdicts(standings []standing) (verdicts write.Verdicts) {
+func (c *Crawl) verdicts(words message.Printer, standings []standing) (verdicts write.Verdicts) {
 	total := c.count(exists)
 	tally := func(verdict Verdict, n int) string {
 		if n == total {
-			return standingSentences[verdict].all
+			return words.Say(standingSentences[verdict].all)
 		}
-		return fmt.Sprintf(standingSentences[verdict].some, n, total)
+		return words.Say(standingSentences[verdict].some.Int("n", n).Int("total", total))
 	}
 	for _, s := range standings {
 		if s.worst.rank() < 0 {
@@ -109,8 +119,9 @@ func (c *Crawl) verdicts(standings []standing) (verdicts write.Verdicts) {
 		}
 		sentences := []string{tally(s.worst, s.pages[s.worst])}
 		if s.reason != "" {
-			example := fmt.Sprintf("On the page %s, for example, the reason for %s is this: %s", c.readable(s.example), s.names[0], s.reason)
-			sentences = append(sentences, example)
+			example := message.New("crawl.example", "On the page {page}, for example, the reason for {engine} is this: {reason}").
+				Text("page", c.readable(s.example)).Text("engine", s.names[0]).Text("reason", words.Of(s.reason))
+			sentences = append(sentences, words.Say(example))
 		}
 		for _, verdict := range verdictOrder[s.worst.rank()+1:] {
 			if s.pages[verdict] > 0 && verdict != Eligible {
@@ -120,17 +131,18 @@ func (c *Crawl) verdicts(standings []standing) (verdicts write.Verdicts) {
 		verdicts.Groups = append(verdicts.Groups, write.Verdict{Tone: write.Tone(s.worst), Names: s.names, Reasons: sentences})
 	}
 	if total < len(c.Pages) {
-		verdicts.Note = "Addresses that answer with an error, or are no web page, are not counted here."
+		verdicts.Note = words.Say(message.New("crawl.not-counted",
+			"Addresses that answer with an error, or are no web page, are not counted here."))
 	}
 	return verdicts
 }
 
 // shutOutHeadline names the engines that are shut out of the most pages. It is empty if none is.
-func (c *Crawl) shutOutHeadline(standings []standing) string {
+func (c *Crawl) shutOutHeadline(standings []standing) message.Message {
 	if len(standings) == 0 || standings[0].worst != Excluded {
-		return ""
+		return message.Message{}
 	}
-	most, pages := standings[0].pages[Excluded], phrase.Plural(c.count(exists), "page")
+	most := standings[0].pages[Excluded]
 	var names []string
 	isEveryEngine := true
 	for _, s := range standings {
@@ -140,12 +152,11 @@ func (c *Crawl) shutOutHeadline(standings []standing) string {
 			isEveryEngine = false
 		}
 	}
-	last := len(names) - 1
-	switch {
-	case last == 0:
-		return fmt.Sprintf("%s is shut out of %d of %s", names[0], most, pages)
-	case isEveryEngine:
-		return fmt.Sprintf("All engines are shut out of %d of %s", most, pages)
+	headline := message.New("crawl.engines-out", "{engines} are shut out of {n} of {total|# page|# pages}")
+	if len(names) == 1 {
+		headline = message.New("crawl.engine-out", "{engines} is shut out of {n} of {total|# page|# pages}")
+	} else if isEveryEngine {
+		headline = message.New("crawl.all-out", "All engines are shut out of {n} of {total|# page|# pages}")
 	}
-	return fmt.Sprintf("%s and %s are shut out of %d of %s", strings.Join(names[:last], ", "), names[last], most, pages)
+	return headline.Part("engines", message.And(message.Each(names)...)).Int("n", most).Int("total", c.count(exists))
 }

@@ -8,22 +8,21 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 func (c *Crawl) outline(words message.Printer) write.Outline {
-	standings, pages := c.standings(), c.listPages()
+	standings, pages := c.standings(), c.listPages(words)
 	headline, meaning := c.headline(standings)
-	o := c.begin(words, "Site crawl", headline, meaning)
+	o := c.begin(words, words.Say(message.New("crawl.name", "Site crawl")), words.Say(headline), words.Say(meaning))
 	if c.count(func(p CrawledPage) bool { return isPartial(p) || p.has(Excluded) || p.has(Limited) }) > 0 {
 		o.Tone = cmp.Or(o.Tone, write.Warning)
 	}
 	o.Site = &write.Site{Specimens: pages.specimens(), Count: len(c.Pages), Page: pages.page}
 	// What was not checked is the end of the caveats.
 	top := len(o.Caveats) - len(c.NotChecked)
-	o.Caveats, o.Site.Gaps = slices.Concat(o.Caveats[:top], c.caveats()), o.Caveats[top:]
+	o.Caveats, o.Site.Gaps = slices.Concat(o.Caveats[:top], c.caveats(words)), o.Caveats[top:]
 	for i, finding := range c.Findings {
 		o.Findings[i].Anchor, o.Findings[i].Pages = fmt.Sprint("finding-", i+1), pages.links(c.urlsOf(finding))
 		o.Findings[i].Line = finding.Source.String()
@@ -31,7 +30,8 @@ func (c *Crawl) outline(words message.Printer) write.Outline {
 	if c.Outcome == Analyzed {
 		o.Urgent = &write.Urgent{Findings: widestFixes(o.Findings)}
 	}
-	o.Verdicts, o.Tables, o.Sheet = c.verdicts(standings), []write.Table{c.lowestTable(), c.sitemapTable()}, c.sheet()
+	o.Verdicts, o.Sheet = c.verdicts(words, standings), c.sheet(words)
+	o.Tables = []write.Table{c.lowestTable(words), c.sitemapTable(words)}
 	return o
 }
 
@@ -59,16 +59,18 @@ func (c *Crawl) urlsOf(f Finding) (urls []string) {
 	return urls
 }
 
-func (c *Crawl) caveats() (notes []string) {
+func (c *Crawl) caveats(words message.Printer) (notes []string) {
 	if partial := c.count(isPartial); partial > 0 {
-		notes = append(notes, fmt.Sprintf("The render of %s was partial, so those scores are upper bounds.", phrase.Plural(partial, "page")))
+		notes = append(notes, words.Say(message.New("crawl.partial",
+			"The render of {n|# page|# pages} was partial, so those scores are upper bounds.").Int("n", partial)))
 	}
 	if unscored := c.count(func(p CrawledPage) bool { return exists(p) && !isScored(p) }); unscored > 0 && c.Survival.Median != nil {
-		notes = append(notes, fmt.Sprintf("No score could be given to %d of the %d pages.", unscored, c.count(exists)))
+		notes = append(notes, words.Say(message.New("crawl.unscored", "No score could be given to {n} of the {total} pages.").
+			Int("n", unscored).Int("total", c.count(exists))))
 	}
 	if len(c.Pages) > 0 && len(c.EngineNames) == 0 {
-		notes = append(notes, "An earlier version saved this crawl without each page's lost text, the reasons for its verdicts "+
-			"and the full lists of the findings' pages. Crawl the site again to see them.")
+		notes = append(notes, words.Say(message.New("crawl.earlier-version", "An earlier version saved this crawl without each page's lost "+
+			"text, the reasons for its verdicts and the full lists of the findings' pages. Crawl the site again to see them.")))
 	}
 	return notes
 }
@@ -108,45 +110,51 @@ func (p CrawledPage) has(verdict Verdict) bool {
 }
 
 // headline puts the worst news first: pages that engines may not read, then lost text, then other limits.
-func (c *Crawl) headline(standings []standing) (headline, meaning string) {
+func (c *Crawl) headline(standings []standing) (headline, meaning message.Message) {
 	headline, meaning = c.survivalHeadline()
-	if broken := c.count(func(p CrawledPage) bool { return p.Outcome == HTTPError }); broken == 1 {
-		meaning += " One address answers with an error."
-	} else if broken > 1 {
-		meaning += fmt.Sprintf(" %d addresses answer with an error.", broken)
+	if broken := c.count(func(p CrawledPage) bool { return p.Outcome == HTTPError }); broken > 0 {
+		meaning = message.Sentences(meaning, message.New("crawl.broken", "{n|One address answers|# addresses answer} with an error.").
+			Int("n", broken))
 	}
-	pages, shutOut := phrase.Plural(c.count(exists), "page"), c.shutOutHeadline(standings)
+	shutOut, withSurvival := c.shutOutHeadline(standings), message.Sentences(message.Sentence(headline), meaning)
 	walled, limited := c.count(isWalled), c.count(func(p CrawledPage) bool { return p.has(Limited) })
 	switch {
-	case shutOut != "":
-		return shutOut, headline + ". " + meaning
+	case !shutOut.IsZero():
+		return shutOut, withSurvival
 	case walled > 0:
-		return fmt.Sprintf("Crawlers meet a wall in place of %d of %s", walled, pages), headline + ". " + meaning
+		return message.New("crawl.walled", "Crawlers meet a wall in place of {n} of {total|# page|# pages}").Int("n", walled).
+			Int("total", c.count(exists)), withSurvival
 	case limited > 0 && c.count(losesMuch) == 0:
-		return fmt.Sprintf("Some engines are limited in what they can read or quote on %d of %s", limited, pages), meaning
+		return message.New("crawl.limited", "Some engines are limited in what they can read or quote on {n} of {total|# page|# pages}").
+			Int("n", limited).Int("total", c.count(exists)), meaning
 	}
 	return headline, meaning
 }
 
-func (c *Crawl) survivalHeadline() (headline, meaning string) {
+func (c *Crawl) survivalHeadline() (headline, meaning message.Message) {
 	if c.Survival.Median == nil || c.Survival.Lowest == nil {
-		read := phrase.Plural(c.count(func(p CrawledPage) bool { return p.Outcome == Analyzed }), "page")
-		return read + " read, with no score", "How much text is lost without JavaScript was not measured."
+		read := c.count(func(p CrawledPage) bool { return p.Outcome == Analyzed })
+		return message.New("crawl.read-unscored", "{n|# page|# pages} read, with no score").Int("n", read),
+			message.New("crawl.not-measured", "How much text is lost without JavaScript was not measured.")
 	}
-	scored := phrase.Plural(c.count(isScored), "page")
-	meaning = fmt.Sprintf("A page's score is the percentage of its text that a crawler gets without JavaScript. "+
-		"The median is %d, and the lowest %d.", *c.Survival.Median, *c.Survival.Lowest)
-	if n := c.count(losesMuch); n > 0 {
-		return fmt.Sprintf("Without JavaScript, more than a tenth of the text is lost on %d of %s", n, scored), meaning
+	meaning = message.New("crawl.scores", "A page's score is the percentage of its text that a crawler gets without JavaScript. The "+
+		"median is {median}, and the lowest {lowest}.").Int("median", *c.Survival.Median).Int("lowest", *c.Survival.Lowest)
+	switch {
+	case c.count(losesMuch) > 0:
+		headline = message.New("crawl.loses-much",
+			"Without JavaScript, more than a tenth of the text is lost on {n} of {total|# page|# pages}").Int("n", c.count(losesMuch))
+	case c.count(isPartial) > 0:
+		headline = message.New("crawl.little-seen", "Little or no loss was seen on {total|# page|# pages}, but partial renders may hide some")
+	default:
+		headline = message.New("crawl.little-lost", "Little or nothing is lost without JavaScript, on {total|# page|# pages}")
 	}
-	if c.count(isPartial) > 0 {
-		return "Little or no loss was seen on " + scored + ", but partial renders may hide some", meaning
-	}
-	return "Little or nothing is lost without JavaScript, on " + scored, meaning
+	return headline.Int("total", c.count(isScored)), meaning
 }
 
-func (c *Crawl) lowestTable() write.Table {
-	t := write.Table{Title: "The lowest scores", Head: []string{"Score", "Page"}, Brief: true}
+func (c *Crawl) lowestTable(words message.Printer) write.Table {
+	t := write.NewTable(words, message.New("crawl.lowest", "The lowest scores"), message.New("crawl.score", "Score"),
+		message.New("crawl.page", "Page"))
+	t.Brief = true
 	var lowest []*CrawledPage
 	for i, p := range c.Pages {
 		if losesText(p) {
@@ -155,15 +163,16 @@ func (c *Crawl) lowestTable() write.Table {
 	}
 	slices.SortStableFunc(lowest, func(a, b *CrawledPage) int { return cmp.Compare(*a.Survival.Score, *b.Survival.Score) })
 	for _, p := range lowest[:min(len(lowest), 5)] {
-		t.Add(p.asPage().scoreLabel(), c.readable(p.FinalURL))
+		t.Add(words.Say(p.asPage().scoreLabel()), c.readable(p.FinalURL))
 	}
 	return t
 }
 
-func (c *Crawl) sitemapTable() write.Table {
-	t := write.Table{Title: "Sitemaps", Head: []string{"File", "Entries", "Problem"}}
+func (c *Crawl) sitemapTable(words message.Printer) write.Table {
+	t := write.NewTable(words, message.New("crawl.sitemaps", "Sitemaps"), message.New("crawl.file", "File"),
+		message.New("crawl.entries", "Entries"), message.New("crawl.problem", "Problem"))
 	for _, s := range c.Sitemaps {
-		t.Add(c.short(s.URL), strconv.Itoa(s.Entries), cmp.Or(s.Problem, "none"))
+		t.Add(c.short(s.URL), strconv.Itoa(s.Entries), words.Say(orNone(words.Of(s.Problem))))
 	}
 	return t
 }

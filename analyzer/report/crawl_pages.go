@@ -14,6 +14,7 @@ import (
 // A pageList is a crawl's pages as people see them, the worst first.
 type pageList struct {
 	crawl *Crawl
+	words message.Printer
 	pages []listedPage
 	// byURL holds each page's link, which all its findings share.
 	byURL map[string]write.Link
@@ -25,8 +26,8 @@ type listedPage struct {
 	gravest Severity
 }
 
-func (c *Crawl) listPages() pageList {
-	list := pageList{crawl: c, byURL: map[string]write.Link{}}
+func (c *Crawl) listPages(words message.Printer) pageList {
+	list := pageList{crawl: c, words: words, byURL: map[string]write.Link{}}
 	for i, p := range c.Pages {
 		listed := listedPage{CrawledPage: &c.Pages[i]}
 		for _, f := range c.FindingsOf(p) {
@@ -63,17 +64,19 @@ func (l pageList) page(i int) write.Page {
 	p := entry.asPage()
 	p.Engines = l.crawl.EnginesOf(*entry.CrawledPage)
 	shown := write.Page{
-		Link: l.link(entry.URL), Title: entry.Title, Gist: p.scoreSentence(), Caveats: entry.Caveats, Verdicts: p.engineGroups(),
-		Losses: p.losses(), Findings: l.findingsOf(entry), LinkedFrom: l.links(entry.LinkedFrom),
+		Link: l.link(entry.URL), Title: entry.Title, Gist: l.words.Say(p.scoreSentence()), Caveats: l.words.OfAll(entry.Caveats),
+		Verdicts: p.engineGroups(l.words), Losses: p.losses(l.words), Findings: l.findingsOf(entry), LinkedFrom: l.links(entry.LinkedFrom),
 	}
-	shown.Result, shown.Tone = entry.result()
+	result, tone := entry.result()
+	shown.Result, shown.Tone = l.words.Say(result), tone
 	if entry.Outcome != Analyzed {
-		shown.Gist = sentence(entry.Reason)
+		shown.Gist = l.words.Sentence(l.words.Of(entry.Reason))
 	} else if !isScored(*entry.CrawledPage) && entry.Render.Status != Skipped && entry.Survival.Reason != "" {
-		shown.Gist = sentence(entry.Survival.Reason)
+		shown.Gist = l.words.Sentence(l.words.Of(entry.Survival.Reason))
 	}
 	if entry.LostCount > len(entry.Lost) {
-		shown.LossNote = fmt.Sprintf("These are the largest %d of %d lost passages.", len(entry.Lost), entry.LostCount)
+		note := message.New("crawl.largest-losses", "These are the largest {n} of {total} lost passages.")
+		shown.LossNote = l.words.Say(note.Int("n", len(entry.Lost)).Int("total", entry.LostCount))
 	}
 	return shown
 }
@@ -81,7 +84,7 @@ func (l pageList) page(i int) write.Page {
 // findingsOf leaves out the evidence that the page shows as lost text.
 func (l pageList) findingsOf(p listedPage) []write.Finding {
 	findings := l.crawl.FindingsOf(*p.CrawledPage)
-	shown := outlineFindings(message.Printer{}, findings)
+	shown := outlineFindings(l.words, findings)
 	for i, f := range findings {
 		shown[i].Line = f.Source.String()
 		if shown[i].RepeatsLosses {
@@ -94,13 +97,24 @@ func (l pageList) findingsOf(p listedPage) []write.Finding {
 	return shown
 }
 
-var outcomeLabels = map[Outcome]string{
-	Disallowed: "closed to our bot", RobotsUnavailable: "not read", Blocked: "turned our bot away", AddressRefused: "not public",
-	Unreachable: "not reached", HTTPError: "error", NotHTML: "not a web page",
+var (
+	notRead = message.New("crawl.not-read", "not read")
+	noScore = message.New("crawl.no-score", "no score")
+)
+
+var outcomeLabels = map[Outcome]message.Message{
+	Analyzed:          message.New("crawl.analyzed", "analyzed"),
+	Disallowed:        message.New("crawl.closed", "closed to our bot"),
+	RobotsUnavailable: notRead,
+	Blocked:           message.New("crawl.turned-away", "turned our bot away"),
+	AddressRefused:    message.New("crawl.not-public", "not public"),
+	Unreachable:       message.New("crawl.not-reached", "not reached"),
+	HTTPError:         message.New("crawl.error", "error"),
+	NotHTML:           message.New("crawl.not-a-page", "not a web page"),
 }
 
 // result says in a few words how the page fares. A good score does not hide that engines are kept out.
-func (p listedPage) result() (label string, tone write.Tone) {
+func (p listedPage) result() (label message.Message, tone write.Tone) {
 	isLimited := p.has(Limited) || isPartial(*p.CrawledPage)
 	switch {
 	case p.gravest == Critical || p.gravest == Warning:
@@ -112,13 +126,13 @@ func (p listedPage) result() (label string, tone write.Tone) {
 	}
 	switch {
 	case p.Outcome == HTTPError && p.HTTPStatus != 0:
-		return fmt.Sprintf("error %d", p.HTTPStatus), tone
+		return message.New("crawl.error-status", "error {status}").Int("status", p.HTTPStatus), tone
 	case p.Outcome != Analyzed:
-		return cmp.Or(outcomeLabels[p.Outcome], "not read"), tone
+		return or(outcomeLabels[p.Outcome], notRead), tone
 	case p.has(Excluded):
-		return "engines shut out", tone
+		return message.New("crawl.engines-shut-out", "engines shut out"), tone
 	}
-	return cmp.Or(p.asPage().scoreLabel(), "no score"), tone
+	return or(p.asPage().scoreLabel(), noScore), tone
 }
 
 func (l pageList) specimens() (specimens []write.Specimen) {
@@ -127,7 +141,7 @@ func (l pageList) specimens() (specimens []write.Specimen) {
 		for _, box := range template.Picture.Marks {
 			picture.Marks = append(picture.Marks, image.Rect(box.X, box.Y, box.X+box.Width, box.Y+box.Height))
 		}
-		specimens = append(specimens, write.Specimen{Title: template.Name, Page: l.link(template.URL), Picture: picture})
+		specimens = append(specimens, write.Specimen{Title: l.words.Of(template.Name), Page: l.link(template.URL), Picture: picture})
 	}
 	return specimens
 }

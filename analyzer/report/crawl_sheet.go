@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // sheet has a row for each page. Programs read it by position too, so a new column goes after the others.
-func (c *Crawl) sheet() write.Table {
+func (c *Crawl) sheet(words message.Printer) write.Table {
 	engines := c.engineIDs()
 	head := strings.Fields("url final_url http_status outcome reason score render title findings in_sitemap only_by_script found_on " +
 		"cause verdict_reason caveats")
@@ -28,18 +29,18 @@ func (c *Crawl) sheet() write.Table {
 			verdicts[i] = string(p.Engines[id])
 		}
 		t.Add(slices.Concat([]string{
-			p.URL, p.FinalURL, status, string(p.Outcome), p.Reason, score, string(p.Render.Status), p.Title,
+			p.URL, p.FinalURL, status, string(p.Outcome), words.Of(p.Reason), score, string(p.Render.Status), p.Title,
 			strings.Join(p.Findings, " "), strconv.FormatBool(p.InSitemap), strconv.FormatBool(p.OnlyByScript), p.FoundOn,
-			p.causes(), p.worstReason(engines), strings.Join(p.Caveats, " "),
+			p.causes(words), words.Of(p.worstReason(engines)), write.Sentences(words, words.OfAll(p.Caveats)...),
 		}, verdicts)...)
 	}
 	return t
 }
 
 // causes names what brings the page's lost text, the largest first.
-func (p CrawledPage) causes() string {
+func (p CrawledPage) causes(words message.Printer) string {
 	if losesText(p) && len(p.Lost) == 0 {
-		return "not recorded"
+		return words.Say(message.New("crawl.not-recorded", "not recorded"))
 	}
 	var names []string
 	page, missing := p.asPage(), map[string]int{}
@@ -47,7 +48,7 @@ func (p CrawledPage) causes() string {
 		if lost.Cause == nil {
 			continue
 		}
-		name := page.describe(lost.Cause.withoutQuery())
+		name := words.Say(page.describe(lost.Cause.withoutQuery()))
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}

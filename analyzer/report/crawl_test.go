@@ -9,11 +9,12 @@ import (
 
 func TestACrawlsHeadlineClaimsOnlyWhatWasScored(t *testing.T) {
 	full := new(100)
-	for status, want := range map[RenderStatus]string{Complete: "lost without JavaScript, on 1 page", Partial: "partial renders may hide some"} {
+	for status, want := range map[RenderStatus]string{Complete: "lost without JavaScript, on 1 page",
+		Partial: "partial renders may hide some"} {
 		c := Crawl{Survival: SiteSurvival{full, full}, Pages: []CrawledPage{
 			{Outcome: Analyzed, Survival: Survival{Score: full}, Render: Rendered{Status: status}}, {Outcome: Analyzed},
 		}}
-		if headline, _ := c.headline(nil); !strings.HasSuffix(headline, want) {
+		if headline, _ := c.headline(nil); !strings.HasSuffix(headline.String(), want) {
 			t.Errorf("%s: %s", status, headline)
 		}
 	}
@@ -27,7 +28,8 @@ func blockedSite(text string) *Crawl {
 		p := CrawledPage{
 			URL: fmt.Sprintf("https://example.com/p/%d.html", i), Outcome: Analyzed, Title: text, Survival: Survival{Score: new(70)},
 			Engines: map[string]Verdict{"chatgpt": Limited, "google": Eligible}, Caveats: []string{text},
-			Lost: []Passage{{Text: text, Region: Main, Status: Scripted, Cause: &Cause{Kind: FromAPI, Method: "GET", URL: "https://a.test/api?1"}}},
+			Lost: []Passage{{Text: text, Region: Main, Status: Scripted,
+				Cause: &Cause{Kind: FromAPI, Method: "GET", URL: "https://a.test/api?1"}}},
 		}
 		if i < 2 {
 			p.Engines["chatgpt"] = Excluded
@@ -43,7 +45,8 @@ func blockedSite(text string) *Crawl {
 func TestACrawlOpensWithEnginesAndTheWidestFixAndListsAllPages(t *testing.T) {
 	for _, format := range []Format{Text, Markdown, HTML} {
 		rest := inFormat(t, format, blockedSite("lost"))
-		for _, want := range []string{"ChatGPT is shut out of 2 of 30 pages", "The wide fault", "The narrow fault", "The wide fault", "/p/29.html"} {
+		for _, want := range []string{"ChatGPT is shut out of 2 of 30 pages", "The wide fault", "The narrow fault", "The wide fault",
+			"/p/29.html"} {
 			_, after, found := strings.Cut(rest, want)
 			if !found {
 				t.Errorf("%s: %q is missing or out of order", format, want)

@@ -6,6 +6,8 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A CrawledPage is the gist of a page's analysis.
@@ -83,10 +85,16 @@ type Remedy struct {
 }
 
 // Gist returns the page as a crawl lists it, without its findings, which [Crawl.AddFinding] adds.
-func (p *Page) Gist() CrawledPage {
+func (p *Page) Gist() CrawledPage { return p.GistIn(nil) }
+
+// GistIn is [Page.Gist] for a page whose sentences the book has said. The book says the gist's own too.
+func (p *Page) GistIn(book *message.Book) CrawledPage {
 	const mostLost, mostErrors = 20, 5
 	gist := p.summary()
-	gist.Title, gist.Content, gist.Caveats = cut(gist.Title, 200), contentOf(p, compact), p.caveats()
+	gist.Title, gist.Content = cut(gist.Title, 200), contentOf(p, compact)
+	for _, caveat := range p.caveats(book.Said) {
+		gist.Caveats = append(gist.Caveats, book.Say(caveat))
+	}
 	gist.Render.ScriptErrors = gist.Render.ScriptErrors[:min(len(gist.Render.ScriptErrors), mostErrors)]
 	gist.Lost = largest(gist.Lost, mostLost, func(lost Passage) int { return lost.MissingChars })
 	for i, lost := range gist.Lost {
@@ -102,8 +110,8 @@ func (p *Page) summary() CrawledPage {
 		Title: cmp.Or(p.Rendered, p.Raw, &Fields{}).Title, Render: Rendered{Status: p.Render.Status, Reason: p.Render.Reason},
 		Engines: map[string]Verdict{}, Expected: p.Expected,
 	}
-	for _, message := range p.Render.ScriptErrors {
-		gist.Render.ScriptErrors = append(gist.Render.ScriptErrors, cut(message, 200))
+	for _, text := range p.Render.ScriptErrors {
+		gist.Render.ScriptErrors = append(gist.Render.ScriptErrors, cut(text, 200))
 	}
 	for _, engine := range p.Engines {
 		gist.Engines[engine.ID] = engine.Verdict

@@ -2,7 +2,8 @@ package report
 
 import (
 	"errors"
-	"fmt"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A Diff is what changed from one report to another.
@@ -23,6 +24,9 @@ type Diff struct {
 	// Warnings say why the reports may not be comparable.
 	Warnings []string `json:"warnings"`
 	Worded
+
+	// book holds the sentences of both reports and its own, while it is made.
+	book *message.Book
 }
 
 // A Change is one difference.
@@ -40,7 +44,8 @@ type Change struct {
 	After  string `json:"after,omitempty"`
 
 	// page, engine and news are the parts of Text, by which like changes share a row.
-	page, engine, news string
+	page, engine string
+	news         message.Message
 }
 
 // The subjects of a change in a page or a crawl.
@@ -60,7 +65,9 @@ const (
 
 // Compare tells what got better and worse. What the newer report could not see is not checked, and never fixed or gone.
 func Compare(before, after Document) (*Diff, error) {
-	d := &Diff{SchemaVersion: SchemaVersion, Kind: "diff"}
+	d := &Diff{SchemaVersion: SchemaVersion, Kind: "diff", book: &message.Book{}}
+	d.book.Add(before.messages())
+	d.book.Add(after.messages())
 	oldPage, newPage, arePages := both[*Page](before, after)
 	oldCrawl, newCrawl, areCrawls := both[*Crawl](before, after)
 	oldCard, newCard, areCards := both[*Card](before, after)
@@ -75,6 +82,7 @@ func Compare(before, after Document) (*Diff, error) {
 		return nil, errors.New("only two reports of a page, two of a crawl or two cards can be compared")
 	}
 	d.Regression = len(d.Worse) > 0
+	d.Messages, d.book = message.UsedIn(d.book, d), nil
 	return d, nil
 }
 
@@ -84,9 +92,25 @@ func both[T Document](before, after Document) (was, now T, ok bool) {
 	return was, now, isFirst && isSecond
 }
 
-func (d *Diff) warnIfDifferent(what, before, after string) {
+// said returns the message behind a sentence of either report. One that this version would word otherwise stays as it is.
+func (d *Diff) said(english string) message.Message {
+	if m := d.book.Said(english); m.String() == english {
+		return m
+	}
+	return message.Verbatim(english)
+}
+
+func (d *Diff) warn(warning message.Message) { d.Warnings = append(d.Warnings, d.book.Say(warning)) }
+
+var (
+	versionsDiffer = message.New("diff.versions-differ", "the program's versions differ")
+	devicesDiffer  = message.New("diff.devices-differ", "the devices differ")
+)
+
+func (d *Diff) warnIfDifferent(what message.Message, before, after string) {
 	if before != after && before != "" && after != "" {
-		d.Warnings = append(d.Warnings, fmt.Sprintf("%s (%s and %s), which may explain a change", what, before, after))
+		d.warn(message.New("diff.may-explain", "{difference} ({before} and {after}), which may explain a change").Part("difference", what).
+			Text("before", before).Text("after", after))
 	}
 }
 
@@ -116,10 +140,9 @@ func directionOf(wasGood, isGood bool) direction {
 	return worse.onlyIf(wasGood)
 }
 
-// record takes a change whose Text names neither its page nor its engine, and puts those before it.
+// record takes a change whose news names neither its page nor its engine, and puts those before it in its Text.
 func (d *Diff) record(way direction, change Change) {
-	change.news = change.Text
-	change.Text = labelled(change.page, labelled(change.engine, change.news))
+	change.Text = d.book.Say(labelledAs(message.Verbatim(change.page), labelledAs(message.Verbatim(change.engine), change.news)))
 	switch way {
 	case worse:
 		d.Worse = append(d.Worse, change)
@@ -132,13 +155,14 @@ func (d *Diff) record(way direction, change Change) {
 	}
 }
 
-func labelled(label, text string) string {
-	if label == "" {
-		return text
-	}
-	return label + ": " + text
+// fromTo says how a value changed. Its name may say nothing.
+func fromTo(name, was, now message.Message) message.Message {
+	return labelledAs(name, message.New("diff.from-to", "{was} → {now}").Part("was", was).Part("now", now))
 }
 
+var outcomeName = message.New("diff.outcome", "Outcome")
+
 func outcomeChanged(was, now Outcome) Change {
-	return Change{What: outcomeChange, Before: string(was), After: string(now), Text: fmt.Sprintf("Outcome: %s → %s", was, now)}
+	news := fromTo(outcomeName, nameIn(outcomeLabels, was), nameIn(outcomeLabels, now))
+	return Change{What: outcomeChange, Before: string(was), After: string(now), news: news}
 }

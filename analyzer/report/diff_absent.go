@@ -8,6 +8,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // holdsTextOf reports whether a page has nearly all the main text that another had.
@@ -28,7 +29,7 @@ type absences struct {
 	vacancies map[listing]int
 	isUnseen  map[*CrawledPage]bool
 	// whyNotExhaustive and hostsRead are about the newer crawl.
-	whyNotExhaustive string
+	whyNotExhaustive message.Message
 	hostsRead        ownHosts
 }
 
@@ -75,8 +76,10 @@ func (p *CrawledPage) openings() (keys []string) {
 	return append(keys, p.Title)
 }
 
+var notReached = message.New("diff.not-reached", "The page was not reached, since {reason}")
+
 func (a absences) explain(was *CrawledPage) {
-	tell := func(way direction, text string) { a.record(way, was, Change{What: pageChange, Text: text}) }
+	tell := func(way direction, news message.Message) { a.record(way, was, Change{What: pageChange, news: news}) }
 	target := cmp.Or(a.later.at(was.FinalURL), a.later.at(was.URL))
 	offSite := a.later.moves[a.hosts.looseKey(was.FinalURL)]
 	why := a.whyUnseen(was)
@@ -84,41 +87,46 @@ func (a absences) explain(was *CrawledPage) {
 	switch {
 	case target != nil && !wasRead:
 		isFixed := was.Outcome == HTTPError && target.Outcome == Analyzed
-		tell(better.onlyIf(isFixed), "The address now redirects to "+a.name(target))
+		tell(better.onlyIf(isFixed), message.New("diff.address-redirects", "The address now redirects to {address}").
+			Text("address", a.name(target)))
 	case target != nil && target.holdsTextOf(was):
-		tell(neutral, "The page now redirects to "+a.name(target))
+		tell(neutral, nowRedirects.Text("address", a.name(target)))
 	case target != nil:
-		tell(worse, "The page now redirects to "+a.name(target)+", which lacks its text")
+		tell(worse, redirectsToLess.Text("address", a.name(target)))
 	case offSite != "":
-		tell(unchecked, "The page now redirects to "+phrase.Excerpt(offSite)+", which was not read")
-	case why != "":
+		tell(unchecked, message.New("diff.redirects-unread", "The page now redirects to {address}, which was not read").
+			Text("address", phrase.Excerpt(offSite)))
+	case !why.IsZero():
 		a.isUnseen[was] = true
-		tell(unchecked, "The page was not reached, since "+why)
+		tell(unchecked, notReached.Part("reason", why))
 	case !wasRead:
-		tell(better.onlyIf(was.Outcome == HTTPError && a.isSourceRead(was)), "No link or sitemap leads to this address any more")
+		tell(better.onlyIf(was.Outcome == HTTPError && a.isSourceRead(was)),
+			message.New("diff.address-unlinked", "No link or sitemap leads to this address any more"))
 	default:
 		tell(a.ofUnlinked(was))
 	}
 }
 
 // ofUnlinked judges a page that an exhaustive crawl did not come upon. Unless the site is a folder, nobody asked for it.
-func (a absences) ofUnlinked(was *CrawledPage) (direction, string) {
+func (a absences) ofUnlinked(was *CrawledPage) (direction, message.Message) {
 	heir, list := a.heirOf(was), a.listingOf(was)
 	isTopLevel := list.directory == "/" || list.directory == path.Dir(a.hosts.key(a.before.URL))
 	switch {
 	case a.after.From != "" && heir != nil:
-		return worse, "The page is gone. Its text is now at " + a.name(heir) + ", to which it should redirect"
+		return worse, message.New("diff.gone-moved", "The page is gone. Its text is now at {address}, to which it should redirect").
+			Text("address", a.name(heir))
 	case a.after.From != "":
-		return worse, "The page is gone"
+		return worse, message.New("diff.page-gone", "The page is gone")
 	case heir != nil:
 		a.compareHeir(was, heir)
-		return unchecked, "Whether it redirects to " + a.name(heir) + ", where its text now is"
+		return unchecked, message.New("diff.whether-redirects", "Whether it redirects to {address}, where its text now is").
+			Text("address", a.name(heir))
 	case was.FoundOn != "" && !was.InSitemap && !isTopLevel && a.vacancies[list] > 0:
 		a.vacancies[list]--
 		a.isUnseen[was] = true
-		return unchecked, "The page was not reached, since the link to it has given way to a new one"
+		return unchecked, notReached.Part("reason", message.New("diff.link-replaced", "the link to it has given way to a new one"))
 	}
-	return worse, "The page is gone from the site: no link or sitemap leads to it any more"
+	return worse, message.New("diff.page-unlinked", "The page is gone from the site: no link or sitemap leads to it any more")
 }
 
 // heirOf returns the new page that has an absent one's text, or nil.
@@ -149,19 +157,19 @@ func (a absences) isSourceRead(was *CrawledPage) bool {
 	return was.FoundOn == "" || source != nil && source.Outcome == Analyzed
 }
 
-// whyUnseen says why the newer crawl could have missed a page that is still there, or returns "".
-func (a absences) whyUnseen(was *CrawledPage) string {
-	if a.whyNotExhaustive != "" {
-		return "the newer crawl " + a.whyNotExhaustive
+// whyUnseen says why the newer crawl could have missed a page that is still there, if it could.
+func (a absences) whyUnseen(was *CrawledPage) message.Message {
+	if !a.whyNotExhaustive.IsZero() {
+		return a.whyNotExhaustive
 	}
 	base, _ := path.Split(a.hosts.key(a.after.URL))
 	switch isFolder := a.after.From != ""; {
 	case !a.hosts.has(was.FinalURL) && !a.hostsRead.has(was.FinalURL):
-		return "the newer crawl read nothing on its host"
+		return message.New("diff.host-unread", "the newer crawl read nothing on its host")
 	case isFolder && !strings.HasPrefix(a.hosts.looseKey(was.FinalURL), base):
-		return "it is outside the build folder"
+		return message.New("diff.outside-folder", "it is outside the build folder")
 	case isFolder && was.Outcome == Analyzed:
-		return "" // every file of a folder is read
+		return message.Message{} // every file of a folder is read
 	}
 	var source sighting
 	if p := a.later.at(was.FoundOn); p != nil {
@@ -169,15 +177,15 @@ func (a absences) whyUnseen(was *CrawledPage) string {
 	}
 	switch {
 	case was.InSitemap && !a.after.readItsSitemaps():
-		return "a sitemap could not be read"
+		return message.New("diff.sitemap-unread", "a sitemap could not be read")
 	case was.FoundOn == "" && !was.InSitemap:
-		return "no link or sitemap led to it before either"
+		return message.New("diff.never-linked", "no link or sitemap led to it before either")
 	case was.FoundOn == "":
-		return ""
+		return message.Message{}
 	case a.isUnseen[a.earlier.at(was.FoundOn)] || source.URL != "" && source.sight() == sawNothing:
-		return "the page that linked to it was not read"
+		return message.New("diff.linker-unread", "the page that linked to it was not read")
 	case was.OnlyByScript && source.URL != "" && source.sight() < sawAll:
-		return "only a script linked to it, and that page was not rendered in full"
+		return message.New("diff.linker-unrendered", "only a script linked to it, and that page was not rendered in full")
 	}
-	return ""
+	return message.Message{}
 }

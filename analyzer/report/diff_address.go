@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/address"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // ownHosts are those on which two runs found the site. An address is the same on any of them.
@@ -61,8 +62,9 @@ func (d *Diff) warnOfAddresses(before, after string) {
 	hosts := hostsOf(before, after)
 	switch {
 	case hosts.looseKey(before) != hosts.looseKey(after):
-		d.warnIfDifferent("the URLs differ", before, after)
+		d.warnIfDifferent(message.New("diff.urls-differ", "the URLs differ"), before, after)
 	case len(hosts) == 2 && hosts[0] != hosts[1]:
-		d.Warnings = append(d.Warnings, "the hosts differ ("+hosts[0]+" and "+hosts[1]+"), so addresses are compared by path")
+		d.warn(message.New("diff.hosts-differ", "the hosts differ ({before} and {after}), so addresses are compared by path").
+			Text("before", hosts[0]).Text("after", hosts[1]))
 	}
 }

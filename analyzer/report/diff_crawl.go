@@ -1,11 +1,10 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A crawlDiff compares two crawls, page by page.
@@ -44,27 +43,27 @@ func (d *Diff) compareCrawls(before, after *Crawl) {
 	c.compareSiteFindings()
 	switch {
 	case compared == 0 && after.Outcome != Analyzed:
-		d.Inconclusive = "the newer crawl could not read the site"
+		d.Inconclusive = d.book.Say(after.whyNotExhaustive())
 	case compared == 0:
-		d.Inconclusive = "no page was read in both crawls"
+		d.Inconclusive = d.book.Say(message.New("diff.no-common-page", "no page was read in both crawls"))
 	case after.Incomplete:
-		d.Inconclusive = "the newer crawl is incomplete: " + after.IncompleteReason
+		d.Inconclusive = d.book.Say(labelledAs(newerIncomplete, d.said(after.IncompleteReason)))
 	}
 }
 
 func (d *Diff) warnOfCrawls(before, after *Crawl) {
-	d.warnIfDifferent("the program's versions differ", before.Version, after.Version)
+	d.warnIfDifferent(versionsDiffer, before.Version, after.Version)
 	d.warnOfAddresses(before.URL, after.URL)
 	if before.Device == "desktop" || after.Device == "desktop" {
-		d.warnIfDifferent("the devices differ", before.Device, after.Device)
+		d.warnIfDifferent(devicesDiffer, before.Device, after.Device)
 	}
 	if after.Unread > 0 {
-		d.Warnings = append(d.Warnings, fmt.Sprintf("the newer crawl left %d of the site's addresses unread", after.Unread))
+		d.warn(message.New("diff.left-unread", "the newer crawl left {n} of the site's addresses unread").Int("n", after.Unread))
 	}
 	lacksContent := func(p CrawledPage) bool { return p.Outcome == Analyzed && p.Content == nil }
 	if before.count(lacksContent)+after.count(lacksContent) > 0 {
-		d.Warnings = append(d.Warnings, "a crawl holds no record of some pages' content, so their text is compared by its length, "+
-			"and their prices, structured data and canonical URLs are not checked")
+		d.warn(message.New("diff.no-content", "a crawl holds no record of some pages' content, so their text is compared by its length, and "+
+			"their prices, structured data and canonical URLs are not checked"))
 	}
 }
 
@@ -83,22 +82,25 @@ func (c *Crawl) isList() bool {
 }
 
 // isExhaustive reports that the crawl read every page to which it found a way.
-func (c *Crawl) isExhaustive() bool { return c.whyNotExhaustive() == "" }
+func (c *Crawl) isExhaustive() bool { return c.whyNotExhaustive().IsZero() }
 
-func (c *Crawl) whyNotExhaustive() string {
+var newerIncomplete = message.New("diff.incomplete", "the newer crawl is incomplete")
+
+// whyNotExhaustive speaks of the crawl as the newer one.
+func (c *Crawl) whyNotExhaustive() message.Message {
 	switch {
 	case c.Outcome != Analyzed:
-		return "could not read the site"
+		return message.New("diff.site-unread", "the newer crawl could not read the site")
 	case c.Incomplete:
-		return "is incomplete"
+		return newerIncomplete
 	case c.isList():
-		return "read only a list of pages"
+		return message.New("diff.only-list", "the newer crawl read only a list of pages")
 	case c.Unread > 0:
-		return "stopped at its limit of pages"
+		return message.New("diff.page-limit", "the newer crawl stopped at its limit of pages")
 	case c.Skipped > 0 && c.From == "":
-		return "did not follow every link"
+		return message.New("diff.links-skipped", "the newer crawl did not follow every link")
 	}
-	return ""
+	return message.Message{}
 }
 
 // readItsSitemaps reports that the crawl knows all that the site's sitemaps list.
@@ -135,7 +137,7 @@ func (c *crawlDiff) pageDiff(pair pagePair) *pageDiff {
 // name is a page's path, with its host if that is not the site's own.
 func (c *crawlDiff) name(p *CrawledPage) string {
 	if c.hosts.has(p.URL) {
-		return phrase.Short(p.URL, p.URL)
+		return shortened(p.URL, p.URL)
 	}
 	return phrase.Excerpt(p.URL)
 }
@@ -156,15 +158,15 @@ func (c *crawlDiff) compareArrivals() {
 	isNews := c.before.isExhaustive()
 	for _, p := range c.arrivals {
 		if isNews {
-			c.record(neutral, p, Change{What: pageChange, Text: "New in the crawl"})
+			c.record(neutral, p, Change{What: pageChange, news: message.New("diff.new-page", "New in the crawl")})
 		} else {
-			c.record(neutral, p, Change{What: pageChange, Text: "Read only by the newer crawl"})
+			c.record(neutral, p, Change{What: pageChange, news: message.New("diff.only-newer", "Read only by the newer crawl")})
 		}
 		for _, f := range c.after.FindingsOf(*p) {
 			wasUnseen := slices.Contains(c.newlyLookedFor, f.ID) || slices.Contains(renderFindings, f.ID) && !wasRendered
 			isDueToHost := f.ID == "canonical-elsewhere" && p.Content != nil && c.hosts.has(p.Content.Canonical)
 			if f.Severity.AtLeast(Warning) && !isDueToHost {
-				c.record(worse.onlyIf(isNews && !isKnown[f.ID] && !wasUnseen), p, newFinding(f))
+				c.record(worse.onlyIf(isNews && !isKnown[f.ID] && !wasUnseen), p, c.diff.newFinding(f))
 			}
 		}
 	}
@@ -180,9 +182,9 @@ func (c *crawlDiff) compareSiteFindings() {
 	}
 	for _, now := range c.after.SiteFindings() {
 		was, isKnown := find(c.before, now.ID)
-		change := newFinding(now)
+		change := c.diff.newFinding(now)
 		if isKnown {
-			change.Text = fmt.Sprintf("%s, and %d before", now.Title, was.Pages)
+			change.news = message.New("diff.before", "{finding}, and {n} before").Part("finding", c.diff.said(now.Title)).Int("n", was.Pages)
 		}
 		switch {
 		case !isKnown || now.Pages > was.Pages:
@@ -196,9 +198,10 @@ func (c *crawlDiff) compareSiteFindings() {
 		switch {
 		case remains:
 		case slices.Contains(c.notLookedFor, was.ID):
-			c.diff.record(unchecked, unprovenFinding(was, "the newer crawl "+cmp.Or(c.after.whyNotExhaustive(), "could not read every sitemap")))
+			why := or(c.after.whyNotExhaustive(), message.New("diff.sitemaps-unread", "the newer crawl could not read every sitemap"))
+			c.diff.record(unchecked, c.diff.unprovenFinding(was, why))
 		default:
-			c.diff.record(better, fixedFinding(was))
+			c.diff.record(better, c.diff.fixedFinding(was))
 		}
 	}
 }

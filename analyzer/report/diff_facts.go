@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // keyNestedTypes are the parts of an item whose loss engines would miss.
@@ -43,26 +43,27 @@ func (p *pageDiff) compareTypes() {
 	}
 	later := slices.Concat(now.Types, now.ScriptedTypes, now.NestedTypes)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(earlier))) {
-		tell := func(way direction, news string) {
-			p.record(way, Change{What: markupChange, ID: name, Text: "Structured data: " + name + " " + news})
+		tell := func(way direction, news message.Message) {
+			p.record(way, Change{What: markupChange, ID: name, news: labelledAs(markupTitle, news.Text("type", name))})
 		}
 		wasServed, isServed := slices.Contains(was.Types, name), p.hasType(now.Types, name)
 		mayBeScripted := !wasServed && len(was.ScriptedTypes) > 0
 		switch {
 		case wasServed && !isServed && p.hasType(now.ScriptedTypes, name):
-			tell(worse, "was served, and now needs JavaScript")
+			tell(worse, message.New("diff.type-scripted", "{type} was served, and now needs JavaScript"))
 		case p.hasType(later, name):
 		case mayBeScripted && !p.seesScriptedLoss():
-			tell(unchecked, "was not seen, since "+p.now.whyUnseen())
+			tell(unchecked, message.New("diff.type-unseen", "{type} was not seen, since {reason}").Part("reason", p.now.whyUnseen()))
 		default:
 			p.lostContent = true
-			tell(worse, "is gone")
+			tell(worse, message.New("diff.type-gone", "{type} is gone"))
 		}
 	}
 	mayBeUnseen := len(was.ScriptedTypes) > 0 && !p.seesScriptedLoss()
 	if was.HasOfferPrice && !now.HasOfferPrice && p.hasType(later, "Offer") && !mayBeUnseen {
 		p.lostContent = true
-		p.record(worse, Change{What: markupChange, ID: "Offer", Text: "Structured data: Offer has lost its price"})
+		news := labelledAs(markupTitle, message.New("diff.offer-price", "Offer has lost its price"))
+		p.record(worse, Change{What: markupChange, ID: "Offer", news: news})
 	}
 }
 
@@ -93,6 +94,6 @@ func (p *pageDiff) compareCanonicals() {
 	isGivenAway := isOwn(was, p.was.FinalURL) && !isOwn(now, p.now.FinalURL)
 	p.record(worse.onlyIf(leavesSite || isGivenAway), Change{
 		What: canonicalChange, Before: was, After: now,
-		Text: "Canonical URL: " + cmp.Or(phrase.Excerpt(was), "none") + " → " + cmp.Or(phrase.Excerpt(now), "none"),
+		news: fromTo(canonicalField, orNone(phrase.Excerpt(legible(was))), orNone(phrase.Excerpt(legible(now)))),
 	})
 }

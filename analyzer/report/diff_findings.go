@@ -1,11 +1,11 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 const scriptedText = "scripted-text"
@@ -37,11 +37,11 @@ func (p *pageDiff) compareFindings() {
 		switch {
 		case p.isDueToHost(now):
 		case !isKnown:
-			p.record(worse.onlyIf(now.Severity.AtLeast(Warning) && p.isNewFault(now)), newFinding(now))
+			p.record(worse.onlyIf(now.Severity.AtLeast(Warning) && p.isNewFault(now)), p.diff.newFinding(now))
 		case was.Severity != now.Severity && p.hasOwnFindings():
 			p.record(p.severityDirection(was, now), Change{
 				What: findingChange, ID: now.ID, Before: string(was.Severity), After: string(now.Severity),
-				Text: fmt.Sprintf("%s → %s: %s", was.Severity, now.Severity, now.Title),
+				news: labelledAs(fromTo(message.Message{}, was.Severity.label(), now.Severity.label()), p.diff.said(now.Title)),
 			})
 		}
 	}
@@ -50,27 +50,31 @@ func (p *pageDiff) compareFindings() {
 			continue
 		}
 		switch why := p.whyNotFixed(was); {
-		case why == "":
-			p.record(better, fixedFinding(was))
+		case why.IsZero():
+			p.record(better, p.diff.fixedFinding(was))
 		case was.Severity == Info && p.now.sight() < p.was.sight():
 			// The line on what was not seen speaks for it.
 		default:
-			p.record(unchecked, unprovenFinding(was, why))
+			p.record(unchecked, p.diff.unprovenFinding(was, why))
 		}
 	}
 }
 
-func newFinding(f Finding) Change {
-	return Change{What: findingChange, ID: f.ID, After: string(f.Severity), Text: fmt.Sprintf("New (%s): %s", f.Severity, f.Title)}
+func (s Severity) label() message.Message { return write.Tone(s).Label() }
+
+func (d *Diff) newFinding(f Finding) Change {
+	news := message.New("diff.new", "New ({severity}): {finding}").Part("severity", f.Severity.label()).Part("finding", d.said(f.Title))
+	return Change{What: findingChange, ID: f.ID, After: string(f.Severity), news: news}
 }
 
-func fixedFinding(f Finding) Change {
-	return Change{What: findingChange, ID: f.ID, Before: string(f.Severity), Text: "Fixed: " + f.Title}
+func (d *Diff) fixedFinding(f Finding) Change {
+	news := message.New("diff.fixed", "Fixed: {finding}").Part("finding", d.said(f.Title))
+	return Change{What: findingChange, ID: f.ID, Before: string(f.Severity), news: news}
 }
 
-func unprovenFinding(f Finding, why string) Change {
-	text := phrase.Quote(f.Title) + " is not reported now, but " + why
-	return Change{What: findingChange, ID: f.ID, Before: string(f.Severity), Text: text}
+func (d *Diff) unprovenFinding(f Finding, why message.Message) Change {
+	news := message.New("diff.unproven", "“{finding}” is not reported now, but {reason}").Part("finding", d.said(f.Title)).Part("reason", why)
+	return Change{What: findingChange, ID: f.ID, Before: string(f.Severity), news: news}
 }
 
 // hasOwnFindings is false if a crawl holds only the ids of the page's findings, and so neither their subjects nor their severities.
@@ -115,47 +119,47 @@ func (p *pageDiff) severityDirection(was, now Finding) direction {
 	if now.ID == scriptedText {
 		return better.onlyIf(p.text.NowServed > 0 && !p.lostContent)
 	}
-	return better.onlyIf(p.whyNotFixed(was) == "")
+	return better.onlyIf(p.whyNotFixed(was).IsZero())
 }
 
-// whyNotFixed says why the absence of a finding proves nothing, or returns "".
-func (p *pageDiff) whyNotFixed(f Finding) string {
+// whyNotFixed says why the absence of a finding proves nothing. It says nothing if that is proof.
+func (p *pageDiff) whyNotFixed(f Finding) message.Message {
 	switch {
 	case slices.Contains(p.notLookedFor, f.ID):
-		return "the newer run did not look for it"
+		return message.New("diff.not-looked-for", "the newer run did not look for it")
 	case p.now.sight() == sawNothing:
 		return p.now.whyUnseen()
 	case slices.Contains(answerFindings, f.ID):
-		return ""
+		return message.Message{}
 	case f.ID == scriptedText && p.isAllServedNow():
-		return ""
+		return message.Message{}
 	case !p.sawAsMuch() || slices.Contains(renderFindings, f.ID) && p.now.sight() < sawAll:
 		return p.now.whyUnseen()
 	case slices.Contains(ruleFindings, f.ID):
-		return ""
-	case p.whyNotProven() != "":
+		return message.Message{}
+	case !p.whyNotProven().IsZero():
 		return p.whyNotProven()
 	case f.ID == scriptedText && p.text.NowServed == 0 && (p.was.Content == nil || p.now.Content == nil):
-		return "the crawls hold too little of its text to show that it is served"
+		return message.New("diff.too-little-text", "the crawls hold too little of its text to show that it is served")
 	case f.ID == scriptedText && p.text.NowServed <= p.text.Swapped+p.text.GoneScripted:
-		return "its text was not found in the served HTML"
+		return message.New("diff.not-found-served", "its text was not found in the served HTML")
 	case slices.Contains(passageFindings, f.ID) && p.text.NowServed == 0 && p.text.GoneScripted > 0:
-		return "text that scripts added is gone"
+		return message.New("diff.scripted-gone", "text that scripts added is gone")
 	case f.ID == "scripted-links" && p.was.Content != nil && p.now.Content != nil && p.now.Content.Links <= p.was.Content.Links:
-		return "no more links are served"
+		return message.New("diff.no-more-links", "no more links are served")
 	}
-	return ""
+	return message.Message{}
 }
 
-// whyNotProven says what else could have made the page look better, or returns "".
-func (p *pageDiff) whyNotProven() string {
+// whyNotProven says what else could have made the page look better, if anything.
+func (p *pageDiff) whyNotProven() message.Message {
 	switch {
 	case p.lostContent:
-		return "content is gone from the page"
+		return message.New("diff.content-gone", "content is gone from the page")
 	case p.newScriptError() != "" && p.text.NowServed == 0:
-		return "a script now fails"
+		return message.New("diff.a-script-fails", "a script now fails")
 	}
-	return ""
+	return message.Message{}
 }
 
 // isAllServedNow reports that the served HTML has all the text that needed JavaScript, which takes no render to see.

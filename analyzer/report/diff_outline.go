@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,42 +10,51 @@ import (
 )
 
 func (d *Diff) outline(words message.Printer) write.Outline {
-	o := write.Outline{Name: "Changes", Subject: d.URL, Sheet: write.Table{Head: []string{"change", "what", "id", "text"}}}
-	o.Headline, o.Tone = d.headline()
+	headline, tone := d.headline()
+	o := write.Outline{
+		Name: words.Say(message.New("diff.name", "Changes")), Subject: d.URL, Headline: words.Say(headline), Tone: tone,
+		Sheet: write.Table{Head: []string{"change", "what", "id", "text"}},
+	}
 	if d.Inconclusive != "" {
-		o.Meaning = sentence(d.Inconclusive)
+		o.Meaning = words.Sentence(words.Of(d.Inconclusive))
 	}
 	for _, list := range []struct {
-		title   string
+		inSheet string
+		title   message.Message
 		changes []Change
-	}{{"Worse", d.Worse}, {"Not checked", d.NotChecked}, {"Better", d.Better}, {"Other", d.Other}} {
-		o.Tables = append(o.Tables, changeTable(list.title, list.changes))
+	}{
+		{"worse", message.New("diff.worse", "Worse"), d.Worse},
+		{"not checked", message.New("diff.not-checked", "Not checked"), d.NotChecked},
+		{"better", message.New("diff.better", "Better"), d.Better},
+		{"other", message.New("diff.other", "Other"), d.Other},
+	} {
+		o.Tables = append(o.Tables, changeTable(words, list.title, list.changes))
 		for _, change := range list.changes {
-			o.Sheet.Add(strings.ToLower(list.title), change.What, change.ID, change.Text)
+			o.Sheet.Add(list.inSheet, change.What, change.ID, words.Of(change.Text))
 		}
 	}
 	for _, warning := range d.Warnings {
-		o.Caveats = append(o.Caveats, sentence(warning))
+		o.Caveats = append(o.Caveats, legible(words.Sentence(words.Of(warning))))
 	}
 	return o
 }
 
-func (d *Diff) headline() (string, write.Tone) {
+func (d *Diff) headline() (message.Message, write.Tone) {
 	switch {
 	case d.Regression:
-		return "Something got worse", write.Critical
+		return message.New("diff.got-worse", "Something got worse"), write.Critical
 	case d.Inconclusive != "":
-		return "Too little could be compared", write.Warning
+		return message.New("diff.too-little", "Too little could be compared"), write.Warning
 	case len(d.NotChecked) > 0 && len(d.Better) > 0:
-		return "Some of it got better, and some was not checked", write.Warning
+		return message.New("diff.partly-better", "Some of it got better, and some was not checked"), write.Warning
 	case len(d.NotChecked) > 0:
-		return "Nothing got worse in what could be checked", write.Warning
+		return message.New("diff.no-worse-checked", "Nothing got worse in what could be checked"), write.Warning
 	case len(d.Better) > 0:
-		return "It got better", ""
+		return message.New("diff.got-better", "It got better"), ""
 	case len(d.Other) > 0:
-		return "Nothing got worse", ""
+		return message.New("diff.no-worse", "Nothing got worse"), ""
 	}
-	return "Nothing changed", ""
+	return message.New("diff.unchanged", "Nothing changed"), ""
 }
 
 // changeOrder puts causes before their effects. What it does not name comes first.
@@ -56,28 +64,36 @@ var changeOrder = []string{
 }
 
 // changeTable gives one row to the engines of a page that share a change, and then to the pages that share such a row.
-func changeTable(title string, changes []Change) write.Table {
+func changeTable(words message.Printer, title message.Message, changes []Change) write.Table {
 	const mostPages = 5
 	changes = slices.SortedStableFunc(slices.Values(changes), func(a, b Change) int {
 		return cmp.Compare(slices.Index(changeOrder, a.What), slices.Index(changeOrder, b.What))
 	})
 	type pageNews struct{ page, news string }
 	var engines ordered[pageNews]
+	// Rows are joined by their English, so that every language has the same ones.
+	byEnglish := message.Messages{}
+	english := func(m message.Message) string {
+		text := m.String()
+		byEnglish[text] = m
+		return text
+	}
 	for _, change := range changes {
-		engines.add(pageNews{change.page, cmp.Or(change.news, change.Text)}, change.engine)
+		engines.add(pageNews{change.page, english(or(change.news, words.Stored.Of(change.Text)))}, change.engine)
 	}
 	var pages ordered[string]
 	for _, key := range engines.keys {
-		pages.add(labelled(strings.Join(engines.names[key], ", "), key.news), key.page)
+		pages.add(english(labelledAs(message.Verbatim(strings.Join(engines.names[key], ", ")), byEnglish[key.news])), key.page)
 	}
-	t := write.Table{Title: title, Head: []string{"Change"}, Brief: true}
+	t := write.NewTable(words, title, message.New("diff.change", "Change"))
+	t.Brief = true
 	for _, news := range pages.keys {
 		names := pages.names[news]
-		place := listSome(names, mostPages)
+		place := firstOf(names, mostPages)
 		if len(names) > mostPages {
-			place = fmt.Sprintf("%d pages (%s, …)", len(names), strings.Join(names[:3], ", "))
+			place = message.New("diff.many-pages", "{n} pages ({names}, …)").Int("n", len(names)).Text("names", strings.Join(names[:3], ", "))
 		}
-		t.Add(labelled(place, news))
+		t.Add(legible(words.Say(labelledAs(place, byEnglish[news]))))
 	}
 	return t
 }

@@ -1,14 +1,13 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // A sighting is what one run knows of a page.
@@ -63,37 +62,38 @@ func (s sighting) hasFinding(id string) bool {
 func (s sighting) gotNoAnswer() bool { return s.Outcome == Unreachable || s.Outcome == AddressRefused }
 
 // whyUnseen says why the run did not see all of the page.
-func (s sighting) whyUnseen() string {
+func (s sighting) whyUnseen() message.Message {
 	switch {
 	case s.sight() == sawNothing:
-		return "the page could not be read"
+		return message.New("diff.page-unread", "the page could not be read")
 	case s.Render.Status == Skipped:
-		return "the page was not rendered"
+		return message.New("diff.not-rendered", "the page was not rendered")
 	case s.Render.Status == Partial:
-		return "the render was partial"
+		return message.New("diff.render-partial", "the render was partial")
 	}
-	return "the render failed"
+	return message.New("diff.render-failed", "the render failed")
 }
 
 func (d *Diff) comparePages(before, after *Page) {
 	d.URL = after.URL
-	d.warnIfDifferent("the program's versions differ", before.Version, after.Version)
+	d.warnIfDifferent(versionsDiffer, before.Version, after.Version)
 	d.warnOfAddresses(before.URL, after.URL)
-	d.warnIfDifferent("the devices differ", before.Render.Device, after.Render.Device)
+	d.warnIfDifferent(devicesDiffer, before.Render.Device, after.Render.Device)
 	p := &pageDiff{diff: d, was: before.sighting(), now: after.sighting(), hosts: hostsOf(before.URL, after.URL)}
 	p.hosts = append(p.hosts, hostsOf(before.FinalURL, after.FinalURL)...)
 	p.notLookedFor, p.newlyLookedFor = after.blindSpots(), before.blindSpots()
 	p.compare()
 	switch {
 	case p.now.sight() == sawNothing:
-		d.Inconclusive = "the newer run could not read the page"
+		d.Inconclusive = d.book.Say(message.New("diff.newer-unread", "the newer run could not read the page"))
 	case p.was.gotNoAnswer():
-		d.Inconclusive = "the older run could not reach the page"
+		d.Inconclusive = d.book.Say(message.New("diff.older-unreached", "the older run could not reach the page"))
 	}
 	for _, now := range after.Crawlers {
 		i := slices.IndexFunc(before.Crawlers, func(c Crawler) bool { return c.Token == now.Token })
 		if i >= 0 && before.Crawlers[i].Allowed != now.Allowed {
-			d.record(neutral, Change{What: crawlerChange, ID: now.Token, Text: fmt.Sprintf("robots.txt: %s is now %s", now.Token, now.access())})
+			news := message.New("diff.crawler", "robots.txt: {crawler} is now {access}").Text("crawler", now.Token).Part("access", now.access())
+			d.record(neutral, Change{What: crawlerChange, ID: now.Token, news: news})
 		}
 	}
 }
@@ -155,20 +155,21 @@ func (p *pageDiff) compareOutcomes() {
 	was, now := p.was, p.now
 	if was.Outcome != now.Outcome || was.Outcome != Analyzed && was.HTTPStatus != now.HTTPStatus {
 		change := outcomeChanged(was.Outcome, now.Outcome)
-		change.Text = "Outcome: " + was.outcomeLabel() + " → " + now.outcomeLabel()
+		change.news = fromTo(outcomeName, was.outcomeLabel(), now.outcomeLabel())
 		// An address that we refuse is our doing, not the site's.
 		isSitesDoing := was.Outcome != AddressRefused && now.Outcome != AddressRefused
 		p.record(directionOf(was.sight() > sawNothing, now.sight() > sawNothing).onlyIf(isSitesDoing), change)
 	}
 	if was.sight() > sawNothing && now.sight() == sawNothing {
-		p.record(unchecked, Change{What: textChange, Text: "The content, since " + now.whyUnseen()})
+		news := message.New("diff.content-unseen", "The content, since {reason}").Part("reason", now.whyUnseen())
+		p.record(unchecked, Change{What: textChange, news: news})
 	}
 }
 
-func (s sighting) outcomeLabel() string {
-	label := strings.ReplaceAll(string(s.Outcome), "_", " ")
-	if s.Outcome == HTTPError || s.Outcome == Blocked {
-		return strings.TrimSuffix(fmt.Sprintf("%s (%d)", label, s.HTTPStatus), " (0)")
+func (s sighting) outcomeLabel() message.Message {
+	label := nameIn(outcomeLabels, s.Outcome)
+	if (s.Outcome == HTTPError || s.Outcome == Blocked) && s.HTTPStatus != 0 {
+		return message.New("diff.with-status", "{outcome} ({status})").Part("outcome", label).Int("status", s.HTTPStatus)
 	}
 	return label
 }
@@ -178,18 +179,20 @@ func (p *pageDiff) compareRenders() {
 	change := Change{What: renderChange, Before: string(was.Status), After: string(now.Status)}
 	switch {
 	case p.sawAsMuch():
-		if message := p.newScriptError(); message != "" {
-			p.record(neutral, Change{What: renderChange, Text: "A script now fails: " + phrase.Excerpt(message)})
+		if text := p.newScriptError(); text != "" {
+			news := message.New("diff.script-fails", "A script now fails: {error}").Text("error", phrase.Excerpt(text))
+			p.record(neutral, Change{What: renderChange, news: news})
 		}
 		return
 	case now.Status == Partial:
-		change.Text = "The render became partial: " + now.Reason
+		change.news = message.New("diff.became-partial", "The render became partial: {reason}").Part("reason", p.diff.said(now.Reason))
 		p.record(worse, change)
 	case now.Status == Failed:
-		change.Text = "The render failed: " + now.Reason
+		change.news = message.New("diff.now-failed", "The render failed: {reason}").Part("reason", p.diff.said(now.Reason))
 		p.record(worse, change)
 	}
-	p.record(unchecked, Change{What: textChange, Text: "What scripts add to the page, since " + p.now.whyUnseen()})
+	news := message.New("diff.scripted-unseen", "What scripts add to the page, since {reason}").Part("reason", p.now.whyUnseen())
+	p.record(unchecked, Change{What: textChange, news: news})
 }
 
 // newScriptError returns the first error of a page that has more of them than before, or "".
@@ -199,7 +202,7 @@ func (p *pageDiff) newScriptError() string {
 	if len(now) <= len(was) || p.was.sight() < sawPartOfRender || p.was.Content == nil {
 		return ""
 	}
-	return now[max(0, slices.IndexFunc(now, func(message string) bool { return !slices.Contains(was, message) }))]
+	return now[max(0, slices.IndexFunc(now, func(text string) bool { return !slices.Contains(was, text) }))]
 }
 
 // compareScores goes by what became of the text, since any edit moves the ratio.
@@ -224,20 +227,20 @@ func (p *pageDiff) compareScores() {
 	default:
 		way = better.onlyIf(p.text.NowServed > 0 && !p.lostContent)
 	}
-	label := func(s sighting) string { return cmp.Or(s.asPage().scoreLabel(), "no score") }
-	text := "Survival: " + label(p.was) + " → " + label(p.now)
+	label := func(s sighting) message.Message { return or(s.asPage().scoreLabel(), noScore) }
+	news := fromTo(message.New("diff.survival", "Survival"), label(p.was), label(p.now))
 	if was != nil && now != nil && *now > *was {
-		text += p.excuse()
+		news = p.withExcuse(news)
 	}
-	p.record(way, Change{What: scoreChange, Before: number(was), After: number(now), Text: text})
+	p.record(way, Change{What: scoreChange, Before: number(was), After: number(now), news: news})
 }
 
-// excuse ends a sentence about what only looks better.
-func (p *pageDiff) excuse() string {
+// withExcuse ends a sentence about what only looks better.
+func (p *pageDiff) withExcuse(news message.Message) message.Message {
 	if p.lostContent {
-		return ", but content is gone"
+		return message.New("diff.but-gone", "{change}, but content is gone").Part("change", news)
 	}
-	return ""
+	return news
 }
 
 func (p *pageDiff) compareEngines() {
@@ -249,13 +252,14 @@ func (p *pageDiff) compareEngines() {
 			continue
 		}
 		change := Change{What: engineChange, ID: now.ID, Before: string(was), After: string(now.Verdict), engine: now.Name}
-		change.Text = fmt.Sprintf("%s → %s", was, now.Verdict)
+		change.news = fromTo(message.Message{}, write.Tone(was).Label(), write.Tone(now.Verdict).Label())
 		way := p.verdictDirection(was, now.Verdict)
 		if way == worse && len(now.Reasons) > 0 {
-			change.Text += ". " + now.Reasons[0]
+			change.news = message.New("diff.with-reason", "{change}. {reason}").Part("change", change.news).
+				Part("reason", p.diff.said(now.Reasons[0]))
 		}
 		if was == Limited && now.Verdict == Eligible {
-			change.Text += p.excuse()
+			change.news = p.withExcuse(change.news)
 		}
 		p.record(way, change)
 	}
@@ -274,7 +278,7 @@ func (p *pageDiff) verdictDirection(was, now Verdict) direction {
 	case now == Limited:
 		return worse.onlyIf(p.couldHaveShown() && !p.wasEditedAcrossLimit())
 	}
-	hasProof := p.whyNotProven() == "" && (p.text.NowServed > 0 || p.text.Swapped == 0)
+	hasProof := p.whyNotProven().IsZero() && (p.text.NowServed > 0 || p.text.Swapped == 0)
 	return better.onlyIf(hasProof && !p.wasEditedAcrossLimit())
 }
 

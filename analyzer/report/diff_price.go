@@ -1,12 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"unicode"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/markup"
 	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // isPriceTag reports whether a passage with a price says next to nothing else.
@@ -23,10 +23,10 @@ func (p *pageDiff) comparePrices() {
 		return
 	}
 	isZero := func(price string) bool { return markup.Amount(price) == "" }
-	change := Change{What: priceChange, Text: "Prices: " + listSome(gone, 5) + " → " + cmp.Or(listSome(added, 5), "none")}
+	change := Change{What: priceChange, news: fromTo(pricesField, firstOf(gone, 5), or(firstOf(added, 5), noValue))}
 	switch {
 	case prices.lostAll() || prices.lostAmount() || prices.lostTag():
-		change.Text = "Prices are gone: " + listSome(gone, 5)
+		change.news = message.New("diff.prices-gone", "Prices are gone: {prices}").Part("prices", firstOf(gone, 5))
 	case slices.ContainsFunc(added, isZero) && !slices.ContainsFunc(gone, isZero):
 	default:
 		p.record(neutral, change)

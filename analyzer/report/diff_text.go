@@ -2,11 +2,11 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // Where an edit ends and a regression begins. Lengths count letters and digits, and shares are percentages of the main text.
@@ -69,6 +69,11 @@ func (p *pageDiff) comparablePassages() []textdiff.Passage {
 	return slices.DeleteFunc(slices.Clone(all), func(passage textdiff.Passage) bool { return passage.IsScripted() && !isSeen[passage.Hash] })
 }
 
+var (
+	nowRedirects    = message.New("diff.redirects", "The page now redirects to {address}")
+	redirectsToLess = message.New("diff.redirects-lacking", "The page now redirects to {address}, which lacks its text")
+)
+
 // compareAddresses tells a page that has moved from one that was given up for the home page.
 func (p *pageDiff) compareAddresses() {
 	was, now := p.hosts.looseKey(p.was.FinalURL), p.hosts.looseKey(p.now.FinalURL)
@@ -76,21 +81,20 @@ func (p *pageDiff) compareAddresses() {
 	if was == now || !isRedirect {
 		return
 	}
-	change := Change{What: pageChange, Before: p.was.FinalURL, After: p.now.FinalURL}
-	change.Text = "The page now redirects to " + phrase.Short(p.now.FinalURL, p.now.URL)
+	news := nowRedirects
 	if now == p.hosts.looseKey("/") && 2*p.text.Kept < p.text.Total {
-		change.Text += ", which lacks its text"
-		p.lostContent = true
+		news, p.lostContent = redirectsToLess, true
 	}
-	p.record(worse.onlyIf(p.lostContent), change)
+	news = news.Text("address", shortened(p.now.FinalURL, p.now.URL))
+	p.record(worse.onlyIf(p.lostContent), Change{What: pageChange, Before: p.was.FinalURL, After: p.now.FinalURL, news: news})
 }
 
 func (p *pageDiff) share(chars int) int { return min(100, 100*chars/max(1, p.text.Total)) }
 
 // shareOfText has the base and the rounding of a finding's share, so that both give one figure.
-func (p *pageDiff) shareOfText(chars int) string {
+func (p *pageDiff) shareOfText(chars int) int {
 	total := max(1, cmp.Or(p.was.Survival.MainChars, p.text.Total))
-	return fmt.Sprintf("%d%% of the main text", 100-100*max(0, total-chars)/total)
+	return 100 - 100*max(0, total-chars)/total
 }
 
 func (p *pageDiff) compareText() {
@@ -99,21 +103,24 @@ func (p *pageDiff) compareText() {
 	switch loss := max(p.cutText(), p.stoppedText()); {
 	case p.newApology() != "":
 		p.lostContent = true
-		text := p.describeLoss(t.Total-t.Kept) + ", and the page now says " + phrase.Quote(p.newApology())
-		p.record(worse, Change{What: textChange, Text: text})
+		news := message.New("diff.now-says", "{loss}, and the page now says {apology}").Part("loss", p.describeLoss(t.Total-t.Kept)).
+			Part("apology", phrase.Quoted(p.newApology()))
+		p.record(worse, Change{What: textChange, news: news})
 	case loss > 0:
 		p.lostContent = true
-		p.record(worse, Change{What: textChange, Text: p.describeLoss(max(loss, gone))})
+		p.record(worse, Change{What: textChange, news: p.describeLoss(max(loss, gone))})
 	case p.share(gone) >= notableShare:
-		p.record(neutral, Change{What: textChange, Text: p.describeLoss(gone)})
+		p.record(neutral, Change{What: textChange, news: p.describeLoss(gone)})
 	case p.was.sight() == p.now.sight() && p.share(max(t.Total-t.Kept, t.Added)) >= notableShare && t.NewScripted == 0:
-		p.record(neutral, Change{What: textChange, Text: "The main text was edited"})
+		p.record(neutral, Change{What: textChange, news: message.New("diff.edited", "The main text was edited")})
 	}
 	if t.NowScripted > 0 {
-		p.record(worse, Change{What: textChange, Text: p.shareOfText(t.NowScripted) + " was served, and now needs JavaScript"})
+		news := message.New("diff.now-scripted", "{n}% of the main text was served, and now needs JavaScript")
+		p.record(worse, Change{What: textChange, news: news.Int("n", p.shareOfText(t.NowScripted))})
 	}
 	if t.NowServed > 0 {
-		p.record(better, Change{What: textChange, Text: p.shareOfText(t.NowServed) + " needed JavaScript, and is now served"})
+		news := message.New("diff.now-served", "{n}% of the main text needed JavaScript, and is now served")
+		p.record(better, Change{What: textChange, news: news.Int("n", p.shareOfText(t.NowServed))})
 	}
 }
 
@@ -161,19 +168,21 @@ func (p *pageDiff) stoppedText() int {
 	return 0
 }
 
-func (p *pageDiff) describeLoss(chars int) string {
-	text := p.shareOfText(chars) + " is gone"
+func (p *pageDiff) describeLoss(chars int) message.Message {
+	loss := message.New("diff.text-gone", "{n}% of the main text is gone")
 	if p.now.sight() < sawAll && p.text.GoneScripted == 0 {
-		text += " from the served HTML"
+		loss = message.New("diff.served-gone", "{n}% of the main text is gone from the served HTML")
 	}
+	loss = loss.Int("n", p.shareOfText(chars))
 	openingOf := func(passage textdiff.Passage) string { return p.was.Content.Openings[passage.ID()] }
 	if i := slices.IndexFunc(p.text.Gone, func(passage textdiff.Passage) bool { return openingOf(passage) != "" }); i >= 0 {
-		text += ", such as " + phrase.Quote(openingOf(p.text.Gone[i]))
+		loss = message.New("diff.such-as", "{loss}, such as {passage}").Part("loss", loss).
+			Part("passage", phrase.Quoted(openingOf(p.text.Gone[i])))
 	}
 	if p.newScriptError() != "" {
-		text += ", and a script now fails"
+		loss = message.New("diff.and-script-fails", "{loss}, and a script now fails").Part("loss", loss)
 	}
-	return text
+	return loss
 }
 
 // sources returns a finding for each source of scripted text.

@@ -1,5 +1,7 @@
 package report
 
+import "github.com/unscripted-project/unscripted/analyzer/message"
+
 // An Engine is an AI engine's chance to read and cite the page.
 type Engine struct {
 	ID      string  `json:"id"`
@@ -46,11 +48,11 @@ type Crawler struct {
 	At string `json:"at,omitempty"`
 }
 
-func (c Crawler) access() string {
+func (c Crawler) access() message.Message {
 	if c.Allowed {
-		return "allowed"
+		return message.New("page.access-allowed", "allowed")
 	}
-	return "disallowed"
+	return message.New("page.access-disallowed", "disallowed")
 }
 
 // A Purpose is what a crawler reads pages for.

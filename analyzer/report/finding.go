@@ -56,15 +56,20 @@ const (
 	Advice Grade = "advice"
 )
 
-var gradeNames = map[Grade]string{
-	VendorRule: "vendor rule", Measured: "measured", Advice: "advice", DisclosureRule: "disclosure rule", ModelJudged: "model-judged",
+var gradeNames = map[Grade]message.Message{
+	VendorRule:     message.New("page.grade-vendor", "vendor rule"),
+	Measured:       message.New("page.grade-measured", "measured"),
+	Advice:         message.New("page.grade-advice", "advice"),
+	DisclosureRule: message.New("page.grade-disclosure", "disclosure rule"),
+	ModelJudged:    message.New("page.grade-model", "model-judged"),
 }
 
 func outlineFindings(words message.Printer, findings []Finding) (shown []write.Finding) {
 	for _, f := range findings {
 		shown = append(shown, write.Finding{
-			ID: f.ID, Grade: gradeNames[f.Grade], Severity: write.Tone(f.Severity), PageCount: f.Pages,
-			Title: words.Of(f.Title), Consequence: words.Of(f.Consequence), Evidence: words.OfAll(f.Evidence), Fix: words.Of(f.Fix),
+			ID: f.ID, Grade: words.Say(gradeNames[f.Grade]), Severity: write.Tone(f.Severity), PageCount: f.Pages,
+			Title: legible(words.Of(f.Title)), Consequence: words.Of(f.Consequence), Fix: words.Of(f.Fix),
+			Evidence:      textsOf(words.OfAll(f.Evidence), legible),
 			RepeatsLosses: f.ID == "scripted-text" && f.Pages == 0,
 		})
 	}

@@ -80,7 +80,7 @@ func (r Reader) outline(document Document) write.Outline {
 		words.Language = message.English
 	}
 	o := document.outline(words)
-	o.Words = words
+	o.Words, o.Subject = words, legible(o.Subject)
 	if note != "" {
 		o.Caveats = append(o.Caveats, note)
 	} else if words.Lang() != message.English {

@@ -14,14 +14,23 @@ import (
 
 func (p *Page) outline(words message.Printer) write.Outline {
 	o := write.Outline{
-		Name: "What AI engines can read", Subject: p.URL, At: p.AnalyzedAt, Tone: p.scoreTone(), Caveats: p.caveats(),
-		Score:    &write.Score{Value: p.Survival.Score, Label: p.scoreLabel(), IsUpperBound: p.Render.Status == Partial, Address: p.FinalURL},
-		Verdicts: write.Verdicts{Groups: p.engineGroups(), Note: p.trainingOptOuts()},
-		Findings: outlineFindings(words, p.Findings), Losses: p.losses(), Picture: p.picture(), Comparison: p.sideBySide(),
-		Tables: p.details(), Digest: p.digest(), Sheet: p.sheet(),
-		Small: p.provenance(), Disclaimer: blindSpots, Version: p.Version,
+		Name:    words.Say(message.New("page.name", "What AI engines can read")),
+		Subject: p.URL, At: p.AnalyzedAt, Tone: p.scoreTone(),
+		Score: &write.Score{
+			Value: p.Survival.Score, Label: words.Say(p.scoreLabel()), IsUpperBound: p.Render.Status == Partial, Address: legible(p.FinalURL),
+		},
+		Verdicts: write.Verdicts{Groups: p.engineGroups(words), Note: words.Say(p.trainingOptOuts())},
+		Findings: outlineFindings(words, p.Findings), Losses: p.losses(words), Picture: p.picture(), Comparison: p.sideBySide(words),
+		Tables: p.details(words), Digest: p.digest(words), Sheet: p.sheet(),
+		Disclaimer: words.Say(blindSpots), Version: p.Version,
 	}
-	o.Headline, o.Meaning = p.headline()
+	for _, sentence := range p.provenance() {
+		o.Small = append(o.Small, words.Say(sentence))
+	}
+	for _, caveat := range p.caveats(func(english string) message.Message { return message.Verbatim(words.Of(english)) }) {
+		o.Caveats = append(o.Caveats, words.Say(caveat))
+	}
+	o.Headline, o.Meaning = p.headline(words)
 	_, o.Score.IsSecondary = p.overridingFinding()
 	o.Verdicts.RepeatHeadline = len(o.Verdicts.Groups) == 1 && p.Outcome != Analyzed
 	if side := cmp.Or(p.Rendered, p.Raw); side != nil {
@@ -57,14 +66,15 @@ func (p *Page) picture() *write.Picture {
 }
 
 // sideBySide returns the main text, with long stretches that are served cut down to their ends.
-func (p *Page) sideBySide() write.Comparison {
+func (p *Page) sideBySide(words message.Printer) write.Comparison {
 	const mostRows = 150
 	if p.Rendered == nil {
 		return write.Comparison{}
 	}
 	rowOf := func(passage Passage) write.ComparedRow {
 		return write.ComparedRow{
-			Status: string(passage.Status), Text: passage.Text, ServedText: passage.ServedText, From: p.causeOf(passage), Place: passage.place(),
+			Status: string(passage.Status), Text: passage.Text, ServedText: passage.ServedText,
+			From: words.Say(p.causeOf(passage)), Place: words.Say(passage.place()),
 			IsUncrawled: passage.UncrawledChars > 0, IsPartlyCrawled: 2*passage.UncrawledChars < utf8.RuneCountInString(passage.Text),
 		}
 	}
@@ -85,7 +95,7 @@ func (p *Page) sideBySide() write.Comparison {
 	return write.Comparison{Rows: rows, LeftOut: len(main), HasThirdReader: hasThird}
 }
 
-func (p *Page) digest() []write.Fact {
+func (p *Page) digest(words message.Printer) []write.Fact {
 	var types, publisher []string
 	for _, item := range p.StructuredData {
 		if name := strings.Join(item.Types, "+"); item.Syntax != "opengraph" && name != "" && !slices.Contains(types, name) {
@@ -98,8 +108,8 @@ func (p *Page) digest() []write.Fact {
 		}
 	}
 	return slices.DeleteFunc([]write.Fact{
-		{Name: "Publisher", Value: listSome(publisher, 6)},
-		{Name: "Structured data", Value: listSome(types, 6)},
-		{Name: "Built with", Value: listSome(p.Platforms, 6)},
+		{Name: words.Say(message.New("page.publisher", "Publisher")), Value: words.Say(firstOf(publisher, 6))},
+		{Name: words.Say(markupTitle), Value: words.Say(firstOf(types, 6))},
+		{Name: words.Say(message.New("page.built-with", "Built with")), Value: words.Say(firstOf(p.Platforms, 6))},
 	}, func(fact write.Fact) bool { return fact.Value == "" })
 }

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // verdictOrder runs from the worst to the best.
@@ -15,7 +17,7 @@ var verdictOrder = []Verdict{Excluded, Limited, Unknown, Eligible}
 func (v Verdict) rank() int { return slices.Index(verdictOrder, v) }
 
 // engineGroups joins the engines that have one verdict for the same reasons.
-func (p *Page) engineGroups() (groups []write.Verdict) {
+func (p *Page) engineGroups(words message.Printer) (groups []write.Verdict) {
 	worstFirst := func(a, b Engine) int { return cmp.Compare(a.Verdict.rank(), b.Verdict.rank()) }
 	for _, engine := range slices.SortedStableFunc(slices.Values(p.Engines), worstFirst) {
 		group := write.Verdict{Tone: write.Tone(engine.Verdict), Names: []string{engine.Name}, Reasons: engine.Reasons}
@@ -28,11 +30,14 @@ func (p *Page) engineGroups() (groups []write.Verdict) {
 			groups = append(groups, group)
 		}
 	}
+	for i, group := range groups {
+		groups[i].Reasons = words.OfAll(group.Reasons)
+	}
 	return groups
 }
 
-// trainingOptOuts returns a sentence about the training crawlers that robots.txt refuses, or "".
-func (p *Page) trainingOptOuts() string {
+// trainingOptOuts returns a sentence about the training crawlers that robots.txt refuses, or nothing.
+func (p *Page) trainingOptOuts() message.Message {
 	var tokens []string
 	for _, crawler := range p.Crawlers {
 		if crawler.Purpose == ForTraining && !crawler.Allowed {
@@ -40,24 +45,24 @@ func (p *Page) trainingOptOuts() string {
 		}
 	}
 	if len(tokens) == 0 {
-		return ""
+		return message.Message{}
 	}
-	cost := "That costs no verdict."
+	note := message.New("page.opted-out", "Opted out of training: {crawlers}. That costs no verdict.")
 	if slices.Contains(tokens, "Google-Extended") {
-		cost = "That costs no verdict but Gemini's."
+		note = message.New("page.opted-out-gemini", "Opted out of training: {crawlers}. That costs no verdict but Gemini's.")
 	}
-	return "Opted out of training: " + strings.Join(tokens, ", ") + ". " + cost
+	return note.Text("crawlers", strings.Join(tokens, ", "))
 }
 
-// scoreLabel returns "69/100", or "" if there is no score.
-func (p *Page) scoreLabel() string {
+// scoreLabel returns "69/100", or nothing if there is no score.
+func (p *Page) scoreLabel() message.Message {
 	switch {
 	case p.Survival.Score == nil:
-		return ""
+		return message.Message{}
 	case p.Render.Status == Partial:
-		return fmt.Sprintf("at most %d/100", *p.Survival.Score)
+		return message.New("page.at-most", "at most {n}/100").Int("n", *p.Survival.Score)
 	}
-	return fmt.Sprintf("%d/100", *p.Survival.Score)
+	return message.Verbatim(fmt.Sprintf("%d/100", *p.Survival.Score))
 }
 
 // scoreTone is empty for a score that is good and can be trusted.
@@ -73,20 +78,27 @@ func (p *Page) scoreTone() write.Tone {
 }
 
 // provenance says how the report came about.
-func (p *Page) provenance() (sentences []string) {
+func (p *Page) provenance() (sentences []message.Message) {
 	if p.Recorded != nil && !p.Recorded.At.IsZero() {
-		sentences = append(sentences, "Read from "+p.From+", which was recorded on "+day(p.Recorded.At)+".")
+		sentences = append(sentences, message.New("page.from-recording", "Read from {file}, which was recorded on {day}.").
+			Text("file", p.From).Text("day", p.Recorded.At.Format(time.DateOnly)))
 	} else if p.From != "" {
-		sentences = append(sentences, "Read from "+p.From+", so the real server's headers and robots.txt may differ.")
+		sentences = append(sentences,
+			message.New("page.from-file", "Read from {file}, so the real server's headers and robots.txt may differ.").Text("file", p.From))
 	}
 	if p.Render.Clock != "" {
-		sentences = append(sentences,
-			fmt.Sprintf("Rendered for %s on the %s clock, in %.1f s.", p.Render.Device, p.Render.Clock, float64(p.DurationMS)/1000))
+		rendered := message.New("page.rendered-mobile", "Rendered for mobile, in {seconds} s.")
+		if p.Render.Device == "desktop" {
+			rendered = message.New("page.rendered-desktop", "Rendered for desktop, in {seconds} s.")
+		}
+		sentences = append(sentences, rendered.Number("seconds", seconds(p.DurationMS)))
 	}
 	if p.From == "" && !p.Bot.Verifiable && p.Outcome != AddressRefused {
-		sentences = append(sentences, "Requests are signed, but sites cannot verify them yet: see --public-url.")
+		sentences = append(sentences,
+			message.New("page.unverifiable", "Requests are signed, but sites cannot verify them yet: see --public-url."))
 	}
 	return sentences
 }
 
-const blindSpots = "An honest bot cannot see firewall rules or prerendering aimed at other crawlers, or opt-outs set in a vendor's console."
+var blindSpots = message.New("page.blind-spots",
+	"An honest bot cannot see firewall rules or prerendering aimed at other crawlers, or opt-outs set in a vendor's console.")

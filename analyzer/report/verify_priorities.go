@@ -23,7 +23,7 @@ func (l *AccessLog) whatToFix() []write.Finding {
 			id = strings.Join(p.Findings, ", ")
 		}
 		pages = append(pages, write.Finding{
-			ID: id, Grade: gradeNames[Measured], Severity: p.tone(), Fix: p.Fix,
+			ID: id, Grade: gradeNames[Measured].String(), Severity: p.tone(), Fix: p.Fix,
 			Title:       fmt.Sprintf("%s: %s by %s", l.short(p.URL), phrase.Plural(p.Visits, "visit"), listSome(p.Crawlers, 3)),
 			Consequence: p.consequence(),
 			Evidence:    append([]string{"Visits: " + p.byPurpose()}, p.Reasons...),
@@ -97,7 +97,8 @@ func (l *AccessLog) neverFetchedTable() write.Table {
 func (l *AccessLog) prioritySheet() write.Table {
 	t := write.Table{Head: strings.Fields("problem url visits for_user for_search for_training crawlers findings fix")}
 	add := func(problem, address string, f Fetches, rest ...string) {
-		counts := []string{problem, address, strconv.Itoa(f.Visits), strconv.Itoa(f.ForUser), strconv.Itoa(f.Indexing), strconv.Itoa(f.Training)}
+		counts := []string{problem, address, strconv.Itoa(f.Visits), strconv.Itoa(f.ForUser), strconv.Itoa(f.Indexing),
+			strconv.Itoa(f.Training)}
 		t.Add(append(counts, rest...)...)
 	}
 	for _, p := range l.Priorities {

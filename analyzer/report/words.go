@@ -10,56 +10,83 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
-var outcomeTitles = map[Outcome]string{
-	Disallowed:        "The site does not let our bot read this page",
-	RobotsUnavailable: "robots.txt could not be read, so neither was the page",
-	Blocked:           "The site turned our bot away",
-	AddressRefused:    "The address is not public",
-	Unreachable:       "The site could not be reached",
-	HTTPError:         "The page answers with an error",
-	NotHTML:           "This is not a web page",
+var outcomeTitles = map[Outcome]message.Message{
+	Disallowed:        message.New("page.disallowed", "The site does not let our bot read this page"),
+	RobotsUnavailable: message.New("page.site-down", "The site is down, or does not answer properly"),
+	Blocked:           message.New("page.blocked", "The site turned our bot away"),
+	AddressRefused:    message.New("page.not-public", "The address is not public"),
+	Unreachable:       message.New("page.unreachable", "The site could not be reached"),
+	HTTPError:         message.New("page.http-error", "The page answers with an error"),
+	NotHTML:           message.New("page.not-html", "This is not a web page"),
+}
+
+// or returns the message, or else the other if it says nothing.
+func or(m, other message.Message) message.Message {
+	if m.IsZero() {
+		return other
+	}
+	return m
+}
+
+func (p *Page) outcomeTitle() message.Message {
+	switch {
+	case p.Outcome == RobotsUnavailable && p.Robots.Status == 0:
+		return outcomeTitles[Unreachable]
+	case p.Outcome == RobotsUnavailable && p.Robots.Status < 500:
+		return message.New("page.robots-unread", "robots.txt could not be read, so neither was the page")
+	}
+	return or(outcomeTitles[p.Outcome], message.New("page.not-analyzed", "The page was not analyzed"))
 }
 
 // headline returns what the report comes to, and a sentence that explains it. The worst news comes first.
-func (p *Page) headline() (title, meaning string) {
+func (p *Page) headline(words message.Printer) (title, meaning string) {
 	if p.Outcome != Analyzed {
-		return cmp.Or(outcomeTitles[p.Outcome], "The page was not analyzed"), sentence(p.Reason)
+		return words.Say(p.outcomeTitle()), words.Sentence(words.Of(p.Reason))
 	}
 	if finding, found := p.overridingFinding(); finding.ID == "text-removed" {
-		return finding.Title, finding.Consequence // the score is of what is left
+		return words.Of(finding.Title), words.Of(finding.Consequence) // the score is of what is left
 	} else if found {
-		return finding.Title, strings.TrimSpace(finding.Consequence + " " + p.scoreSentence())
+		return words.Of(finding.Title), write.Sentences(words, words.Of(finding.Consequence), words.Say(p.scoreSentence()))
 	}
 	if p.Survival.Score == nil {
-		return "No score", sentence(p.Survival.Reason)
+		return words.Say(message.New("page.no-score", "No score")), words.Sentence(words.Of(p.Survival.Reason))
 	}
+	heading, explanation := p.scoreHeadline()
+	return words.Say(heading), words.Say(explanation)
+}
+
+func (p *Page) scoreHeadline() (title, meaning message.Message) {
 	meaning = p.scoreSentence()
 	switch score := *p.Survival.Score; {
 	case score == 100 && p.Render.Status == Partial:
-		return "No loss was seen, but the page was not seen in full", "All main text that appeared is in the served HTML."
+		return message.New("page.no-loss-seen", "No loss was seen, but the page was not seen in full"),
+			message.New("page.all-seen-served", "All main text that appeared is in the served HTML.")
 	case score == 100:
-		return "Nothing is lost", "A crawler that runs no JavaScript reads all of the main text that a visitor sees."
+		return message.New("page.nothing-lost", "Nothing is lost"),
+			message.New("page.reads-all", "A crawler that runs no JavaScript reads all of the main text that a visitor sees.")
 	case score >= 90:
-		return "A little is lost", meaning
+		return message.New("page.little-lost", "A little is lost"), meaning
 	case score >= 50:
-		return "Part of the page needs JavaScript", meaning
+		return message.New("page.part-scripted", "Part of the page needs JavaScript"), meaning
 	case score >= 10:
-		return "Most of the page needs JavaScript", meaning
+		return message.New("page.most-scripted", "Most of the page needs JavaScript"), meaning
 	}
-	return "The page is nearly empty without JavaScript", meaning
+	return message.New("page.nearly-empty", "The page is nearly empty without JavaScript"), meaning
 }
 
-func (p *Page) scoreSentence() string {
-	if p.Survival.Score == nil {
-		return ""
+func (p *Page) scoreSentence() message.Message {
+	switch {
+	case p.Survival.Score == nil:
+		return message.Message{}
+	case p.Render.Status == Partial:
+		return message.New("page.reads-at-most",
+			"A crawler that runs no JavaScript reads at most {n}% of the main text that a visitor sees.").Int("n", *p.Survival.Score)
 	}
-	atMost := ""
-	if p.Render.Status == Partial {
-		atMost = "at most "
-	}
-	return fmt.Sprintf("A crawler that runs no JavaScript reads %s%d%% of the main text that a visitor sees.", atMost, *p.Survival.Score)
+	return message.New("page.reads-share", "A crawler that runs no JavaScript reads {n}% of the main text that a visitor sees.").
+		Int("n", *p.Survival.Score)
 }
 
 // barsEngines holds the findings that keep engines from the whole page, and beliesScore those that a good score would hide.
@@ -91,10 +118,11 @@ func (p *Page) overridingFinding() (Finding, bool) {
 	return first([]string{"robots-blocks-search"}, Info) // only Gemini is kept out
 }
 
-// caveats returns what a reader must know in order to trust the report.
-func (p *Page) caveats() (notes []string) {
+// caveats returns what a reader must know in order to trust the report. said gives the message for one of its sentences.
+func (p *Page) caveats(said func(english string) message.Message) (notes []message.Message) {
 	if p.Render.Status == Partial {
-		notes = append(notes, "The render was partial, so a visitor may see more: "+p.Render.Reason+".")
+		notes = append(notes, message.Sentence(message.New("page.partial", "the render was partial, so a visitor may see more: {reason}").
+			Part("reason", said(p.Render.Reason))))
 	}
 	var hosts []string
 	for _, request := range p.Render.NotLoaded {
@@ -104,19 +132,21 @@ func (p *Page) caveats() (notes []string) {
 		}
 	}
 	if len(hosts) > 0 {
-		notes = append(notes, "Scripts or data from other sites did not load: "+listSome(hosts, 5)+".")
+		notes = append(notes, message.Sentence(message.New("page.others-not-loaded",
+			"scripts or data from other sites did not load: {hosts}").Part("hosts", firstOf(hosts, 5))))
 	}
 	if p.Render.URL != "" {
-		notes = append(notes, "The page moves a browser on to "+p.Render.URL+".")
+		notes = append(notes, message.Sentence(message.New("page.moves-on", "the page moves a browser on to {address}").
+			Text("address", legible(p.Render.URL))))
 	}
 	for _, part := range p.NotChecked {
-		notes = append(notes, sentence(part))
+		notes = append(notes, message.Sentence(said(part)))
 	}
 	return notes
 }
 
 // losses ranks a changed passage or a price above a longer text that is merely missing, because the crawler reads something else there.
-func (p *Page) losses() (losses []write.Loss) {
+func (p *Page) losses(words message.Printer) (losses []write.Loss) {
 	const worthALongParagraph = 400
 	type weighed struct{ index, weight int }
 	var order []weighed
@@ -131,7 +161,10 @@ func (p *Page) losses() (losses []write.Loss) {
 		order = append(order, weighed{len(losses), weight})
 		text, served := fromFirstDifference(passage.Text, passage.ServedText)
 		line := cmp.Or(passage.Cause, &Cause{}).Source.String()
-		losses = append(losses, write.Loss{Text: text, Served: served, From: p.causeOf(passage), Place: passage.place(), Line: line})
+		losses = append(losses, write.Loss{
+			Text: text, Served: served, Line: line,
+			From: words.Say(p.causeOf(passage)), Place: words.Say(passage.place()),
+		})
 	}
 	slices.SortStableFunc(order, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
 	for rank, loss := range order {
@@ -142,32 +175,36 @@ func (p *Page) losses() (losses []write.Loss) {
 
 func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
-func (p *Page) describe(c Cause) string {
-	return phrase.Source(string(c.Kind), c.Method, p.short(c.URL), c.Source.String())
+func (p *Page) describe(c Cause) message.Message {
+	return phrase.Cause(string(c.Kind), c.Method, p.short(c.URL), c.Source.String())
 }
 
-func (p *Page) causeOf(passage Passage) string {
+func (p *Page) causeOf(passage Passage) message.Message {
 	if passage.Cause == nil {
-		return ""
+		return message.Message{}
 	}
-	return p.describe(passage.Cause.withoutQuery()) + needWords[passage.Needs]
+	return message.Commas(p.describe(passage.Cause.withoutQuery()), needWords[passage.Needs])
 }
 
-// place says where on the page a lost passage is, or returns "".
-func (p Passage) place() string {
-	var parts []string
+// place says where on the page a lost passage is, or nothing.
+func (p Passage) place() message.Message {
+	var parts []message.Message
 	if p.Heading != "" {
-		parts = append(parts, "under "+phrase.Quote(p.Heading))
+		parts = append(parts, message.New("page.under-heading", "under {heading}").Part("heading", phrase.Quoted(p.Heading)))
 	}
 	if p.Selector != "" {
-		parts = append(parts, "in "+p.Selector)
+		parts = append(parts, message.New("page.in-element", "in {selector}").Text("selector", p.Selector))
 	}
-	return strings.Join(parts, ", ")
+	return message.Commas(parts...)
 }
 
-var needWords = map[Need]string{NeedsInput: ", after input", NeedsScroll: ", after scrolling", NeedsClick: ", after a click"}
+var needWords = map[Need]message.Message{
+	NeedsInput:  message.New("page.after-input", "after input"),
+	NeedsScroll: message.New("page.after-scroll", "after scrolling"),
+	NeedsClick:  message.New("page.after-click", "after a click"),
+}
 
-func (p *Page) short(address string) string { return phrase.Short(address, p.FinalURL) }
+func (p *Page) short(address string) string { return shortened(address, p.FinalURL) }
 
 func listSome(items []string, n int) string {
 	if len(items) <= n {

@@ -16,6 +16,8 @@ import (
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // The protocol's limits for one file.
@@ -45,7 +47,7 @@ func Parse(ctx context.Context, data []byte) (s Sitemap, err error) {
 	}
 	data, err = io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
 	if len(data) > MaxBytes {
-		err = fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
+		err = message.New("audit.sitemap-large", "it is larger than {n} MiB").Int("n", MaxBytes>>20)
 	}
 	data = bytes.TrimSpace(data)
 	if bytes.HasPrefix(data, []byte("<")) {
@@ -56,11 +58,9 @@ func Parse(ctx context.Context, data []byte) (s Sitemap, err error) {
 	return s, err
 }
 
-var errTooMany = fmt.Errorf("it has more than %d entries", maxEntries)
-
 func (s *Sitemap) add(list *[]string, address string) error {
 	if len(s.Pages)+len(s.Sitemaps) == maxEntries {
-		return errTooMany
+		return message.New("audit.sitemap-many", "it has more than {n} entries").Int("n", maxEntries)
 	}
 	address = strings.TrimSpace(address)
 	if address != "" {
@@ -79,7 +79,7 @@ func (s *Sitemap) readText(data []byte) error {
 		}
 	}
 	if len(s.Pages) == 0 {
-		return errors.New("it holds no address")
+		return message.New("audit.sitemap-empty", "it holds no address")
 	}
 	return nil
 }
@@ -101,16 +101,17 @@ func (s *Sitemap) readXML(ctx context.Context, data []byte) error {
 		input.N = maxTokenBytes
 		token, err := decoder.Token()
 		if input.N == 0 {
-			return fmt.Errorf("it has a tag or a text of more than %d MiB", maxTokenBytes>>20)
+			return message.New("audit.sitemap-token", "it has a tag or a text of more than {n} MiB").Int("n", maxTokenBytes>>20)
 		}
 		if len(path) > maxDepth {
-			return fmt.Errorf("its elements are nested more than %d deep", maxDepth)
+			return message.New("audit.sitemap-deep", "its elements are nested more than {n} deep").Int("n", maxDepth)
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
 			path, text = append(path, strings.ToLower(token.Name.Local)), text[:0]
 			if !slices.Contains([]string{"urlset", "sitemapindex", "rss", "feed", "rdf"}, path[0]) {
-				return fmt.Errorf("it is no sitemap or feed, but begins with <%.20s>", path[0])
+				return message.New("audit.sitemap-other", "it is no sitemap or feed, but begins with {tag}").
+					Text("tag", fmt.Sprintf("<%.20s>", path[0]))
 			}
 			if endsWith(path, "entry", "link") && slices.Contains([]string{"", "alternate"}, attribute(token, "rel")) {
 				err = s.add(&s.Pages, attribute(token, "href"))
@@ -128,6 +129,9 @@ func (s *Sitemap) readXML(ctx context.Context, data []byte) error {
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
+		} else if syntax, isSyntax := errors.AsType[*xml.SyntaxError](err); isSyntax {
+			return message.New("audit.sitemap-syntax", "XML syntax error on line {line}: {detail}").Int("line", syntax.Line).
+				Text("detail", syntax.Msg)
 		} else if err != nil {
 			return err
 		}

@@ -2,13 +2,14 @@ package assistant
 
 import (
 	"encoding/json"
-	"regexp"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/gate"
 )
@@ -47,26 +48,44 @@ func excerpt(text string, width int) string {
 	return ansi.Truncate(report.Printable(text), width, "…")
 }
 
-var flagAdvice = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^--[a-z-]+: | \(--[a-z][^)]*\)|[;,] [^;,.(]*(?:, [^;,.(]*)? --[a-z][^;()]*`)
-})
+// A wording gives a report's sentences as a reader without a command line needs them.
+type wording struct{ message.Printer }
 
-// plain drops the advice about a flag from one of the analyzer's explanations, since an assistant has no command line.
-func plain(text string) string {
-	const ownSite = "; if the site is the user's, they can name it as their own in this server's set-up, as in docs/ci.md"
-	return excerpt(flagAdvice().ReplaceAllStringFunc(text, func(advice string) string {
-		if strings.Contains(advice, "--owner") || strings.Contains(advice, "--allow-net") {
-			return ownSite
-		}
-		return ""
-	}), 500)
+func wordingOf(document report.Document) wording {
+	return wording{report.Reader{OnWeb: true}.Printer(document)}
 }
 
-func plainAll(texts []string) (all []string) {
-	for _, text := range texts {
-		all = append(all, plain(text))
+func (w wording) of(english string) string { return forAssistant(english, w.Of(english)) }
+
+func (w wording) all(english []string) (all []string) {
+	for _, text := range english {
+		all = append(all, w.of(text))
 	}
 	return all
+}
+
+// quotedIn rewords the report's sentences within a gate's. The longest go first, since one may hold another.
+func (w wording) quotedIn(english string) string {
+	text := english
+	for _, sentence := range slices.SortedFunc(maps.Keys(w.Stored), func(a, b string) int { return len(b) - len(a) }) {
+		if strings.Contains(text, sentence) {
+			text = strings.ReplaceAll(text, sentence, w.Of(sentence))
+		}
+	}
+	return forAssistant(english, text)
+}
+
+func wordedError(err error) error {
+	return errors.New(forAssistant(err.Error(), message.Printer{OnWeb: true}.Say(message.OfError(err))))
+}
+
+// forAssistant adds what this server offers in place of the flags with which a command line claims a site.
+func forAssistant(onCommandLine, onWeb string) string {
+	const ownSite = "; if the site is the user's, they can name it as their own in this server's set-up, as in docs/ci.md"
+	if strings.Contains(onCommandLine, "--owner") || strings.Contains(onCommandLine, "--allow-net") {
+		return strings.TrimSuffix(excerpt(onWeb, 400), ".") + ownSite
+	}
+	return excerpt(onWeb, 500)
 }
 
 type finding struct {
@@ -79,13 +98,13 @@ type finding struct {
 	Pages    int             `json:"pages,omitzero"`
 }
 
-func findingsOf(found []report.Finding) []finding {
+func (w wording) findings(found []report.Finding) []finding {
 	const mostEvidence = 2
 	all := []finding{}
 	for _, f := range found {
 		all = append(all, finding{
-			ID: f.ID, Severity: f.Severity, Title: excerpt(f.Title, 300), Fix: plain(f.Fix), Source: f.Source, Pages: f.Pages,
-			Evidence: plainAll(f.Evidence[:min(len(f.Evidence), mostEvidence)]),
+			ID: f.ID, Severity: f.Severity, Title: excerpt(w.Of(f.Title), 300), Fix: w.of(f.Fix), Source: f.Source, Pages: f.Pages,
+			Evidence: w.all(f.Evidence[:min(len(f.Evidence), mostEvidence)]),
 		})
 	}
 	return all
@@ -99,11 +118,12 @@ type gateResult struct {
 	Unmatched []string `json:"unmatched,omitempty"`
 }
 
-func gateResultOf(result gate.Result) *gateResult {
+func (w wording) gateResult(result gate.Result) *gateResult {
 	const most = 10
 	words := func(problems []gate.Problem) (lines []string) {
 		for problem := range slices.Values(problems[:min(len(problems), most)]) {
-			line := plain(problem.String())
+			problem.Flag = ""
+			line := w.quotedIn(problem.String())
 			if problem.Source.File != "" {
 				line += " (see " + problem.Source.String() + ")"
 			}

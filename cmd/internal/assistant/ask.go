@@ -48,8 +48,10 @@ func (s *assistant) askSite(ctx context.Context, question askQuestion) (*askAnsw
 	} else if err != nil {
 		return nil, err
 	}
+	words := wordingOf(answers)
 	a := &askAnswer{
-		Report: id, Outcome: answers.Outcome, Reason: plain(answers.Reason), Questions: []answered{}, NotChecked: plainAll(answers.NotChecked),
+		Report: id, Outcome: answers.Outcome, Reason: words.of(answers.Reason), Questions: []answered{},
+		NotChecked: words.all(answers.NotChecked),
 	}
 	for _, answer := range answers.Questions {
 		for i, passage := range answer.Passages {

@@ -3,7 +3,6 @@ package assistant
 
 import (
 	"context"
-	"errors"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -61,7 +60,7 @@ func addTool[Q any, A answer](server *mcp.Server, name string, ask func(context.
 	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, question Q) (*mcp.CallToolResult, A, error) {
 		result, err := ask(ctx, question)
 		if err != nil {
-			return nil, result, errors.New(plain(err.Error()))
+			return nil, result, wordedError(err)
 		}
 		text := &mcp.TextContent{Text: fit(result)}
 		return &mcp.CallToolResult{Content: []mcp.Content{text}, IsError: result.hasFailed()}, result, nil

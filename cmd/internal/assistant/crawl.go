@@ -62,15 +62,18 @@ func (s *assistant) crawlSite(ctx context.Context, question crawlQuestion) (*cra
 	result := crawlAnswerOf(crawl)
 	result.Report = s.reports.add(crawl)
 	if question.Gates != "" && crawl.Outcome == report.Analyzed {
-		result.Gates = gateResultOf(gates.Crawl(crawl, gate.Scope{HasOwnLimit: question.MaxPages > 0}))
+		result.Gates = wordingOf(crawl).gateResult(gates.Crawl(crawl, gate.Scope{HasOwnLimit: question.MaxPages > 0}))
 	}
 	return result, nil
 }
 
 func crawlAnswerOf(c *report.Crawl) *crawlAnswer {
+	words := wordingOf(c)
 	a := &crawlAnswer{
-		URL: excerpt(c.URL, 500), Outcome: c.Outcome, Reason: plain(c.Reason), Incomplete: plain(c.IncompleteReason), PagesRead: len(c.Pages),
-		Survival: c.Survival, Verdicts: map[string]map[report.Verdict]int{}, Findings: findingsOf(c.Findings), NotChecked: plainAll(c.NotChecked),
+		URL: excerpt(c.URL, 500), Outcome: c.Outcome, Reason: words.of(c.Reason), Incomplete: words.of(c.IncompleteReason),
+		PagesRead: len(c.Pages),
+		Survival:  c.Survival, Verdicts: map[string]map[report.Verdict]int{}, Findings: words.findings(c.Findings),
+		NotChecked: words.all(c.NotChecked),
 	}
 	for _, p := range c.Pages {
 		for engine, verdict := range p.Engines {

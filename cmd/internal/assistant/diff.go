@@ -67,16 +67,17 @@ func (s *assistant) diffReports(_ context.Context, question diffQuestion) (*diff
 	if err != nil {
 		return nil, err
 	}
+	words := wordingOf(diff)
 	texts := func(changes []report.Change) []string {
 		all := []string{}
 		for _, change := range changes {
-			all = append(all, plain(change.Text))
+			all = append(all, words.of(change.Text))
 		}
 		return all
 	}
 	return &diffAnswer{
-		Regression: diff.Regression, Inconclusive: plain(diff.Inconclusive), Worse: texts(diff.Worse), Better: texts(diff.Better),
-		NotChecked: texts(diff.NotChecked), Other: texts(diff.Other), Warnings: plainAll(diff.Warnings),
+		Regression: diff.Regression, Inconclusive: words.of(diff.Inconclusive), Worse: texts(diff.Worse), Better: texts(diff.Better),
+		NotChecked: texts(diff.NotChecked), Other: texts(diff.Other), Warnings: words.all(diff.Warnings),
 	}, nil
 }
 

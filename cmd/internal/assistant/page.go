@@ -57,22 +57,24 @@ func (s *assistant) analyzePage(ctx context.Context, question pageQuestion) (*pa
 	result := pageAnswerOf(page)
 	result.Report = s.reports.add(page)
 	if question.Gates != "" && page.Outcome == report.Analyzed {
-		result.Gates = gateResultOf(gates.Page(page))
+		result.Gates = wordingOf(page).gateResult(gates.Page(page))
 	}
 	return result, nil
 }
 
 func pageAnswerOf(page *report.Page) *pageAnswer {
 	const mostLost = 8
+	words := wordingOf(page)
 	gist := page.Gist()
 	a := &pageAnswer{
-		URL: excerpt(page.FinalURL, 500), Outcome: page.Outcome, Reason: plain(page.Reason), Survival: survival(page.Survival), Render: gist.Render,
-		Verdicts: gist.Engines, Findings: findingsOf(page.Findings), Expected: page.Expected, NotChecked: plainAll(page.NotChecked),
+		URL: excerpt(page.FinalURL, 500), Outcome: page.Outcome, Reason: words.of(page.Reason), Survival: survival(page.Survival),
+		Render:   gist.Render,
+		Verdicts: gist.Engines, Findings: words.findings(page.Findings), Expected: page.Expected, NotChecked: words.all(page.NotChecked),
 	}
-	a.Survival.Reason, a.Render.Reason = plain(a.Survival.Reason), plain(a.Render.Reason)
+	a.Survival.Reason, a.Render.Reason = words.of(a.Survival.Reason), words.of(a.Render.Reason)
 	for _, shared := range gist.Reasons {
 		if gist.Engines[shared.Engines[0]] != report.Eligible {
-			a.Reasons = append(a.Reasons, report.SharedReasons{Engines: shared.Engines, Sentences: plainAll(shared.Sentences)})
+			a.Reasons = append(a.Reasons, report.SharedReasons{Engines: shared.Engines, Sentences: words.all(shared.Sentences)})
 		}
 	}
 	slices.SortStableFunc(gist.Lost, func(a, b report.Passage) int { return b.MissingChars - a.MissingChars })

@@ -23,19 +23,22 @@ type Problem struct {
 	// URLs are the pages of a crawl that have it.
 	URLs []string
 	Text string
+	// Flag is advice that follows the text on a command line.
+	Flag string
 	// Source is the line to change, if that is known.
 	Source report.Source
 }
 
 // String returns the text, after the first of its pages.
 func (p Problem) String() string {
+	text := p.Text + p.Flag
 	switch len(p.URLs) {
 	case 0:
-		return p.Text
+		return text
 	case 1:
-		return p.URLs[0] + ": " + p.Text
+		return p.URLs[0] + ": " + text
 	}
-	return fmt.Sprintf("%s and %d more: %s", p.URLs[0], len(p.URLs)-1, p.Text)
+	return fmt.Sprintf("%s and %d more: %s", p.URLs[0], len(p.URLs)-1, text)
 }
 
 // A page is what the gates look at, of a page's report or of a crawl's entry.
@@ -151,7 +154,7 @@ func (s Settings) JudgeFindings(findings []report.Finding) (failures []Problem) 
 // Unseen turns what a gate did not see into its failures.
 func Unseen(gaps ...string) (failures []Problem) {
 	for _, gap := range gaps {
-		failures = append(failures, Problem{Text: gap + "; to accept that, use --allow-partial"})
+		failures = append(failures, Problem{Text: gap, Flag: "; to accept that, use --allow-partial"})
 	}
 	return failures
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/search"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -26,7 +27,7 @@ type library struct {
 }
 
 // Answer returns the report without its head. It fails only if ctx ends.
-func Answer(ctx context.Context, crawl *report.Crawl, questions []report.Question) (*report.Answers, error) {
+func Answer(ctx context.Context, book *message.Book, crawl *report.Crawl, questions []report.Question) (*report.Answers, error) {
 	const few = 3
 	result := &report.Answers{Kind: "answers", EngineNames: crawl.EngineNames}
 	site := &library{known: map[string]int{}}
@@ -52,7 +53,7 @@ func Answer(ctx context.Context, crawl *report.Crawl, questions []report.Questio
 		}
 		result.Questions = append(result.Questions, answer)
 	}
-	result.Findings, result.Demand = unread.findings(crawl, result), demandOf(result.Questions)
+	result.Findings, result.Demand = unread.findings(book, crawl, result), demandOf(result.Questions)
 	return result, nil
 }
 

@@ -1,10 +1,10 @@
 package ask
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -36,20 +36,26 @@ func (all *unreadPages) add(at place, answer report.Answer) {
 			i, *all = len(*all), append(*all, &unreadPage{page: at.page, Barrier: barrier})
 		}
 		u := (*all)[i]
-		u.questions, u.weight = append(u.questions, phrase.Quote(answer.Text)), u.weight+max(1, answer.Count)
+		u.questions, u.weight = append(u.questions, answer.Text), u.weight+max(1, answer.Count)
 	}
 }
 
 // findings has the most asked first, each with the fix that the crawl gave for its page.
-func (all *unreadPages) findings(crawl *report.Crawl, answers *report.Answers) (findings []report.Finding) {
+func (all *unreadPages) findings(book *message.Book, crawl *report.Crawl, answers *report.Answers) (findings []report.Finding) {
 	slices.SortStableFunc(*all, func(a, b *unreadPage) int { return b.weight - a.weight })
 	for _, u := range *all {
 		name := phrase.Short(u.page.FinalURL, crawl.URL)
+		title := message.New("answers.finding", "{page} has the best passage for {n|# question|# questions}, but some engines cannot read "+
+			"it").Text("page", name).Int("n", len(u.questions))
+		var quoted []string
+		for _, question := range u.questions {
+			quoted = append(quoted, book.Say(phrase.Quoted(question)))
+		}
 		finding := report.Finding{
 			ID: "answer-unread", Subject: name + " " + string(u.Kind), Severity: report.Warning, Grade: report.Measured,
-			Title:       fmt.Sprintf("%s has the best passage for %s, but some engines cannot read it", name, phrase.Plural(len(u.questions), "question")),
-			Consequence: answers.Explain(u.Barrier), Evidence: phrase.Some(u.questions), URLs: []string{u.page.URL},
-			Fix: "Put the passage in the served HTML, near its start, and let engines quote it.",
+			Title: book.Say(title), Consequence: book.Say(answers.Explain(u.Barrier)), Evidence: phrase.SomeOf(book, quoted),
+			Fix:  book.Say(message.New("answers.fix", "Put the passage in the served HTML, near its start, and let engines quote it.")),
+			URLs: []string{u.page.URL},
 		}
 		own := crawl.FindingsOf(*u.page)
 		if i := slices.IndexFunc(own, func(f report.Finding) bool { return slices.Contains(causes[u.Kind], f.ID) }); i >= 0 {

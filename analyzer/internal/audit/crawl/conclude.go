@@ -2,14 +2,12 @@ package crawl
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
-	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -17,7 +15,8 @@ import (
 func Conclude(ctx context.Context, found Found) *report.Crawl {
 	result := &report.Crawl{
 		Kind: "crawl", Sitemaps: found.Sitemaps, Unread: found.Unread + found.Overflow, Skipped: found.Skipped,
-		NotChecked: append(found.leftOut(), found.pagesCaveats()...), IsList: found.isList, Moved: found.Moved, EngineNames: map[string]string{},
+		NotChecked: append(found.leftOut(), found.pagesCaveats()...), IsList: found.isList, Moved: found.Moved,
+		EngineNames: map[string]string{},
 	}
 	for _, vendor := range engine.Engines() {
 		result.EngineNames[vendor.ID] = vendor.Name
@@ -55,14 +54,16 @@ func Conclude(ctx context.Context, found Found) *report.Crawl {
 	}
 	disallowed, err := found.disallowedEntries(ctx)
 	if err != nil {
-		result.Incomplete, result.IncompleteReason = true, tour.ErrOutOfTime.Error()
-		result.NotChecked = append(result.NotChecked, "not all of the sitemaps' entries were checked against robots.txt")
+		result.Incomplete, result.IncompleteReason = true, found.book.SayError(tour.ErrOutOfTime)
+		result.NotChecked = append(result.NotChecked,
+			found.book.Say(message.New("crawl.entries-unchecked", "not all of the sitemaps' entries were checked against robots.txt")))
 	}
 	groups := groupFindings(found.Pages)
 	for _, g := range groups {
-		result.Findings = append(result.Findings, g.finding(found.Start, linkers))
+		result.Findings = append(result.Findings, g.finding(found.book, found.Start, linkers))
 	}
-	result.Findings, result.Templates = append(result.Findings, found.siteFindings(disallowed)...), largestTemplates(groups, found.Start)
+	result.Findings = append(result.Findings, found.siteFindings(disallowed)...)
+	result.Templates = largestTemplates(found.book, groups, found.Start)
 	return result
 }
 
@@ -81,44 +82,46 @@ func (f Found) pagesCaveats() (notes []string) {
 	}
 	slices.SortStableFunc(caveats, func(a, b string) int { return len(pages[b]) - len(pages[a]) })
 	for _, caveat := range caveats[:min(len(caveats), most)] {
-		nodes, said := pages[caveat], strings.TrimSuffix(caveat, ".")
-		if len(nodes) == 1 {
-			notes = append(notes, fmt.Sprintf("on %s: %s", nameOf(nodes[0], f.Start), said))
-		} else {
-			notes = append(notes, fmt.Sprintf("on %d pages, such as %s: %s", len(nodes), nameOf(nodes[0], f.Start), said))
+		nodes := pages[caveat]
+		note := message.New("crawl.on-page", "on {page}: {caveat}")
+		if len(nodes) > 1 {
+			note = message.New("crawl.on-pages", "on {n} pages, such as {page}: {caveat}").Int("n", len(nodes))
 		}
+		clause, _ := f.book.Said(caveat).Clause()
+		notes = append(notes, f.book.Say(note.Text("page", nameOf(nodes[0], f.Start)).Part("caveat", clause)))
 	}
 	if len(caveats) > most {
-		notes = append(notes, fmt.Sprintf("further caveats, which stand with their pages: %d", len(caveats)-most))
+		notes = append(notes, f.book.Say(message.New("crawl.further-caveats", "further caveats, which stand with their pages: {n}").
+			Int("n", len(caveats)-most)))
 	}
 	return notes
 }
 
 // leftOut says what was found and is not among the pages.
 func (f Found) leftOut() (notes []string) {
-	count := func(n int, what string) {
+	count := func(n int, note message.Message) {
 		if n > 0 {
-			notes = append(notes, fmt.Sprintf("%s: %d", what, n))
+			notes = append(notes, f.book.Say(note.Int("n", n)))
 		}
 	}
-	name := func(names []string, what string) {
+	name := func(names []string, note message.Message) {
 		if len(names) > 0 {
-			notes = append(notes, what+": "+strings.Join(phrase.Some(names), ", "))
+			notes = append(notes, f.book.Say(note.Part("names", someNames(f.book, names))))
 		}
 	}
 	if f.IsFull {
-		count(f.Unread, fmt.Sprintf("addresses that were not read, because of the limit of %d pages", f.MaxPages))
+		count(f.Unread, message.New("crawl.unread-limit",
+			"addresses that were not read, because of the limit of {limit|# page|# pages}: {n}").Int("limit", f.MaxPages))
 	} else {
-		count(f.Unread, "addresses that had not been read when the crawl ended")
+		count(f.Unread, message.New("crawl.unread", "addresses that had not been read when the crawl ended: {n}"))
 	}
-	count(f.Recalled, "pages that were read by an earlier run of this crawl, and not again")
-	count(f.Skipped, "links into calendars, filters or other endless series that were not followed")
-	count(f.Overflow, "addresses that were left out, because of the limit on their number")
-	name(f.HostFiles, "files that look like a host's error page or a proof of ownership were not read")
-	count(f.Refused, "further addresses that the bot may not request, which are not listed")
-	name(f.Private, "links that look like a sign-in, account, cart or search page were not followed")
-	if len(f.Beyond) > 0 {
-		notes = append(notes, "links to parts of the site outside this build were not followed: "+strings.Join(phrase.Some(f.Beyond), ", "))
-	}
-	return append(notes, tour.UnreadSitemaps(f.Sitemaps)...)
+	count(f.Recalled, message.New("crawl.recalled", "pages that were read by an earlier run of this crawl, and not again: {n}"))
+	count(f.Skipped, message.New("crawl.skipped", "links into calendars, filters or other endless series that were not followed: {n}"))
+	count(f.Overflow, message.New("crawl.overflow", "addresses that were left out, because of the limit on their number: {n}"))
+	name(f.HostFiles, message.New("crawl.host-files",
+		"files that look like a host's error page or a proof of ownership were not read: {names}"))
+	count(f.Refused, message.New("crawl.refused", "further addresses that the bot may not request, which are not listed: {n}"))
+	name(f.Private, message.New("crawl.private", "links that look like a sign-in, account, cart or search page were not followed: {names}"))
+	name(f.Beyond, message.New("crawl.beyond", "links to parts of the site outside this build were not followed: {names}"))
+	return append(notes, tour.UnreadSitemaps(f.book, f.Sitemaps)...)
 }

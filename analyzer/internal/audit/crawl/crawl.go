@@ -18,6 +18,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -68,6 +69,8 @@ type Found struct {
 	walk.Result[gist]
 	robots map[string]evidence.Robots
 	isList bool
+	// book has said the sentences that were kept of the pages.
+	book *message.Book
 }
 
 // Gather returns what it has read, also with an error.
@@ -100,11 +103,12 @@ func Gather(ctx context.Context, t *tour.Tour, plan Plan) (Found, error) {
 	result, err := walk.Run(ctx, t, walk.Plan[gist]{
 		Only: plan.Only, MaxBeyondFiles: plan.MaxBeyondFiles, Parallel: plan.Parallel, Journal: plan.Journal, Visit: visit, Lists: lists,
 	})
-	return Found{result, t.KnownRobots(), plan.Only != nil}, err
+	return Found{result, t.KnownRobots(), plan.Only != nil, t.Book}, err
 }
 
 func visitOf(a Analysis) walk.Visit[gist] {
 	v := walk.Visit[gist]{Kept: gistOf(a), Response: a.Response, Outcome: a.Outcome, FetchErr: a.FetchErr, Served: a.Served, Text: a.Served}
+	v.Messages = message.UsedIn(a.Verdicts.Book, &v.Kept)
 	switch {
 	case a.Shown == nil:
 	case address.Key(a.Shown.URL) != address.Key(a.Served.URL):
@@ -119,7 +123,7 @@ func visitOf(a Analysis) walk.Visit[gist] {
 func gistOf(a Analysis) gist {
 	a.Verdicts.Screenshot = false // a picture that failed is no caveat of the page, since another can stand in
 	whole := assemble.Page(a.Verdicts)
-	g := gist{CrawledPage: whole.Gist(), PageFindings: slices.Clone(a.Verdicts.Findings), Picture: cropped(whole.Screenshot)}
+	g := gist{CrawledPage: whole.GistIn(a.Verdicts.Book), PageFindings: slices.Clone(a.Verdicts.Findings), Picture: cropped(whole.Screenshot)}
 	if lacks := mobileLacks(a); lacks != nil {
 		g.MobileLacks = lacks.Evidence
 		g.PageFindings = append(g.PageFindings, check.Finding{Finding: *lacks})

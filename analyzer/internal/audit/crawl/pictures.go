@@ -12,6 +12,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/address"
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -72,7 +73,7 @@ func cropped(shot *report.Screenshot) *report.Picture {
 }
 
 // largestTemplates returns those of which there is a picture. A template is the pages of one section that lose text to one cause.
-func largestTemplates(groups []*group, home *url.URL) (largest []report.Template) {
+func largestTemplates(book *message.Book, groups []*group, home *url.URL) (largest []report.Template) {
 	const most = 6
 	var templates [][]member
 	for _, g := range groups {
@@ -88,7 +89,7 @@ func largestTemplates(groups []*group, home *url.URL) (largest []report.Template
 		if i < 0 || len(largest) == most {
 			continue
 		}
-		kept, name := members[i].page.Kept, place(nodesOf(members), home)
+		kept, name := members[i].page.Kept, book.Say(place(nodesOf(members), home))
 		largest = append(largest, report.Template{Name: name, Pages: len(members), URL: kept.URL, Picture: *kept.Picture})
 		for _, m := range members {
 			isShown[m.page.Node] = true

@@ -73,7 +73,7 @@ func Conclude(s *Found) *report.Shop {
 		Kind: "shop", Outcome: s.outcome, Reason: s.reason, Disclaimer: disclaimer, Rules: judged.rules, Disclosures: judged.disclosures,
 		Sitemaps: s.sitemaps, Links: s.links, Review: review,
 		Findings:   slices.Concat(judged.findings, reviewFindings, s.linkFindings(s.links), sitemapFindings(s.sitemaps)),
-		NotChecked: slices.Concat(judged.notChecked, reviewNotes, tour.UnreadSitemaps(s.sitemaps), s.linkNotes),
+		NotChecked: slices.Concat(judged.notChecked, reviewNotes, tour.UnreadSitemaps(nil, s.sitemaps), s.linkNotes),
 	}
 	for _, p := range s.pages {
 		result.Pages = append(result.Pages, p.ShopPage)

@@ -6,9 +6,11 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"sync"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -24,6 +26,8 @@ type Journal[T any] struct {
 	// Each link is spelt out once, since most pages have the same ones, and then goes by its number.
 	links   []link
 	numbers map[spelledLink]int
+	// said holds the messages that have been written, each of them once too.
+	said message.Messages
 }
 
 // lists is what reading the site's lists of pages yields.
@@ -34,11 +38,12 @@ type lists struct {
 
 // An entry holds a visit or the lists.
 type entry[T any] struct {
-	URL, End         string        `json:",omitempty"`
-	Visit            *record[T]    `json:",omitzero"`
-	NewLinks         []spelledLink `json:",omitempty"`
-	Served, Scripted []int         `json:",omitempty"`
-	Lists            *lists        `json:",omitzero"`
+	URL, End         string           `json:",omitempty"`
+	Visit            *record[T]       `json:",omitzero"`
+	NewLinks         []spelledLink    `json:",omitempty"`
+	NewMessages      message.Messages `json:",omitempty"`
+	Served, Scripted []int            `json:",omitempty"`
+	Lists            *lists           `json:",omitzero"`
 }
 
 type spelledLink struct {
@@ -48,7 +53,7 @@ type spelledLink struct {
 
 // NewJournal goes on from the entries, and gives write each further one.
 func NewJournal[T any](entries [][]byte, write func(context.Context, []byte) error) (*Journal[T], error) {
-	j := &Journal[T]{write: write, earlier: map[string]*record[T]{}, numbers: map[spelledLink]int{}}
+	j := &Journal[T]{write: write, earlier: map[string]*record[T]{}, numbers: map[spelledLink]int{}, said: message.Messages{}}
 	for i, text := range entries {
 		if err := j.restore(text); err != nil {
 			return nil, fmt.Errorf("its entry %d is damaged: %w", i+1, err)
@@ -70,6 +75,7 @@ func (j *Journal[T]) restore(text []byte) (err error) {
 		}
 		j.numbers[spelled], j.links = len(j.numbers), append(j.links, link{u, spelled.IsPrivate})
 	}
+	maps.Copy(j.said, e.NewMessages)
 	if e.Visit == nil {
 		j.lists = e.Lists
 		return nil
@@ -105,6 +111,25 @@ func (j *Journal[T]) recall(u *url.URL) *record[T] {
 	return r
 }
 
+// recallMessages returns those of the earlier entries. It is called before the walk begins.
+func (j *Journal[T]) recallMessages() message.Messages {
+	if j == nil {
+		return nil
+	}
+	return j.said
+}
+
+// unwritten returns the messages that no entry has yet, and counts them as written.
+func (j *Journal[T]) unwritten(all message.Messages) message.Messages {
+	fresh := message.Messages{}
+	for english, m := range all {
+		if _, isWritten := j.said[english]; !isWritten {
+			fresh[english], j.said[english] = m, m
+		}
+	}
+	return fresh
+}
+
 func (j *Journal[T]) recallLists() *lists {
 	if j == nil {
 		return nil
@@ -112,13 +137,13 @@ func (j *Journal[T]) recallLists() *lists {
 	return j.lists
 }
 
-func (j *Journal[T]) keep(ctx context.Context, u *url.URL, r *record[T]) error {
+func (j *Journal[T]) keep(ctx context.Context, u *url.URL, r *record[T], said message.Messages) error {
 	if j == nil {
 		return nil
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	e := entry[T]{URL: u.String(), End: r.end.String(), Visit: r}
+	e := entry[T]{URL: u.String(), End: r.end.String(), Visit: r, NewMessages: j.unwritten(said)}
 	number := func(links []link) (numbers []int) {
 		for _, l := range links {
 			spelled := spelledLink{l.url.String(), l.isPrivate}
@@ -134,13 +159,13 @@ func (j *Journal[T]) keep(ctx context.Context, u *url.URL, r *record[T]) error {
 	return j.append(ctx, e)
 }
 
-func (j *Journal[T]) keepLists(ctx context.Context, read *lists) error {
+func (j *Journal[T]) keepLists(ctx context.Context, read *lists, said message.Messages) error {
 	if j == nil {
 		return nil
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return j.append(ctx, entry[T]{Lists: read})
+	return j.append(ctx, entry[T]{Lists: read, NewMessages: j.unwritten(said)})
 }
 
 // append writes nothing more after a failure, since later entries would name links that were not kept.

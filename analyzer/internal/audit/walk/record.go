@@ -10,12 +10,15 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/page"
 	"github.com/unscripted-project/unscripted/analyzer/internal/read/topic"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
 // A Visit is what came of asking for a page.
 type Visit[T any] struct {
-	Kept     T
+	Kept T
+	// Messages are those of the sentences in Kept. The tour's book takes them in, so that equal ones are held once.
+	Messages message.Messages
 	Response *evidence.Response
 	Outcome  report.Outcome
 	FetchErr error

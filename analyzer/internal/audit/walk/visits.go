@@ -110,10 +110,11 @@ func (w *walker[T]) perform(ctx context.Context, t *task[T]) {
 		return
 	}
 	t.record = recordOf(v)
+	w.Book.Add(v.Messages)
 	// What may be different next time is asked for again then.
 	gotNoAnswer := !t.record.IsElsewhere && (v.Response.Status == 0 || v.Outcome == report.Unreachable)
 	if !gotNoAnswer && !fetch.IsOverloaded(v.Response.Status) {
-		t.err = w.plan.Journal.keep(ctx, t.node.URL, t.record)
+		t.err = w.plan.Journal.keep(ctx, t.node.URL, t.record, v.Messages)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -60,6 +61,7 @@ type walker[T any] struct {
 // Run returns what it has read, also with an error.
 func Run[T any](ctx context.Context, t *tour.Tour, plan Plan[T]) (Result[T], error) {
 	w := &walker[T]{Tour: t, plan: plan, frontier: newFrontier(t.Start), private: map[string]*url.URL{}, beyond: map[string]bool{}}
+	t.Book.Add(plan.Journal.recallMessages())
 	err := w.start(ctx)
 	if err == nil {
 		err = w.readAll(ctx)
@@ -116,7 +118,7 @@ func (w *walker[T]) readLists(ctx context.Context, first T) (err error) {
 		return err
 	}
 	read.Files = w.sitemaps
-	return w.plan.Journal.keepLists(ctx, read)
+	return w.plan.Journal.keepLists(ctx, read, message.UsedIn(w.Book, &read.Files))
 }
 
 // isWithin reports whether u is to be read, and notes a part of the site that cannot be.

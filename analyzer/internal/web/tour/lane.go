@@ -2,7 +2,6 @@ package tour
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -62,7 +61,7 @@ func (l *lane) enter(ctx context.Context, crawlDelay time.Duration) (isShared bo
 		case isTurnedAway:
 			return false, ErrTurnedAway
 		case hasDeadline && next.After(deadline):
-			return false, fmt.Errorf("%w, or would be by the pause of %v that the site asks for", ErrOutOfTime, time.Until(next).Round(time.Second))
+			return false, outOfTimeAfter(time.Until(next))
 		case hasRoom:
 			_ = fetch.SleepUntil(ctx, next)
 		default:

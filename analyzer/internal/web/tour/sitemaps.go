@@ -6,13 +6,13 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
 	"github.com/unscripted-project/unscripted/analyzer/internal/sitemap"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -43,7 +43,8 @@ func (t *Tour) Sitemaps(
 		file := report.Sitemap{URL: u.String()}
 		read++
 		if read > maxFiles {
-			file.Problem = "it and any further ones were not read, because of the limit on sitemap files"
+			file.Problem = t.Say(message.New("audit.sitemap-file-limit",
+				"it and any further ones were not read, because of the limit on sitemap files"))
 			return append(files, file), nil
 		}
 		parsed, err := t.readSitemap(ctx, u, &file)
@@ -52,7 +53,8 @@ func (t *Tour) Sitemaps(
 		}
 		own, foreign := t.sortEntries(u, parsed.Pages)
 		if len(foreign) > 0 && file.Problem == "" {
-			file.Problem = fmt.Sprintf("entries that are not on this site were not read (%d, such as %.200s)", len(foreign), foreign[0])
+			file.Problem = t.Say(message.New("audit.sitemap-foreign", "entries that are not on this site were not read ({n}, such as "+
+				"{address})").Int("n", len(foreign)).Text("address", fmt.Sprintf("%.200s", foreign[0])))
 		}
 		// A guess that leads nowhere is no fault of the site.
 		if wasGuessed := i >= len(named) && i < len(named)+len(guesses); !wasGuessed || file.Entries > 0 {
@@ -65,8 +67,9 @@ func (t *Tour) Sitemaps(
 		}
 		for _, entry := range own {
 			if !listed(entry) {
-				const full = "its last entries and any further sitemaps were not read, because of the limit on addresses from sitemaps"
-				files[len(files)-1].Problem = strings.TrimPrefix(file.Problem+"; "+full, "; ")
+				full := message.New("audit.sitemap-address-limit",
+					"its last entries and any further sitemaps were not read, because of the limit on addresses from sitemaps")
+				files[len(files)-1].Problem = t.Say(message.Clauses(t.Said(file.Problem), full))
 				return files, nil
 			}
 		}
@@ -88,11 +91,11 @@ func (t *Tour) sortEntries(file *url.URL, addresses []string) (own []*url.URL, f
 
 func (t *Tour) readSitemap(ctx context.Context, u *url.URL, file *report.Sitemap) (parsed sitemap.Sitemap, _ error) {
 	if !t.OnSite(u) {
-		file.Problem = "it is on another site, and was not read"
+		file.Problem = t.Say(message.New("audit.sitemap-off-site", "it is on another site, and was not read"))
 		return parsed, nil
 	}
 	if !t.Covers(u) && u.Host != t.Start.Host {
-		file.Problem = "it is on another host than this build, and was not read"
+		file.Problem = t.Say(message.New("audit.sitemap-off-host", "it is on another host than this build, and was not read"))
 		return parsed, nil
 	}
 	var resp *evidence.Response
@@ -110,7 +113,8 @@ func (t *Tour) readSitemap(ctx context.Context, u *url.URL, file *report.Sitemap
 		}
 	}
 	if err == nil && resp.Status != http.StatusOK {
-		file.Problem, file.Broken = "it answers "+resp.StatusText(), resp.Status == http.StatusNotFound || resp.Status == http.StatusGone
+		file.Problem = t.Say(message.New("audit.sitemap-status", "it answers {status}").Text("status", resp.StatusText()))
+		file.Broken = resp.Status == http.StatusNotFound || resp.Status == http.StatusGone
 		return parsed, nil
 	} else if err == nil {
 		parsed, err = sitemap.Parse(ctx, resp.Body)
@@ -120,16 +124,18 @@ func (t *Tour) readSitemap(ctx context.Context, u *url.URL, file *report.Sitemap
 		file.Entries, file.Broken = len(parsed.Pages)+len(parsed.Sitemaps), err != nil
 	}
 	if err != nil {
-		file.Problem = err.Error()
+		file.Problem = t.SayError(err)
 	}
 	return parsed, nil
 }
 
-// UnreadSitemaps says which files were not read whole, through no fault of their own.
-func UnreadSitemaps(files []report.Sitemap) (notes []string) {
+// UnreadSitemaps says which files were not read whole, through no fault of their own. The book is that of their tour.
+func UnreadSitemaps(book *message.Book, files []report.Sitemap) (notes []string) {
 	for _, file := range files {
 		if file.Problem != "" && !file.Broken {
-			notes = append(notes, "the sitemap "+file.URL+": "+file.Problem)
+			note := message.New("audit.sitemap-note", "the sitemap {address}: {problem}").Text("address", file.URL).
+				Part("problem", book.Said(file.Problem))
+			notes = append(notes, book.Say(note))
 		}
 	}
 	return notes

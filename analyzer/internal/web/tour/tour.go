@@ -42,14 +42,6 @@ type Gate interface {
 	Enter(ctx context.Context, site string) (leave func(pause time.Duration), err error)
 }
 
-// Errors that end a tour.
-var (
-	ErrNoMorePages = errors.New("the limit on pages was reached")
-	ErrOutOfTime   = errors.New("the time limit was reached")
-	ErrTurnedAway  = errors.New("the site kept asking for fewer requests")
-	ErrRefused     = errors.New("the site refused every page")
-)
-
 // A Tour is the requests of one audit. It takes one page at a time from a stranger's site, and is safe for concurrent use.
 type Tour struct {
 	*fetch.Visit
