@@ -21,7 +21,7 @@ type Scope struct {
 func (s Set) Crawl(c *report.Crawl, scope Scope) (result Result) {
 	site := s.forPage(nil)
 	if s.CanFail() && !site.allowsPartial() {
-		result.Failures = Unseen(gapsOf(c, scope)...)
+		result.Failures = gapsOf(c, scope)
 	}
 	result.Failures = append(result.Failures, site.JudgeFindings(c.SiteFindings())...)
 
@@ -50,15 +50,16 @@ func (s Set) Crawl(c *report.Crawl, scope Scope) (result Result) {
 	return result
 }
 
-func gapsOf(c *report.Crawl, scope Scope) (gaps []string) {
+func gapsOf(c *report.Crawl, scope Scope) (gaps []Problem) {
 	switch {
 	case c.Incomplete:
-		gaps = append(gaps, "the crawl is incomplete")
+		gaps = Unseen("the crawl is incomplete")
 	case c.Unread > 0 && !scope.HasOwnLimit:
-		gaps = append(gaps, fmt.Sprintf("the default limit left %d addresses unread, and --max-pages sets another", c.Unread))
+		gaps = Unseen(fmt.Sprintf("the default limit left %d addresses unread", c.Unread))
+		gaps[0].Flag = ", and --max-pages sets another" + gaps[0].Flag
 	}
 	for _, line := range scope.MistypedLines {
-		gaps = append(gaps, fmt.Sprintf("line %d of the list was not read", line))
+		gaps = append(gaps, Unseen(fmt.Sprintf("line %d of the list was not read", line))...)
 	}
 	return gaps
 }
