@@ -29,18 +29,10 @@ func (words cardWords) unknown(name message.Message, reason string) write.Fact {
 }
 
 func (words cardWords) yesOrNo(name message.Message, yes bool) write.Fact {
-	fact := words.fact(name, words.Say(yesOrNo(yes)))
-	if !yes {
-		fact.Tone = write.Critical
-	}
-	return fact
+if yes {
+return words.fact(name, words.Say(message.New("card.yes", "yes")))
 }
-
-func yesOrNo(yes bool) message.Message {
-	if yes {
-		return message.New("card.yes", "yes")
-	}
-	return message.New("card.no", "no")
+return write.Fact{Name: words.Say(name), Value: words.Say(message.New("card.no", "no")), Tone: write.Critical}
 }
 
 func day(t time.Time) string {
@@ -108,7 +100,7 @@ func (c *Card) domainFacts(words cardWords) []write.Fact {
 	archived := words.unknown(message.New("card.first-archived", "First archived"), c.Unknown.FirstArchived)
 	reviews := words.unknown(message.New("card.reviews", "Reviews"), c.Unknown.Reviews)
 	if len(c.Addresses) > 0 {
-		addresses.Value, addresses.Tone = words.Say(fewOf(c.Addresses, 8)), ""
+		addresses.Value, addresses.Tone = words.Say(firstOf(c.Addresses, 8)), ""
 	}
 	if c.FirstArchived != nil {
 		archived.Value, archived.Tone = strconv.Itoa(*c.FirstArchived), ""
@@ -117,15 +109,6 @@ func (c *Card) domainFacts(words cardWords) []write.Fact {
 		reviews.Value, reviews.Tone, reviews.Link = r.URL+" ("+words.Of(r.Note)+")", "", r.URL
 	}
 	return append(c.registrationFacts(words), addresses, archived, reviews)
-}
-
-// fewOf lists the first few, and counts the rest.
-func fewOf(items []string, most int) message.Message {
-	list := message.Commas(message.Each(items[:min(len(items), most)])...)
-	if len(items) <= most {
-		return list
-	}
-	return message.New("card.and-more", "{list} and {n} more").Part("list", list).Int("n", len(items)-most)
 }
 
 func (c *Card) registrationFacts(words cardWords) []write.Fact {
@@ -143,15 +126,15 @@ func (c *Card) registrationFacts(words cardWords) []write.Fact {
 		words.fact(message.New("card.registrar", "Registrar"), r.Registrar),
 		words.fact(message.New("card.registered", "Registered"), day(r.Created)),
 		words.fact(message.New("card.expires", "Expires"), day(r.Expires)),
-		words.fact(message.New("card.status", "Status"), words.Say(fewOf(r.Statuses, 8))),
-		words.fact(message.New("card.name-servers", "Name servers"), words.Say(fewOf(r.NameServers, 8))),
+		words.fact(message.New("card.status", "Status"), words.Say(firstOf(r.Statuses, 8))),
+		words.fact(message.New("card.name-servers", "Name servers"), words.Say(firstOf(r.NameServers, 8))),
 	}
 }
 
 func (c *Card) companyFacts(words cardWords) (facts []write.Fact) {
-	for _, row := range c.Identity.table("", c.short).Rows {
-		value := message.New("card.found-on", "{value} · on {page}").Text("value", row[1]).Text("page", row[2])
-		facts = append(facts, write.Fact{Name: row[0], Value: words.Say(value)})
+	for _, fact := range c.Identity.labelledFacts() {
+value := message.New("card.found-on", "{value} · on {page}").Part("value", fact.value).Text("page", c.short(fact.source))
+facts = append(facts, write.Fact{Name: words.Say(fact.name), Value: words.Say(value)})
 	}
 	details := message.New("card.details", "Details")
 	if c.Unknown.Identity != "" {

@@ -10,7 +10,7 @@ import (
 
 func (l *AccessLog) outline(words message.Printer) write.Outline {
 	o := write.Outline{
-		Name: words.Say(message.New("verify.log", "Crawlers in a log")), Subject: words.Say(fewOf(l.Files, 3)), At: l.AnalyzedAt,
+		Name: words.Say(message.New("verify.log", "Crawlers in a log")), Subject: words.Say(firstOf(l.Files, 3)), At: l.AnalyzedAt,
 		Findings: l.whatToFix(words), Chart: l.chart(words), Digest: l.digest(words), Sheet: l.crawlerSheet(),
 	}
 	headline, meaning, tone := l.headline(words)

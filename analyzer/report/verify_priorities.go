@@ -22,7 +22,7 @@ func (l *AccessLog) whatToFix(words message.Printer) []write.Finding {
 			id = strings.Join(p.Findings, ", ")
 		}
 		title := message.New("verify.priority-title", "{page}: {n|# visit|# visits} by {crawlers}").Text("page", l.short(p.URL)).
-			Int("n", p.Visits).Part("crawlers", fewOf(p.Crawlers, 3))
+			Int("n", p.Visits).Part("crawlers", firstOf(p.Crawlers, 3))
 		visits := message.New("verify.priority-visits", "Visits: {purposes}").Part("purposes", p.byPurpose())
 		pages = append(pages, Finding{
 			ID: id, Grade: Measured, Severity: Severity(p.tone()), Fix: p.Fix,

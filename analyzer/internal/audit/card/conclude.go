@@ -38,7 +38,8 @@ func Conclude(f Found) *report.Card {
 	if kept := f.kept(); kept != nil {
 		c.KeptFrom, c.Icon = cmp.Or(kept.KeptFrom, kept.AnalyzedAt), cmp.Or(c.Icon, kept.Icon)
 		c.Title, c.Description = kept.Title, kept.Description
-		c.Identity, c.Unknown.Identity = kept.Identity, f.Say(kept.Messages.Of(kept.Unknown.Identity))
+		c.Identity, c.Unknown.Identity = kept.Identity, kept.Unknown.Identity
+f.Add(kept.Messages)
 	}
 	if c.Icon == nil {
 		c.Unknown.Icon = f.Say(f.whyNoIcon)
