@@ -29,10 +29,10 @@ func (words cardWords) unknown(name message.Message, reason string) write.Fact {
 }
 
 func (words cardWords) yesOrNo(name message.Message, yes bool) write.Fact {
-if yes {
-return words.fact(name, words.Say(message.New("card.yes", "yes")))
-}
-return write.Fact{Name: words.Say(name), Value: words.Say(message.New("card.no", "no")), Tone: write.Critical}
+	if yes {
+		return words.fact(name, words.Say(message.New("card.yes", "yes")))
+	}
+	return write.Fact{Name: words.Say(name), Value: words.Say(message.New("card.no", "no")), Tone: write.Critical}
 }
 
 func day(t time.Time) string {
@@ -133,8 +133,8 @@ func (c *Card) registrationFacts(words cardWords) []write.Fact {
 
 func (c *Card) companyFacts(words cardWords) (facts []write.Fact) {
 	for _, fact := range c.Identity.labelledFacts() {
-value := message.New("card.found-on", "{value} · on {page}").Part("value", fact.value).Text("page", c.short(fact.source))
-facts = append(facts, write.Fact{Name: words.Say(fact.name), Value: words.Say(value)})
+		value := message.New("card.found-on", "{value} · on {page}").Part("value", fact.value).Text("page", c.short(fact.source))
+		facts = append(facts, write.Fact{Name: words.Say(fact.name), Value: words.Say(value)})
 	}
 	details := message.New("card.details", "Details")
 	if c.Unknown.Identity != "" {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/card"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour/tourtest"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
 )
@@ -134,15 +135,15 @@ func TestThePreviousCardStandsInForASiteThatIsDown(t *testing.T) {
 }
 
 func TestKeptFactsKeepTheirMessages(t *testing.T) {
-why := message.New("card.page-unread", "{address} was not read: {reason}").Text("address", "/imprint").Text("reason", "403")
-previous := &report.Card{Outcome: report.Analyzed, Unknown: report.Unknowns{Identity: why.String()}}
-previous.Messages = message.Messages{why.String(): {ID: why.ID, Args: why.Args}} // as read from a file
-tour, _ := tourtest.Start(t, "shop.test", card.Conduct, fixtures.Status(http.StatusServiceUnavailable, ""))
-found, err := card.Gather(t.Context(), tour, card.Plan{Homes: []*url.URL{tour.Start}, Previous: previous})
-c := card.Conclude(found)
-if kept := message.UsedIn(tour.Book, c)[c.Unknown.Identity]; err != nil || c.Unknown.Identity != why.String() || kept.ID != why.ID {
-t.Errorf("%q has the message %q, %v", c.Unknown.Identity, kept.ID, err)
-}
+	why := message.New("card.page-unread", "{address} was not read: {reason}").Text("address", "/imprint").Text("reason", "403")
+	previous := &report.Card{Outcome: report.Analyzed, Unknown: report.Unknowns{Identity: why.String()}}
+	previous.Messages = message.Messages{why.String(): {ID: why.ID, Args: why.Args}} // as read from a file
+	tour, _ := tourtest.Start(t, "shop.test", card.Conduct, fixtures.Status(http.StatusServiceUnavailable, ""))
+	found, err := card.Gather(t.Context(), tour, card.Plan{Homes: []*url.URL{tour.Start}, Previous: previous})
+	c := card.Conclude(found)
+	if kept := message.UsedIn(tour.Book, c)[c.Unknown.Identity]; err != nil || c.Unknown.Identity != why.String() || kept.ID != why.ID {
+		t.Errorf("%q has the message %q, %v", c.Unknown.Identity, kept.ID, err)
+	}
 }
 
 func TestAHomePageThatOnlyLeadsOn(t *testing.T) {
