@@ -13,7 +13,7 @@ import (
 func (d *Diff) compareCards(before, after *Card) {
 	d.URL = after.URL
 	d.warnIfDifferent(message.New("diff.domains-differ", "the domains differ"), before.Domain, after.Domain)
-	if before.whyUnreached() == "" && after.whyUnreached() == "" {
+	if before.whyUnreached().IsZero() && after.whyUnreached().IsZero() {
 		d.compareYesOrNo("reachable", message.New("diff.reachable", "Reachable"), before.Reachable, after.Reachable)
 	}
 	if (before.Reachable || !before.Incomplete) && (after.Reachable || !after.Incomplete) && before.Outcome != after.Outcome {
@@ -62,9 +62,8 @@ func (d *Diff) compareCards(before, after *Card) {
 func (c *Card) hasContent() bool { return c.Outcome == Analyzed || !c.KeptFrom.IsZero() }
 
 func (d *Diff) compareYesOrNo(what string, name message.Message, was, now bool) {
-	answers := map[bool]message.Message{true: message.New("diff.yes", "yes"), false: message.New("diff.no", "no")}
 	if was != now {
-		d.record(directionOf(was, now), Change{What: what, news: fromTo(name, answers[was], answers[now])})
+		d.record(directionOf(was, now), Change{What: what, news: fromTo(name, yesOrNo(was), yesOrNo(now))})
 	}
 }
 

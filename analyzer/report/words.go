@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -205,21 +204,6 @@ var needWords = map[Need]message.Message{
 }
 
 func (p *Page) short(address string) string { return shortened(address, p.FinalURL) }
-
-func listSome(items []string, n int) string {
-	if len(items) <= n {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:n], ", "), len(items)-n)
-}
-
-// sentence turns a reason into a sentence. One that begins with an address or a file name keeps its case.
-func sentence(reason string) string {
-	if first, _, _ := strings.Cut(reason, " "); first != "" && first[0] <= unicode.MaxASCII && !strings.ContainsAny(first, "./:") {
-		reason = strings.ToUpper(reason[:1]) + reason[1:]
-	}
-	return reason + "."
-}
 
 // Printable replaces what would let a text steer a terminal or reverse the text after it.
 // A report's fields hold a page's text as it came: pass one through this before printing it.

@@ -76,7 +76,8 @@ func (w wording) quotedIn(english string) string {
 }
 
 func wordedError(err error) error {
-	return errors.New(forAssistant(err.Error(), message.Printer{OnWeb: true}.Say(message.OfError(err))))
+	text := message.Printer{OnWeb: true}.Say(message.OfError(err))
+	return errors.New(forAssistant(err.Error(), strings.Replace(text, "--from: ", "from: ", 1)))
 }
 
 // forAssistant adds what this server offers in place of the flags with which a command line claims a site.

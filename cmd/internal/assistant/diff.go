@@ -99,7 +99,7 @@ func (s *assistant) findReport(name string) (report.Document, error) {
 	defer file.Close()
 	document, err := report.Read(file)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", name, wordedError(err))
 	}
 	return document, nil
 }
