@@ -29,10 +29,18 @@ func (words cardWords) unknown(name message.Message, reason string) write.Fact {
 }
 
 func (words cardWords) yesOrNo(name message.Message, yes bool) write.Fact {
-	if yes {
-		return words.fact(name, words.Say(message.New("card.yes", "yes")))
+	fact := words.fact(name, words.Say(yesOrNo(yes)))
+	if !yes {
+		fact.Tone = write.Critical
 	}
-	return write.Fact{Name: words.Say(name), Value: words.Say(message.New("card.no", "no")), Tone: write.Critical}
+	return fact
+}
+
+func yesOrNo(yes bool) message.Message {
+	if yes {
+		return message.New("card.yes", "yes")
+	}
+	return message.New("card.no", "no")
 }
 
 func day(t time.Time) string {

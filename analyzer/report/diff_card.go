@@ -62,9 +62,8 @@ func (d *Diff) compareCards(before, after *Card) {
 func (c *Card) hasContent() bool { return c.Outcome == Analyzed || !c.KeptFrom.IsZero() }
 
 func (d *Diff) compareYesOrNo(what string, name message.Message, was, now bool) {
-	answers := map[bool]message.Message{true: message.New("diff.yes", "yes"), false: message.New("diff.no", "no")}
 	if was != now {
-		d.record(directionOf(was, now), Change{What: what, news: fromTo(name, answers[was], answers[now])})
+		d.record(directionOf(was, now), Change{What: what, news: fromTo(name, yesOrNo(was), yesOrNo(now))})
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
 // maxFileSize is several times what the largest page can yield.
@@ -46,7 +48,8 @@ func Read(r io.Reader) (Document, error) {
 	}
 	switch err := json.Unmarshal(data, &head); {
 	case err != nil:
-		return nil, fmt.Errorf("not a whole report in JSON, as --format json writes it (%w)", err)
+		return nil, message.New("page.not-a-report", "not a whole report in JSON, as --format json writes it ({detail})").
+			Text("detail", err.Error())
 	case head.SchemaVersion > SchemaVersion:
 		return nil, fmt.Errorf("the report has schema version %d, which needs a newer unscripted", head.SchemaVersion)
 	case head.SchemaVersion < 1 || kinds[head.Kind] == nil:

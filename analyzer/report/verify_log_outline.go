@@ -73,7 +73,8 @@ func (l *AccessLog) smallPrint() []message.Message {
 	if c := l.Crawl; c != nil {
 		note := message.New("verify.joined",
 			"Real crawlers asked for {n} of the {all|# page|# pages} in the crawl of {address}, made on {day}.")
-		small = append(small, note.Int("n", c.Fetched).Int("all", c.Pages).Text("address", c.URL).Text("day", c.AnalyzedAt.Format(time.DateOnly)))
+		small = append(small, note.Int("n", c.Fetched).Int("all", c.Pages).Text("address", c.URL).
+			Text("day", c.AnalyzedAt.Format(time.DateOnly)))
 	}
 	return small
 }

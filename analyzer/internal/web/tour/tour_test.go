@@ -52,10 +52,11 @@ func TestConduct(t *testing.T) {
 			timetable(t, crawl, fixtures.Routes{"/o": fixtures.Status(503, "")}, "o", "o", "o", "o", "o", "a"),
 			"/robots.txt@0 /o@0 /o@4 /o@12 /o@28 /o@60 " + tour.ErrTurnedAway.Error()},
 		"Retry-After": {
-			timetable(t, crawl, fixtures.Routes{"/o": fixtures.Status(429, "", "Retry-After", "300")}, "o", "a"), "/robots.txt@0 /o@0 /a@300 <nil>"},
+			timetable(t, crawl, fixtures.Routes{"/o": fixtures.Status(429, "", "Retry-After", "300")}, "o", "a"),
+			"/robots.txt@0 /o@0 /a@300 <nil>"},
 		"a pause past the time limit is not waited for": {
 			timetable(t, crawl, fixtures.Routes{"/robots.txt": fixtures.File("User-agent: *\nCrawl-delay: 7200")}, "a", "b"),
-			"/robots.txt@0 /a@0 the time limit was reached, or would be by the pause of 2h0m0s that the site asks for"},
+			"/robots.txt@0 /a@0 the time limit was reached, or would be by the pause of 7200 seconds that the site asks for"},
 		"the gap holds for every request, and pages are counted": {
 			timetable(t, careful, fixtures.Routes{"/r": fixtures.Redirect("/a"), "/h": fixtures.Hang}, "r", "h", "b", "c"),
 			"/robots.txt@0 /r@1 /a@2 /h@3 /b@14 " + tour.ErrNoMorePages.Error()},
