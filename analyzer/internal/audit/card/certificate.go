@@ -51,7 +51,7 @@ func (h handshake) conclude(book *message.Book, home homePage) (_ *report.Certif
 	case home.reachable() && !home.fellBack.IsZero() && fetch.KindOf(h.err) == fetch.Unreachable && !h.wasCutShort:
 		https = new(false)
 	}
-	return nil, https, book.Say(message.Verbatim(fetch.WithoutAdvice(h.err)))
+	return nil, https, book.Say(fetch.Reason(h.err))
 }
 
 func describeCertificate(book *message.Book, host string, chain fetch.Chain) *report.Certificate {

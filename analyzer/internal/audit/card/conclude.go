@@ -88,7 +88,7 @@ func (f Found) noteLimits(p tour.Page, c *report.Card) {
 	switch {
 	case p.Document.Garbling().MayHideFacts():
 		c.Unknown.Identity = say(message.New("card.garbled", "{address} was not read in full: {reason}").
-			Part("reason", message.Verbatim(p.Document.WhyGarbled())))
+			Part("reason", p.Document.GarblingCause()))
 	case p.Truncated:
 		c.NotChecked = append(c.NotChecked, say(message.New("card.truncated", "only the first 1 MB of {address} was read")))
 	case len(page.Find(p.Document.Root, `head > meta[http-equiv="refresh" i][content*="url" i]`).Nodes) > 0:
@@ -122,7 +122,7 @@ func (f Found) describeHome(c *report.Card) {
 			if d.IsGarbled(*text) {
 				*text = ""
 				note(message.New("card.title-garbled", "the home page's title or description is left out: {reason}").
-					Part("reason", message.Verbatim(d.WhyGarbled())))
+					Part("reason", d.GarblingCause()))
 			}
 		}
 		c.NotChecked = slices.Compact(c.NotChecked)

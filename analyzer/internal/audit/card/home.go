@@ -30,7 +30,7 @@ func findHome(ctx context.Context, t *tour.Tour, homes []*url.URL) (homePage, er
 	// A proxy fails in the same way for a site without HTTPS as for a fault of its own.
 	if len(homes) > 1 && home.silent() && (err == nil || fetch.KindOf(err) == fetch.ProxyFailed) {
 		if plain, plainErr := readHome(ctx, t, homes[1]); plainErr != nil || plain.progress() > home.progress() {
-			plain.fellBack = message.Verbatim(fetch.WithoutAdvice(home.Err))
+			plain.fellBack = fetch.Reason(home.Err)
 			home, err = plain, plainErr
 		}
 	}

@@ -71,8 +71,8 @@ func judge(resp *evidence.Response, err error, onSite bool) (_ report.LinkStatus
 	case err != nil:
 		return report.LinkUnverified, message.OfError(err)
 	}
-	if check := challenge.In(resp.Header, resp.Body); check != "" {
-		return report.LinkUnverified, message.New("links.challenged", "it answers our bot with {check}").Part("check", message.Verbatim(check))
+	if check := challenge.Describe(resp.Header, resp.Body); !check.IsZero() {
+		return report.LinkUnverified, message.New("links.challenged", "it answers our bot with {check}").Part("check", check)
 	}
 	switch status := resp.Status; {
 	case status >= http.StatusOK && status < http.StatusMultipleChoices:

@@ -26,7 +26,7 @@ func (s *Found) judge() (result judgement) {
 		set, why = rulesFor(s.pages), message.New("shop.no-rules", "There are rules only for shops in Japanese and in English.")
 		if home := s.pages[0].document; home.Garbling().MayHideFacts() {
 			why = message.New("shop.home-garbled", "The home page could not be read: {reason}.").
-				Part("reason", message.Verbatim(home.WhyGarbled()))
+				Part("reason", home.GarblingCause())
 		}
 	}
 	if set == nil {

@@ -26,7 +26,7 @@ func unreadPart(got tour.Page, p *chosen) message.Message {
 	case got.Truncated:
 		return message.New("shop.too-large", "only its start was read, because of its size")
 	case d.Garbling().MayHideFacts():
-		return message.Verbatim(d.WhyGarbled())
+		return d.GarblingCause()
 	case d.RefreshesTo() != "":
 		return message.New("shop.refreshes", "it sends visitors on to {address}, which was not read in its place").
 			Text("address", d.RefreshesTo())
