@@ -49,6 +49,11 @@ func TestAPageThatCannotBeReadGetsAReasonAndNoScore(t *testing.T) {
 			if reason := result.Reason + result.Survival.Reason; result.Outcome != test.outcome || !strings.Contains(reason, test.reason) || result.Survival.Score != nil {
 				t.Errorf("outcome %s (%s), score %s; want %s (%s), null", result.Outcome, reason, asJSON(result.Survival.Score), test.outcome, test.reason)
 			}
+			for _, sentence := range []string{result.Reason, result.Survival.Reason} {
+				if _, found := result.Messages[sentence]; sentence != "" && !found {
+					t.Errorf("%q has no message", sentence)
+				}
+			}
 			if len(site.Requests("/login")) > 0 {
 				t.Error("the sign-in page was read")
 			}
