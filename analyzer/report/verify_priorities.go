@@ -104,8 +104,7 @@ func (l *AccessLog) neverFetchedTable(words message.Printer) write.Table {
 func (l *AccessLog) prioritySheet(words message.Printer) write.Table {
 	t := write.Table{Head: strings.Fields("problem url visits for_user for_search for_training crawlers findings fix")}
 	add := func(problem, address string, f Fetches, rest ...string) {
-		counts := []string{problem, address, strconv.Itoa(f.Visits), strconv.Itoa(f.ForUser), strconv.Itoa(f.Indexing),
-			strconv.Itoa(f.Training)}
+		counts := []string{problem, address, strconv.Itoa(f.Visits), strconv.Itoa(f.ForUser), strconv.Itoa(f.Indexing), strconv.Itoa(f.Training)}
 		t.Add(append(counts, rest...)...)
 	}
 	for _, p := range l.Priorities {
