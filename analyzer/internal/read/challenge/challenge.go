@@ -47,9 +47,6 @@ func byAn(vendor string) message.Message {
 	return message.New("read.challenge-an", "an {vendor} challenge").Text("vendor", vendor)
 }
 
-// In is [Describe] in English.
-func In(header http.Header, body []byte) string { return Describe(header, body).String() }
-
 // Describe names the bot check that a response is. It says nothing of any other response.
 func Describe(header http.Header, body []byte) message.Message {
 	for _, sign := range headers {

@@ -58,9 +58,6 @@ func (d *Document) isGarbled(r rune) bool {
 	return r == utf8.RuneError || d.IsMislabelled && r >= utf8.RuneSelf
 }
 
-// WhyGarbled is [Document.GarblingCause] in English.
-func (d *Document) WhyGarbled() string { return d.GarblingCause().String() }
-
 // GarblingCause names the cause, as a clause.
 func (d *Document) GarblingCause() message.Message {
 	switch {

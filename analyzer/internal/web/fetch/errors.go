@@ -50,9 +50,6 @@ func Reason(err error) message.Message {
 	return message.OfError(err)
 }
 
-// WithoutAdvice is [Reason] in English.
-func WithoutAdvice(err error) string { return Reason(err).String() }
-
 // NewError is also for a transport that stands in for the network.
 func NewError(kind Kind, reason message.Message) *Error { return &Error{Kind: kind, reason: reason} }
 
