@@ -23,7 +23,7 @@ func TestACardThatEndedEarlyDoesNotCallTheSiteDown(t *testing.T) {
 	if sheet := inFormat(t, CSV, cut); !strings.Contains(sheet, "Reachable,unknown") || !strings.Contains(sheet, "Out of time") {
 		t.Error(sheet)
 	}
-	if text := inFormat(t, Text, up); !strings.Contains(text, "took 1ms") {
+	if text := inFormat(t, Text, up); !strings.Contains(text, "took 0.1 s") {
 		t.Error(text)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -20,6 +21,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/tour/tourtest"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
 )
@@ -29,12 +31,13 @@ func crawlOwn(t *testing.T, site http.Handler, journal *Journal) (result *report
 	synctest.Test(t, func(t *testing.T) {
 		visit, server := tourtest.Start(t, "example.com", tour.Conduct{MaxPages: 100, OwnParallel: 4, SlowsDown: true}, site)
 		analyze := func(ctx context.Context, u *url.URL, request fetch.Request) (Analysis, error) {
-			gathered, err := gather.Page(ctx, gather.Job{URL: u, NoRender: true, Visit: visit.Visit, Request: request})
+			gathered, err := gather.Page(ctx, gather.Job{URL: u, NoRender: true, Visit: visit.Visit, Request: request, Book: &message.Book{}})
 			return Analysis{Result: gathered, Verdicts: judge.Page(ctx, compare.Sides(read.Page(gathered.Page)))}, err
 		}
 		var found Found
 		found, err = Gather(t.Context(), visit, Plan{Parallel: 4, Journal: journal, Analyze: analyze})
 		result, paths = Conclude(t.Context(), found), server.Paths()
+		result.Messages = message.UsedIn(visit.Book, result)
 	})
 	return result, paths, err
 }
@@ -91,7 +94,8 @@ func TestAnOwnedSiteGetsAsManyPagesAtOnceAsItBears(t *testing.T) {
 		crowded := len(slices.DeleteFunc(slices.Clone(site.crowds), func(open int) bool { return open < 3 }))
 		isPaced := slices.Max(site.crowds) <= 4 && (name == "quick") == (crowded > 10)
 		if err != nil || countAnalyzed(result) != 41 || len(result.Pages) != 41 || !isPaced {
-			t.Errorf("%s: %d of %d pages analyzed, with these open at once: %v (%v)", name, countAnalyzed(result), len(result.Pages), site.crowds, err)
+			t.Errorf("%s: %d of %d pages analyzed, with these open at once: %v (%v)", name, countAnalyzed(result), len(result.Pages),
+				site.crowds, err)
 		}
 	}
 }
@@ -122,6 +126,7 @@ func TestACrawlGoesOnFromItsJournal(t *testing.T) {
 	asJSON := func(result *report.Crawl) string {
 		var text strings.Builder
 		result.NotChecked = nil
+		maps.DeleteFunc(result.Messages, func(_ string, m message.Message) bool { return m.ID == "crawl.recalled" })
 		_ = report.JSON.Write(&text, result)
 		return text.String()
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/audit/walk"
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/check"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
 )
@@ -90,14 +91,15 @@ func TestAFindingListsAllItsPagesAndTheirCaveats(t *testing.T) {
 		losses = append(losses, loss{page: fmt.Sprintf("/p/%c", letter), subject: fmt.Sprintf("GET /api/key%c", letter)})
 	}
 	found := foundWith(losses...)
+	found.book = &message.Book{}
 	for i := range 2 {
-		found.Pages[i].Kept.Caveats = []string{"A script did not load."}
+		found.Pages[i].Kept.Caveats = []string{found.book.Say(message.Sentence(message.Verbatim("a script did not load")))}
 	}
 	result := Conclude(t.Context(), found)
 	if len(result.Findings) != 1 || len(result.Findings[0].URLs) != 12 || result.Findings[0].Subject != "GET /api/*" {
 		t.Errorf("findings = %+v", result.Findings)
 	}
-	if want := []string{"on 2 pages, such as /p/a: A script did not load"}; !slices.Equal(result.NotChecked, want) {
+	if want := []string{"on 2 pages, such as /p/a: a script did not load"}; !slices.Equal(result.NotChecked, want) {
 		t.Errorf("not checked = %q", result.NotChecked)
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/net/dns/dnsmessage"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/fixtures"
 	"github.com/unscripted-project/unscripted/signer"
@@ -111,8 +112,8 @@ func TestAllServicesAnswer(t *testing.T) {
 	s.LookUp(t.Context(), "www.example.com")
 	c := s.LookUp(t.Context(), "www.example.com")
 	icon, _ := s.Icon(t.Context(), "www.example.com", func() []string { return c.Addresses })
-	if icon == nil || c.Unknown != (report.Unknowns{}) {
-		t.Fatalf("%+v", c.Unknown)
+	if icon == nil || !message.Commas(c.WhyNo.Registration, c.WhyNo.Addresses, c.WhyNo.FirstArchived, c.WhyNo.Reviews).IsZero() {
+		t.Fatalf("%+v", c.WhyNo)
 	}
 	got := fmt.Sprint(gist(c.Registration), c.Addresses, *c.FirstArchived, icon.FromService, strings.TrimPrefix(c.Reviews.URL, web.URL))
 	if want := "[example.com rdap Example Registrar Example Ltd ] 2004 2031 [active] [ns.shop.test][192.0.2.7] 2005 true/reviews?site=www.example.com"; got != want {
@@ -144,7 +145,7 @@ func TestWebServicesFail(t *testing.T) {
 			_, rdap := run(t.Context(), s, "example.com", s.registration)
 			_, wayback := run(t.Context(), s, "example.com", s.firstArchived)
 			_, icon := run(t.Context(), s, "example.com", s.icon)
-			if !strings.Contains(rdap, c.rdap) || !strings.Contains(wayback, c.wayback) || !strings.Contains(icon, c.icon) || time.Since(began) > 3*patience {
+			if !strings.Contains(rdap.String(), c.rdap) || !strings.Contains(wayback.String(), c.wayback) || !strings.Contains(icon.String(), c.icon) || time.Since(began) > 3*patience {
 				t.Errorf("got %q, %q and %q, want %q, %q and %q", rdap, wayback, icon, c.rdap, c.wayback, c.icon)
 			}
 		})
@@ -170,17 +171,17 @@ func TestWHOIS(t *testing.T) {
 		"% Terms\nToo many queries\n": "no record: “Too many queries”", "No match for it": "has no record", "hang": "in time",
 	} {
 		s := services(t, web, serveWHOIS(t, answer), dns)
-		if r, reason := run(within(t, answer == "hang"), s, domain, s.registration); !strings.Contains(gist(r)+reason, want) {
+		if r, reason := run(within(t, answer == "hang"), s, domain, s.registration); !strings.Contains(gist(r)+reason.String(), want) {
 			t.Errorf("got %s%s, want %s", gist(r), reason, want)
 		}
 	}
 	s := services(t, web, serveWHOIS(t, whoisRecord), dns)
 	s.client.AllowNets = nil
-	if _, reason := run(t.Context(), s, domain, s.registration); !strings.Contains(reason, "--allow-net") {
+	if _, reason := run(t.Context(), s, domain, s.registration); !strings.Contains(reason.String(), "--allow-net") {
 		t.Errorf("without leave for loopback: %q", reason)
 	}
 	s.client.Deny(&url.URL{Host: s.at.WHOIS})
-	if _, reason := run(t.Context(), s, domain, s.registration); !strings.Contains(reason, "asked not to be visited") {
+	if _, reason := run(t.Context(), s, domain, s.registration); !strings.Contains(reason.String(), "asked not to be visited") {
 		t.Errorf("on the deny list: %q", reason)
 	}
 }
@@ -188,7 +189,7 @@ func TestWHOIS(t *testing.T) {
 func TestDNSFails(t *testing.T) {
 	s := services(t, fixtures.Serve(t, fixtures.Routes{}).URL, serveWHOIS(t, ""), serveDNS(t))
 	for domain, want := range map[string]string{"empty.example.com": "no address", "failing.example.com": "DNS failed", "slow.example.com": "in time", "127.0.0.1": "not a domain"} {
-		if found, reason := run(within(t, domain == "slow.example.com"), s, domain, s.addresses); found != nil || !strings.Contains(reason, want) {
+		if found, reason := run(within(t, domain == "slow.example.com"), s, domain, s.addresses); found != nil || !strings.Contains(reason.String(), want) {
 			t.Errorf("%s: got %q and %q, want %q", domain, found, reason, want)
 		}
 	}
@@ -205,8 +206,8 @@ func TestANameThatIsNotPublicGoesToNoService(t *testing.T) {
 				t.Errorf("%s was sent to %s", domain, request.Path)
 			}
 		}
-		if !strings.Contains(c.Unknown.FirstArchived, "public") {
-			t.Errorf("%s: the reason is %q", domain, c.Unknown.FirstArchived)
+		if !strings.Contains(c.WhyNo.FirstArchived.String(), "public") {
+			t.Errorf("%s: the reason is %q", domain, c.WhyNo.FirstArchived)
 		}
 	}
 }
