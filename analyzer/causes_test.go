@@ -47,7 +47,8 @@ func TestEachLostPassageNamesItsCarrier(t *testing.T) {
 func TestExpectedTexts(t *testing.T) {
 	site := variant{main: `<h1>Ferry</h1><p>Fare <b>149.90</b> EUR</p>`, script: `add('Fare 49.90')`}.serve(t)
 	result := analyzeWith(t, analyzer.Config{}, site.URL, analyzer.Options{Expect: []string{"fare 149.90 eur", "49.90", "Timetable"}})
-	want := []report.Expectation{{Text: "fare 149.90 eur", Served: true, Rendered: true}, {Text: "49.90", Rendered: true}, {Text: "Timetable"}}
+	want := []report.Expectation{{Text: "fare 149.90 eur", Served: true, Rendered: true}, {Text: "49.90", Rendered: true},
+		{Text: "Timetable"}}
 	if !slices.Equal(result.Expected, want) {
 		t.Errorf("expected = %+v", result.Expected)
 	}
@@ -76,13 +77,15 @@ func TestTheScreenshotMarksWhereTheLostTextIs(t *testing.T) {
 func TestRequestsForOneItemEachAreOneCause(t *testing.T) {
 	result := variant{
 		script: `for (const n of [7, 8]) fetch('/api/v1/reviews/' + n + '.json?lang=en').then(r => r.text()).then(add)`,
-		routes: fixtures.Routes{"/api/v1/reviews/7.json": fixtures.File(review), "/api/v1/reviews/8.json": fixtures.File("We saw seals on the way back.")},
+		routes: fixtures.Routes{"/api/v1/reviews/7.json": fixtures.File(review),
+			"/api/v1/reviews/8.json": fixtures.File("We saw seals on the way back.")},
 	}.analyze(t)
-	if len(result.Findings) != 1 || !strings.HasSuffix(result.Findings[0].Title, "GET /api/v1/reviews/*.json") || len(result.Findings[0].Evidence) != 2 {
+	if len(result.Findings) != 1 || !strings.HasSuffix(result.Findings[0].Title,
+		"GET /api/v1/reviews/*.json") || len(result.Findings[0].Evidence) != 2 {
 		t.Errorf("findings = %+v", result.Findings)
 	}
 }
 
 func describe(p *report.Page, c report.Cause) string {
-	return phrase.Source(string(c.Kind), c.Method, phrase.Short(c.URL, p.FinalURL), c.Source.String())
+	return phrase.Cause(string(c.Kind), c.Method, phrase.Short(c.URL, p.FinalURL), c.Source.String()).String()
 }

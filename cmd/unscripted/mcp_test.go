@@ -58,7 +58,7 @@ func TestAnAssistantCanFinishAFix(t *testing.T) {
 		{"crawl_site", arguments{"from": "large"}, false, `"left_out":{"pages":`},
 		{"ask_site", arguments{"from": "broken", "questions": []string{"boils in minutes"}}, false, `"unread_by":["chatgpt"`},
 		{"analyze_page", arguments{"url": own.URL}, false, "GET /api/reviews.json"},
-		{"analyze_page", arguments{"url": other.URL}, true, "is not a public address; if the site is the user's"},
+		{"analyze_page", arguments{"url": other.URL}, true, "; if the site is the user's, they can name it as their own"},
 		{"analyze_page", arguments{"url": "file:///etc/hostname"}, true, "only http and https"},
 		{"analyze_page", arguments{"from": "../private"}, true, "not within the project's folder"},
 		{"analyze_page", arguments{"from": "link"}, true, "not within the project's folder"},

@@ -45,15 +45,6 @@ func Unescaped(address string) string {
 	return address
 }
 
-// Some keeps the first few lines, and counts the rest.
-func Some(lines []string) []string {
-	const shown = 5
-	if len(lines) > shown+1 {
-		return append(lines[:shown:shown], fmt.Sprintf("… and %d more", len(lines)-shown))
-	}
-	return lines
-}
-
 // SomeOf keeps the first few lines, and counts the rest in a line that the book says.
 func SomeOf(book *message.Book, lines []string) []string {
 	const shown = 5
@@ -78,25 +69,6 @@ func Printable(text string) string {
 	}, text)
 }
 
-// Source names what brought a text, by the kind of its cause, so that it can follow the word "from". The line of source may be "".
-func Source(kind, method, address, line string) string {
-	switch {
-	case kind == "api" && line != "":
-		return method + " " + address + ", requested at " + Excerpt(line)
-	case kind == "api":
-		return method + " " + address
-	case kind == "script" && line != "":
-		return "the code at " + Excerpt(line)
-	case kind == "script":
-		return "the script " + address
-	case kind == "frame":
-		return "the document " + address
-	case kind == "embedded":
-		return "data or a script inside the HTML"
-	}
-	return "scripts that compute it"
-}
-
 // Cause names what brought a text, by the kind of its cause. The line of source may be "".
 // It is a noun phrase in the nominative, so a translation that declines nouns puts it after a colon.
 func Cause(kind, method, address, line string) message.Message {
@@ -116,14 +88,6 @@ func Cause(kind, method, address, line string) message.Message {
 		return message.New("read.cause-embedded", "data or a script inside the HTML")
 	}
 	return message.New("read.cause-computed", "scripts that compute it")
-}
-
-// Plural counts an English noun that takes an s.
-func Plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // Status returns an HTTP status as people know it: "404 Not Found".
