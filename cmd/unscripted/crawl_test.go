@@ -24,9 +24,10 @@ func TestCrawlAFolderGateItAndCompareIt(t *testing.T) {
 
 	unscripted(t, "diff", before, before).want(t, 0, "Nothing changed")
 	unscripted(t, "diff", before, after).want(t, exitGateFailed, "/about.html: Survival: 100/100 → 0/100")
-	for _, format := range []string{"text", "markdown", "html", "csv"} {
+	for _, format := range []string{"text", "markdown", "csv"} {
 		unscripted(t, "report", after, "--format", format).want(t, 0, "/about.html", "scripted-text")
 	}
+	unscripted(t, "report", after, "--format", "html").want(t, 0, "/about.html", "Text that needs JavaScript")
 }
 
 func TestAPageGetsItsTurnDuringACrawl(t *testing.T) {
