@@ -34,7 +34,7 @@ func (o Options) open(address string) (t target, err error) {
 			return t, err
 		}
 	}
-	t.access.CrawlDelayRead = o.CrawlDelayRead
+	t.access.CrawlDelayRead, t.access.OnlyOn = o.CrawlDelayRead, o.OnlyOn
 	t.access.Header, err = o.header()
 	if err != nil {
 		return t, err

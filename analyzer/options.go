@@ -40,6 +40,9 @@ type Options struct {
 	Owner bool
 	// Header is sent to the URL's origin and nowhere else. It needs Owner.
 	Header http.Header
+	// OnlyOn, if set, says whether a page or a sitemap at an address may be requested, whatever link, redirect or script
+	// leads there. What an allowed page loads is not asked about.
+	OnlyOn func(address string) bool
 	// From is a build folder or a saved page that is served as the URL, or a recording (.har) of one page.
 	// Nothing is sent to the network, and the URL may be empty.
 	From string

@@ -106,6 +106,9 @@ func (r *Robots) Crawlers(target string) ([]report.Crawler, error) {
 	return engine.Crawlers(r.file, u), nil
 }
 
+// IsOtherText reports that a web page or a notice stands in place of the file. Crawlers find no rules in it.
+func (r *Robots) IsOtherText() bool { return r.file != nil && r.file.IsOtherText() }
+
 var errRulesNotShown = errors.New("the rules are unknown")
 
 var crawlerName = regexp.MustCompile(`^(\*|[\w.-]+(/\S*)?)$`)

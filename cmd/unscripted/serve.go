@@ -58,6 +58,7 @@ func (c *serveCommand) Run(ctx context.Context, out console) error {
 		}
 	}
 	bot.IsService, bot.Retention, bot.UsesModel = true, c.Service.Retention, limits.CanReview
+	bot.HasMonitors, bot.UsesLookups = s.queue.HasOwnSites(), !c.Service.Lookups.NoLookups
 	handler, err := server.New(server.Config{Queue: s.queue, Metrics: s.metrics, Bot: bot, Keys: keys, Hosts: c.AllowHost, Log: s.log})
 	if err != nil {
 		return err

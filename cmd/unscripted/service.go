@@ -14,6 +14,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
+	"github.com/unscripted-project/unscripted/cmd/internal/ownsites"
 	"github.com/unscripted-project/unscripted/cmd/internal/server"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
@@ -23,6 +24,7 @@ type serviceFlags struct {
 	Database  string        `default:"unscripted.db" placeholder:"FILE|URL" help:"An SQLite file, or a postgres:// URL for several processes. Default: ${default}."`
 	Workers   *int          `placeholder:"N" help:"How many pages this process analyzes at once. Default: two for each core."`
 	Retention time.Duration `placeholder:"TIME" help:"Delete reports after this long, such as 720h. Without it, none is deleted. Give every process the same."`
+	OwnSite   []string      `placeholder:"ORIGIN" help:"A site of your own, which is then read as with --owner and can be monitored. Repeatable. Give every process the same."`
 	Probes    string        `placeholder:"HOST:PORT" help:"Serve /healthz, /readyz and the /metrics of all keys here, without a key."`
 	Grace     time.Duration `default:"20s" help:"How long running analyses may go on after SIGTERM, before they return to the queue."`
 	LogFormat string        `enum:"text,json" default:"text" help:"text or json."`
@@ -53,6 +55,10 @@ type service struct {
 func (f serviceFlags) open(ctx context.Context, limits jobs.Limits, out console) (_ *service, err error) {
 	if f.workers() < 0 || f.Retention < 0 || f.Grace < 0 {
 		return nil, errors.New("--workers, --retention and --grace cannot be negative")
+	}
+	limits.OwnSites, err = ownsites.Parse(f.OwnSite)
+	if err != nil {
+		return nil, fmt.Errorf("--own-site: %w", err)
 	}
 	options := &slog.HandlerOptions{Level: f.LogLevel}
 	s := &service{flags: f, log: slog.New(slog.NewTextHandler(out.stderr, options))}

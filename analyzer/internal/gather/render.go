@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"sync"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/evidence"
@@ -53,9 +54,14 @@ func (job Job) renderAndRead(ctx context.Context, tab Tab, p *evidence.Page) err
 func (job Job) render(ctx context.Context, tab Tab, resp *evidence.Response) (*snapshot.Snapshot, error) {
 	return tab.Render(ctx, render.Page{
 		URL: resp.URL.String(), Header: headerForBrowser(resp), Body: resp.Body,
-		Transport: job.Transport, CheckRedirect: outcome.RefuseSignIn(job.URL), Screenshot: job.Screenshot,
+		Transport: job.Transport, CheckRedirect: job.checkMove, Screenshot: job.Screenshot,
 		Callers: job.Visit.Owns(resp.URL),
 	})
+}
+
+// checkMove can refuse a URL to which a script moves the tab.
+func (job Job) checkMove(to *url.URL) error {
+	return cmp.Or(job.Visit.CheckBounds(to), outcome.RefuseSignIn(job.URL)(to))
 }
 
 // RenderAgain shows a response once more, on another device. It returns nil if that fails.

@@ -3,6 +3,7 @@ package robots
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -27,4 +28,17 @@ func (f *File) Lines() iter.Seq[Line] {
 			}
 		}
 	}
+}
+
+// IsOtherText reports that the file has content, and not one line of a robots.txt, as a notice of maintenance has.
+func (f *File) IsOtherText() bool {
+	known := []string{"user-agent", "allow", "disallow", "sitemap", "crawl-delay", "content-signal", "content-usage"}
+	hasContent := f.HTML
+	for line := range f.Lines() {
+		if slices.Contains(known, line.ReadAs) {
+			return false
+		}
+		hasContent = true
+	}
+	return hasContent
 }

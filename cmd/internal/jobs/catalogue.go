@@ -112,6 +112,7 @@ func (t task) checkEntry(ctx context.Context, entry store.Entry, spelling string
 		return nil, err
 	}
 	cardOptions := analyzer.CardOptions{Options: t.options, NoLookups: t.workers.config.NoLookups}
+	cardOptions.Owner = t.workers.Owns(spelling)
 	if cards.Latest != nil && cards.Latest.Domain == hostOf(spelling) {
 		cardOptions.Previous = cards.Latest
 	}

@@ -54,7 +54,7 @@ func (w *Workers) queueDueWatches(ctx context.Context) error {
 	return w.InTx(ctx, func(tx store.Tx) error {
 		due, err := tx.ClaimDueWatches(ctx, time.Now())
 		for _, watch := range due {
-			err = errors.Join(err, w.enqueue(ctx, tx, watchJob{watch.Owner, watch.ID}))
+			err = errors.Join(err, w.enqueue(ctx, tx, checkOf(watch)))
 		}
 		return err
 	})

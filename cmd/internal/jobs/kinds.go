@@ -48,7 +48,7 @@ type task struct {
 
 func (w *Workers) newTask(a store.Analysis, options analyzer.Options) task {
 	siteGate := w.newGate(a.Owner)
-	options.CrawlDelayRead = siteGate.noteCrawlDelay
+	options.CrawlDelayRead, options.Owner = siteGate.noteCrawlDelay, w.Owns(a.Request.URL)
 	t := task{Analysis: a, workers: w, analyzer: w.analyzer.WithGate(siteGate), options: options}
 	if a.Kind == pageKind {
 		t.analyzer = w.analyzer.WithGate(&impatientGate{gate: siteGate})

@@ -14,6 +14,7 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/unscripted-project/unscripted/analyzer/message"
+	"github.com/unscripted-project/unscripted/cmd/internal/ownsites"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
@@ -40,6 +41,8 @@ type Limits struct {
 	MinWatchInterval time.Duration
 	// CanReview reports that the workers have a model.
 	CanReview bool
+	// OwnSites are read as their owner would, and only they can be monitored.
+	OwnSites ownsites.List
 }
 
 // A Queue accepts work for the workers of all processes that share its store.

@@ -27,7 +27,7 @@ func TestSoakOneWatchTooMany(t *testing.T) {
 	fixtures.OnBothDatabases(t, func(t *testing.T, location string) {
 		q, request := openQueue(t, location), WatchRequest{URL: "https://ferries.test/"}
 		for range 1000 {
-			if _, err := q.StartWatch(t.Context(), "a", request); err != nil {
+			if _, err := q.StartWatch(t.Context(), "a", WatchRequest{URL: request.URL + uuid.NewV7().String()}); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"strings"
 	"time"
 	"uuid"
 
@@ -86,15 +85,4 @@ func newAnalysis(owner string, request store.Request) (a store.Analysis, err err
 	a.Request = request
 	_, err = optionsOf(request)
 	return a, err
-}
-
-func callbackURL(typed string) (string, error) {
-	if strings.TrimSpace(typed) == "" {
-		return "", nil
-	}
-	url, _, err := analyzer.Locate(typed)
-	if err != nil {
-		return "", invalid("callback: %w", err)
-	}
-	return url, nil
 }

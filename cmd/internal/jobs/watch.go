@@ -1,60 +1,25 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
 	"time"
-	"uuid"
 
 	"github.com/riverqueue/river"
 
 	"github.com/unscripted-project/unscripted/analyzer"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
-const maxWatches = 1000 // for each owner
-
-// A WatchRequest asks for a watch.
-type WatchRequest struct {
-	URL      string `json:"url" doc:"The page whose access is watched. Only its robots.txt is ever read." example:"https://example.com/"`
-	Interval string `json:"interval,omitempty" example:"24h" doc:"The time between two checks, such as 15m. The default is 24h."`
-	Callback string `json:"callback,omitempty" doc:"A URL that gets a signed webhook when a crawler's access changes."`
-}
-
-// StartWatch stores a watch and queues its first check.
-func (q *Queue) StartWatch(ctx context.Context, owner string, request WatchRequest) (w store.Watch, err error) {
-	const longest = 366 * 24 * time.Hour
-	interval, err := time.ParseDuration(cmp.Or(request.Interval, "24h"))
-	if shortest := max(q.limits.MinWatchInterval, time.Second); err != nil || interval < shortest || interval > longest {
-		return w, invalid("interval must be a time such as 15m or 24h, from %v to a year", shortest)
+// checkOf returns the job that checks a watch.
+func checkOf(w store.Watch) river.JobArgs {
+	if w.IsMonitor() {
+		return monitorJob{w.Owner, w.ID, w.Kind}
 	}
-	w = store.Watch{ID: uuid.NewV7().String(), Owner: owner, IntervalSeconds: int64(interval.Seconds()), CreatedAt: store.Now()}
-	w.NextCheckAt = w.CreatedAt.Add(interval)
-	w.URL, _, err = analyzer.Locate(request.URL)
-	if err != nil {
-		return w, InvalidError{err}
-	}
-	w.Callback, err = callbackURL(request.Callback)
-	if err != nil {
-		return w, err
-	}
-	if err := q.rates.spend(owner, q.limits.PerMinute); err != nil {
-		return w, err
-	}
-	return w, q.InTx(ctx, func(tx store.Tx) error {
-		if n, err := tx.CountWatches(ctx, owner); err != nil {
-			return err
-		} else if n >= maxWatches {
-			return invalid("there are %d watches already, which is the limit", n)
-		}
-		if err := tx.AddWatch(ctx, w); err != nil {
-			return err
-		}
-		return q.enqueue(ctx, tx, watchJob{owner, w.ID})
-	})
+	return watchJob{w.Owner, w.ID}
 }
 
 type watchJob struct {
@@ -71,7 +36,7 @@ func (watchJob) InsertOpts() river.InsertOpts {
 // checkWatch records an unreadable robots.txt, but takes it for no change of access: it may be passing, or only for our bot.
 func (w *Workers) checkWatch(ctx context.Context, job *river.Job[watchJob]) error {
 	before, err := w.Watch(ctx, job.Args.Owner, job.Args.ID)
-	if err != nil {
+	if err != nil || before.IsMonitor() {
 		return unlessGone(err)
 	}
 	// The watches of a slow site take one worker, not all.
@@ -80,37 +45,59 @@ func (w *Workers) checkWatch(ctx context.Context, job *river.Job[watchJob]) erro
 		return river.JobSnooze(time.Second + rand.N(5*time.Second))
 	}
 	defer w.watched.Delete(site)
-	crawlers, err := w.readAccess(ctx, before.URL)
+	crawlers, whyNot := w.readAccess(ctx, before)
 	if ctx.Err() != nil {
 		return river.JobSnooze(0)
 	}
-	now := before
-	now.CheckedAt, now.Error = store.Now(), ""
-	event := store.WatchEvent{ID: uuid.NewV7().String(), At: now.CheckedAt}
-	if err != nil {
-		now.Error, event.Error = err.Error(), err.Error()
-	} else {
-		now.Crawlers, event.Crawlers, event.Changes = crawlers, crawlers, changes(before.Crawlers, crawlers)
-	}
-	isNews := before.CheckedAt.IsZero() || len(event.Changes) > 0 || (now.Error == "") != (before.Error == "")
+	return w.saveCheck(ctx, before, func(ctx context.Context, tx store.Tx, now *store.Watch) error {
+		now.Fail(whyNot)
+		event := newEvent(store.News{Why: whyNot})
+		event.Error = now.Error
+		if whyNot.IsZero() {
+			now.Crawlers, event.Crawlers, event.Changes = crawlers, crawlers, changes(before.Crawlers, crawlers)
+		}
+		switch {
+		case len(event.Changes) > 0:
+			return w.alert(ctx, tx, *now, event)
+		case before.CheckedAt.IsZero() || (now.Error == "") != (before.Error == ""):
+			return tx.AddWatchEvent(ctx, *now, event)
+		}
+		return nil
+	})
+}
 
-	return unlessGone(w.InTx(ctx, func(tx store.Tx) error {
-		if err := tx.SaveCheck(ctx, now, before.CheckedAt); err != nil || !isNews {
-			return err
-		}
-		if err := tx.AddWatchEvent(ctx, now, event); err != nil || len(event.Changes) == 0 || now.Callback == "" {
-			return err
-		}
-		return w.enqueue(ctx, tx, webhookJob{Owner: now.Owner, About: event.ID})
+// saveCheck stores a check that began with the watch as before. It drops one that another check or an edit has overtaken.
+func (w *Workers) saveCheck(ctx context.Context, before store.Watch, note func(context.Context, store.Tx, *store.Watch) error) error {
+	return unlessGone(persist(ctx, keepTrying, func(ctx context.Context) error {
+		_, err := w.changeWatch(ctx, before.Owner, before.ID, func(tx store.Tx, now *store.Watch) error {
+			if !now.ReadsSameAs(before) || !now.CheckedAt.Equal(before.CheckedAt) {
+				return store.ErrNotFound
+			}
+			// A check that was asked for during this one is still to come.
+			now.CheckedAt, now.IsPending = store.Now(), now.IsPending && !before.IsPending
+			return note(ctx, tx, now)
+		})
+		return err
 	}))
 }
 
-func (w *Workers) readAccess(ctx context.Context, url string) ([]report.Crawler, error) {
-	robots, err := w.analyzer.FetchRobots(ctx, url, analyzer.Options{})
+var robotsIsOtherText = message.New("watch.robots-other-text", "the site sent a web page or a notice in place of its rules")
+
+// readAccess returns what robots.txt says, or why that is not known. Other text in its place holds no rules,
+// but where there were rules it is more likely a notice of maintenance than their end.
+func (w *Workers) readAccess(ctx context.Context, watch store.Watch) (_ []report.Crawler, whyNot message.Message) {
+	robots, err := w.analyzer.FetchRobots(ctx, watch.URL, analyzer.Options{Owner: w.Owns(watch.URL)})
 	if err != nil {
-		return nil, err
+		return nil, message.OfError(err)
 	}
-	return robots.Crawlers(url)
+	crawlers, err := robots.Crawlers(watch.URL)
+	if err != nil {
+		return nil, message.OfError(err)
+	}
+	if robots.IsOtherText() && len(changes(watch.Crawlers, crawlers)) > 0 {
+		return nil, robotsIsOtherText
+	}
+	return crawlers, message.Message{}
 }
 
 // changes leaves out a crawler that a newer release has added to the roster.

@@ -8,11 +8,13 @@ import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/riverqueue/river"
 
-	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/analyzer"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
@@ -22,6 +24,9 @@ type webhookJob struct {
 	// About is the id of the analysis or the watch's event, and so of the message.
 	About string `json:"about"`
 
+	// IsTest asks for a single try, since someone waits for its result.
+	IsTest bool `json:"is_test,omitempty"`
+
 	// notBefore carries the receiver's Retry-After from a try to the choice of the next.
 	notBefore time.Time
 }
@@ -29,11 +34,14 @@ type webhookJob struct {
 func (webhookJob) Kind() string { return "webhook" }
 
 // InsertOpts allows ten tries, which River spreads over about four hours.
-func (webhookJob) InsertOpts() river.InsertOpts {
+func (job webhookJob) InsertOpts() river.InsertOpts {
+	if job.IsTest {
+		return river.InsertOpts{Queue: webhooksQueue, MaxAttempts: 1}
+	}
 	return river.InsertOpts{Queue: webhooksQueue, MaxAttempts: 10}
 }
 
-// analysisEnded and accessChanged are the webhooks' bodies. Receivers rely on their fields.
+// analysisEnded is a webhook's body. Receivers rely on its fields.
 type analysisEnded struct {
 	Event     string      `json:"event"`
 	ID        string      `json:"id"`
@@ -66,14 +74,6 @@ type request struct {
 	Callback   string   `json:"callback,omitempty"`
 }
 
-type accessChanged struct {
-	Event   string           `json:"event"`
-	ID      string           `json:"id"`
-	URL     string           `json:"url"`
-	At      time.Time        `json:"at"`
-	Changes []report.Crawler `json:"changes"`
-}
-
 type delivery struct {
 	url  string
 	body []byte
@@ -97,10 +97,10 @@ func (w *Workers) messageOf(ctx context.Context, job webhookJob) (delivery, erro
 	if err != nil {
 		return delivery{}, err
 	}
-	return newMessage(watch.Callback, accessChanged{"watch.changed", watch.ID, watch.URL, event.At, event.Changes})
+	return alertOf(watch, event)
 }
 
-func newMessage[T analysisEnded | accessChanged](url string, content T) (delivery, error) {
+func newMessage[T analysisEnded | alertBody | textOnly](url string, content T) (delivery, error) {
 	body, err := json.Marshal(content, jsontext.AllowInvalidUTF8(true))
 	return delivery{url, body}, err
 }
@@ -112,8 +112,20 @@ func (q *Queue) WebhookSecret(owner string) string {
 
 func (q *Queue) webhookKey(owner string) []byte { return sign([]byte(q.secret), owner) }
 
-func sign(key []byte, delivery string) []byte {
+func sign(key []byte, text string) []byte {
 	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(delivery))
+	mac.Write([]byte(text))
 	return mac.Sum(nil)
+}
+
+// callbackURL refuses a mere word, which would pass for the name of a host.
+func callbackURL(typed string) (string, error) {
+	if strings.TrimSpace(typed) == "" {
+		return "", nil
+	}
+	url, _, err := analyzer.Locate(typed)
+	if err != nil || !strings.ContainsAny(typed, ".:") {
+		return "", InvalidError{message.New("watch.bad-callback", "the callback must be a whole address, such as https://example.com/hook")}
+	}
+	return url, nil
 }

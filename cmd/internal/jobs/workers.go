@@ -62,6 +62,7 @@ func (q *Queue) StartWorkers(ctx context.Context, config WorkerConfig, metrics *
 	river.AddWorker(workers, auditWorker{Workers: w})
 	river.AddWorker(workers, river.WorkFunc(w.analyze))
 	river.AddWorker(workers, river.WorkFunc(w.checkWatch))
+	river.AddWorker(workers, monitorWorker{Workers: w})
 	river.AddWorker(workers, webhookWorker{Workers: w})
 	river.AddWorker(workers, river.WorkFunc(w.checkCatalogue))
 	const poll = 100 * time.Millisecond // how a snoozed job is found

@@ -19,6 +19,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/cmd/internal/files"
 	"github.com/unscripted-project/unscripted/signer"
 )
@@ -41,6 +42,10 @@ type Bot struct {
 	IsService bool
 	// UsesModel reports that a shop's pages may be sent to a language model.
 	UsesModel bool
+	// UsesLookups reports that outside services are asked about a card's domain.
+	UsesLookups bool
+	// HasMonitors reports that the operator has sites of their own, whose pages may be read on a schedule.
+	HasMonitors bool
 }
 
 // Name returns the bot's product token.
@@ -49,23 +54,33 @@ func (b Bot) Name() string {
 	return name
 }
 
-// Page returns the HTML of /bot.
-func (b Bot) Page() ([]byte, error) {
+// Page returns the HTML of /bot, with a link to the service's home page if that is served beside it.
+func (b Bot) Page(language message.Language, hasHome bool) ([]byte, error) {
 	view := struct {
 		Bot
-		ContactLink, Kept, DirectoryPath string
-	}{Bot: b, ContactLink: b.Contact, Kept: "until the user who asked for it deletes it", DirectoryPath: signer.DirectoryPath}
+		ContactLink, DirectoryPath string
+		Kept                       message.Message
+		HasHome                    bool
+	}{Bot: b, ContactLink: b.Contact, Kept: b.kept(), DirectoryPath: signer.DirectoryPath, HasHome: hasHome}
 	if !strings.Contains(b.Contact, "://") {
 		view.ContactLink = "mailto:" + b.Contact
 	}
-	if days := b.Retention.Hours() / 24; days >= 2 {
-		view.Kept = fmt.Sprintf("for %.0f days", math.Ceil(days))
-	} else if days > 0 {
-		view.Kept = "for " + b.Retention.String()
-	}
+	words := message.Printer{Language: language, OnWeb: true}
+	functions := template.FuncMap{"say": words.InTemplate, "tell": words.Say, "lang": words.Lang}
 	var page bytes.Buffer
-	err := template.Must(template.New("").Parse(botHTML)).Execute(&page, view)
+	err := template.Must(template.New("").Funcs(functions).Parse(botHTML)).Execute(&page, view)
 	return page.Bytes(), err
+}
+
+func (b Bot) kept() message.Message {
+	switch hours := b.Retention.Hours(); {
+	case hours == 0:
+		return message.New("bot.kept-until-deleted", "It is kept until that user deletes it.")
+	case hours < 48:
+		return message.New("bot.kept-hours", "It is kept for {n|# hour|# hours} at most.").Int("n", int(math.Ceil(hours)))
+	default:
+		return message.New("bot.kept-days", "It is kept for {n|# day|# days} at most.").Int("n", int(math.Ceil(hours/24)))
+	}
 }
 
 // ServeDirectory signs the directory afresh for the host that was asked, which the caller must have checked.
@@ -90,7 +105,7 @@ func (b Bot) WriteSite(dir string, lifetime time.Duration) error {
 	if err != nil {
 		return err
 	}
-	page, err := b.Page()
+	page, err := b.Page(message.English, false)
 	if err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func withProblems(routes *http.ServeMux) http.Handler {
 			return
 		}
 		status := http.StatusNotFound
-		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete} {
 			if _, pattern := routes.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "" {
 				w.Header().Add("Allow", method)
 				status = http.StatusMethodNotAllowed

@@ -30,7 +30,13 @@ type refusal struct {
 func (s *server) refusalOf(err error) refusal {
 	busy, isBusy := errors.AsType[jobs.BusyError](err)
 	_, isInvalid := errors.AsType[jobs.InvalidError](err)
+	_, isNotOwned := errors.AsType[jobs.NotOwnedError](err)
+	twin, hasTwin := errors.AsType[jobs.TwinError](err)
 	switch {
+	case isNotOwned:
+		return refusal{status: http.StatusForbidden, message: message.OfError(err)}
+	case hasTwin:
+		return refusal{http.StatusConflict, twin.Message(), http.Header{"Location": {"/v1/watches/" + twin.ID}}}
 	case isInvalid:
 		return refusal{status: http.StatusUnprocessableEntity, message: message.OfError(err)}
 	case isBusy:

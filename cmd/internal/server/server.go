@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
 	"github.com/unscripted-project/unscripted/cmd/internal/public"
 	"github.com/unscripted-project/unscripted/signer"
@@ -40,8 +41,7 @@ func New(config Config) (http.Handler, error) {
 	if u, err := url.Parse(config.Bot.URL); err == nil {
 		s.botHost = u.Hostname()
 	}
-	botPage, err := config.Bot.Page()
-	if err != nil {
+	if _, err := config.Bot.Page(message.English, true); err != nil {
 		return nil, err
 	}
 
@@ -56,10 +56,18 @@ func New(config Config) (http.Handler, error) {
 
 	mux := health(config.Queue)
 	mux.Handle("GET "+signer.DirectoryPath, s.onOurHosts(true, http.HandlerFunc(config.Bot.ServeDirectory)))
-	mux.Handle("GET /bot", s.onOurHosts(true, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(botPage) })))
+	mux.Handle("GET /bot", s.onOurHosts(true, http.HandlerFunc(s.serveBotPage)))
 	// Without keys, a proxy that publishes the bot's host must not publish the API with it.
 	mux.Handle("/", s.onOurHosts(len(config.Keys) > 0, sameOrigin.Handler(private)))
 	return s.guarded(mux), nil
+}
+
+func (s *server) serveBotPage(w http.ResponseWriter, r *http.Request) {
+	// Without keys, the bot's own host serves no home page.
+	isHomeServed := len(s.Keys) > 0 || !strings.EqualFold((&url.URL{Host: r.Host}).Hostname(), s.botHost)
+	page, _ := s.Bot.Page(languageOf(r), isHomeServed) // New has tried it
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = w.Write(page)
 }
 
 // serveMetrics keeps one key from learning of another's use.

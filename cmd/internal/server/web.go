@@ -33,7 +33,10 @@ func (s *server) addWeb(mux *http.ServeMux) {
 		"GET /cards": visit.cards, "POST /cards": visit.importList, "GET /cards/{id}": visit.showEntry,
 		"GET /cards/{id}/card": visit.showCard, "POST /cards/{id}/delete": visit.deleteEntry,
 		"GET /watches": visit.watches, "POST /watches": visit.startWatch, "GET /watches/{id}": visit.showWatch,
-		"POST /watches/{id}/delete": visit.deleteWatch,
+		"GET /watches/{id}/edit": visit.showWatchForm, "POST /watches/{id}/edit": visit.editWatch,
+		"POST /watches/{id}/run": visit.runWatch, "POST /watches/{id}/test": visit.testWatch,
+		"POST /watches/{id}/accept": visit.acceptWatch, "GET /watches/{id}/report": visit.showWatchReport,
+		"GET /watches/{id}/delete": visit.askToDeleteWatch, "POST /watches/{id}/delete": visit.deleteWatch,
 	} {
 		mux.Handle(route, s.as(s.signedInOwner, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)

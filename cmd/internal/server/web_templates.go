@@ -36,10 +36,6 @@ func functionsFor(words message.Printer) template.FuncMap {
 		"words": func(id string) string { return strings.ReplaceAll(id, "_", " ") },
 		"kinds": func() []jobs.Kind { return jobs.Kinds },
 		"tone":  toneOf,
-
-		// For watches.
-		"interval": intervalInWords,
-		"refused":  refusedTokens,
 	}
 }
 

@@ -1,10 +1,11 @@
 package server
 
 import (
-	"fmt"
-	"strings"
+	"errors"
+	"net/url"
+	"strconv"
 
-	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
@@ -13,62 +14,132 @@ func (v visit) watches() error { return v.showWatches(nil) }
 
 func (v visit) showWatches(problem error) error {
 	watches, err := v.Queue.Watches(v.r.Context(), v.owner)
+	if err != nil {
+		return err
+	}
+	var shown []watchView
+	for _, watch := range watches {
+		shown = append(shown, viewOfWatch(WatchWithHistory{Watch: watch}))
+	}
+	show(v, "watches.html", struct {
+		Watches []watchView
+		Fields  watchForm
+		Secret  string
+	}{shown, v.watchFormOf(v.r.Form, problem), v.Queue.WebhookSecret(v.owner)}, problem)
+	return nil
+}
+
+func (v visit) startWatch() error {
+	watch, err := v.Queue.StartWatch(v.r.Context(), v.owner, jobs.WatchRequest{
+		URL: v.r.FormValue("url"), Kind: store.WatchKind(v.r.FormValue("kind")), Interval: v.r.FormValue("interval"),
+		Callback: v.r.FormValue("callback"), Lang: v.words.Lang(),
+	})
+	if twin, hasTwin := errors.AsType[jobs.TwinError](err); hasTwin && twin.IsSame {
+		watch.ID = twin.ID
+	} else if err != nil {
+		return v.showWatches(err)
+	}
+	return v.goToCheckedWatch(watch.ID)
+}
+
+// goToCheckedWatch waits a moment for the check, so that no page has to reload itself.
+func (v visit) goToCheckedWatch(id string) error {
+	v.Queue.AwaitWatch(v.r.Context(), v.owner, id)
+	return v.goTo("/watches/" + id)
+}
+
+func (v visit) showWatch() error { return v.showWatchIn("watch.html", nil) }
+
+func (v visit) askToDeleteWatch() error { return v.showWatchIn("watch-delete.html", nil) }
+
+func (v visit) showWatchIn(page string, problem error) error {
+	whole, err := v.watch(v.r.Context(), v.owner, v.r.PathValue("id"))
 	if err == nil {
-		show(v, "watches.html", struct {
-			Watches []store.Watch
-			Secret  string
-		}{watches, v.Queue.WebhookSecret(v.owner)}, problem)
+		show(v, page, viewOfWatch(whole), problem)
 	}
 	return err
 }
 
-func (v visit) startWatch() error {
-	request := jobs.WatchRequest{URL: v.r.FormValue("url"), Interval: v.r.FormValue("interval"), Callback: v.r.FormValue("callback")}
-	watch, err := v.Queue.StartWatch(v.r.Context(), v.owner, request)
+func (v visit) showWatchForm() error { return v.showWatchFormWith(nil) }
+
+// showWatchFormWith shows what was typed if there is a problem with it, and else what is stored.
+func (v visit) showWatchFormWith(problem error) error {
+	watch, err := v.Queue.Watch(v.r.Context(), v.owner, v.r.PathValue("id"))
 	if err != nil {
-		return v.showWatches(err)
+		return err
+	}
+	fields := v.r.Form
+	if problem == nil {
+		fields = url.Values{
+			"url": {watch.URL}, "kind": {string(watch.Kind)}, "callback": {watch.Callback}, "alerts": {string(watch.Lang)},
+			"interval": {strconv.FormatInt(watch.IntervalSeconds, 10) + "s"},
+		}
+	}
+	form := v.watchFormOf(fields, problem)
+	form.ID, form.HasKinds = watch.ID, form.HasKinds || watch.IsMonitor()
+	show(v, "watch-edit.html", form, problem)
+	return nil
+}
+
+func (v visit) editWatch() error {
+	edit := jobs.WatchEdit{
+		URL: given[string](v.r.Form, "url"), Kind: given[store.WatchKind](v.r.Form, "kind"), Interval: given[string](v.r.Form, "interval"),
+		Callback: given[string](v.r.Form, "callback"), Lang: given[message.Language](v.r.Form, "alerts"),
+	}
+	watch, err := v.Queue.EditWatch(v.r.Context(), v.owner, v.r.PathValue("id"), edit)
+	if err != nil {
+		return v.showWatchFormWith(err)
+	}
+	return v.goToCheckedWatch(watch.ID)
+}
+
+// given returns nil for a field that the form lacks.
+func given[T ~string](form url.Values, name string) *T {
+	if !form.Has(name) {
+		return nil
+	}
+	return new(T(form.Get(name)))
+}
+
+func (v visit) runWatch() error {
+	watch, err := v.Queue.RunWatch(v.r.Context(), v.owner, v.r.PathValue("id"))
+	if err != nil {
+		return v.showWatchIn("watch.html", err)
+	}
+	return v.goToCheckedWatch(watch.ID)
+}
+
+func (v visit) testWatch() error {
+	if _, err := v.Queue.TestWatch(v.r.Context(), v.owner, v.r.PathValue("id")); err != nil {
+		return v.showWatchIn("watch.html", err)
+	}
+	return v.goTo("/watches/" + v.r.PathValue("id") + "#history")
+}
+
+func (v visit) acceptWatch() error {
+	watch, err := v.Queue.AcceptChanges(v.r.Context(), v.owner, v.r.PathValue("id"))
+	if err != nil {
+		return v.showWatchIn("watch.html", err)
 	}
 	return v.goTo("/watches/" + watch.ID)
 }
 
-func (v visit) showWatch() error {
-	whole, err := v.watch(v.r.Context(), v.owner, v.r.PathValue("id"))
-	if err == nil {
-		show(v, "watch.html", whole, nil)
+func (v visit) showWatchReport() error {
+	watch, err := v.Queue.Watch(v.r.Context(), v.owner, v.r.PathValue("id"))
+	if err != nil {
+		return err
 	}
-	return err
+	latest, err := v.Queue.WatchReport(v.r.Context(), watch, store.Latest)
+	if err != nil {
+		return err
+	}
+	return showDocument(v, latest, "watch-bar", watch)
 }
 
 func (v visit) deleteWatch() error {
-	if err := v.Queue.DeleteWatch(v.r.Context(), v.owner, v.r.PathValue("id")); err != nil {
+	err := v.Queue.DeleteWatch(v.r.Context(), v.owner, v.r.PathValue("id"))
+	if err != nil && !errors.Is(err, store.ErrNotFound) { // which the second of two clicks would be
 		return err
 	}
 	return v.goTo("/watches")
-}
-
-// intervalInWords follows the word "every".
-func intervalInWords(seconds int64) string {
-	count, name := seconds, "second"
-	for _, unit := range []struct {
-		seconds int64
-		name    string
-	}{{60, "minute"}, {3600, "hour"}, {86400, "day"}} {
-		if seconds%unit.seconds == 0 {
-			count, name = seconds/unit.seconds, unit.name
-		}
-	}
-	if count == 1 {
-		return name
-	}
-	return fmt.Sprint(count, " ", name, "s")
-}
-
-func refusedTokens(crawlers []report.Crawler) string {
-	var tokens []string
-	for _, crawler := range crawlers {
-		if !crawler.Allowed {
-			tokens = append(tokens, crawler.Token)
-		}
-	}
-	return strings.Join(tokens, ", ")
 }

@@ -2,63 +2,113 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
-// eventsKept is how much history a watch has.
-const eventsKept = 500
+// A WatchKind says what a watch reads. The last two make it a monitor.
+type WatchKind string
 
-// A Watch reads a site's robots.txt again and again, and nothing else.
+// The kinds.
+const (
+	RobotsWatch WatchKind = "robots"
+	PageWatch   WatchKind = "page"
+	CrawlWatch  WatchKind = "crawl"
+)
+
+// A Watch reads a robots.txt, a page or a site again and again.
 type Watch struct {
 	ID              string           `json:"id"`
+	Kind            WatchKind        `json:"kind" enum:"robots,page,crawl"`
 	URL             string           `json:"url"`
+	MaxPages        int              `json:"max_pages,omitzero"`
 	IntervalSeconds int64            `json:"interval_seconds"`
 	Callback        string           `json:"callback,omitempty"`
+	Lang            message.Language `json:"lang"`
 	Crawlers        []report.Crawler `json:"crawlers" doc:"Each crawler's access when robots.txt was last readable."`
-	Error           string           `json:"error,omitempty" doc:"Why the last check could not read robots.txt."`
+	Error           string           `json:"error,omitempty" doc:"Why the last check could not read what is watched."`
+	IsPending       bool             `json:"pending" doc:"A check that was asked for has not ended."`
 	CreatedAt       time.Time        `json:"created_at"`
 	CheckedAt       time.Time        `json:"checked_at,omitzero"`
 	NextCheckAt     time.Time        `json:"next_check_at"`
+	Standing
 
 	Owner string `json:"-"`
 }
 
-const selectWatches = `SELECT id, url, interval_ms / 1000, callback, crawlers, error, created_at, checked_at, next_at, owner FROM watches `
+// Standing is what a watch remembers from one check to the next.
+type Standing struct {
+	Regressions []Regression    `json:"regressions" doc:"What an alert has told of, and is not mended."`
+	Unconfirmed []Regression    `json:"unconfirmed" doc:"What only the last run has seen. The next one decides."`
+	BaselineAt  time.Time       `json:"baseline_at,omitzero" doc:"The time of the run that later ones are compared with."`
+	RulesReadAt time.Time       `json:"rules_read_at,omitzero" doc:"The last run at which robots.txt was no web page or notice."`
+	Why         message.Message `json:"error_message,omitzero" doc:"The error as a message."`
+}
+
+// A Regression is something that is worse than in the baseline.
+type Regression struct {
+	report.Change
+	Message message.Message `json:"message"`
+}
+
+// IsMonitor reports whether the watch reads more than robots.txt.
+func (w Watch) IsMonitor() bool { return w.Kind == PageWatch || w.Kind == CrawlWatch }
+
+// ReadsSameAs reports whether a check of one watch can stand for a check of the other.
+func (w Watch) ReadsSameAs(other Watch) bool {
+	return w.Kind == other.Kind && w.URL == other.URL && w.MaxPages == other.MaxPages
+}
+
+// Fail notes why a check could not read what is watched. The zero message says that it could.
+func (w *Watch) Fail(why message.Message) { w.Error, w.Why = why.String(), why }
+
+func (w Watch) subject() string { return hashOf(string(w.Kind) + " " + w.URL) }
+
+const selectWatches = `SELECT id, kind, url, max_pages, interval_ms / 1000, callback, lang, crawlers, error, is_pending,
+	created_at, checked_at, next_at, standing, owner FROM watches `
 
 func (w *Watch) columns() []any {
 	return []any{
-		&w.ID, &w.URL, &w.IntervalSeconds, &w.Callback, asJSON(&w.Crawlers), &w.Error,
-		millis{&w.CreatedAt}, millis{&w.CheckedAt}, millis{&w.NextCheckAt}, &w.Owner,
+		&w.ID, &w.Kind, &w.URL, &w.MaxPages, &w.IntervalSeconds, &w.Callback, &w.Lang, asJSON(&w.Crawlers), &w.Error, &w.IsPending,
+		millis{&w.CreatedAt}, millis{&w.CheckedAt}, millis{&w.NextCheckAt}, asJSON(&w.Standing), &w.Owner,
 	}
 }
 
-// A WatchEvent is a check that found something else than the one before.
-type WatchEvent struct {
-	ID             string           `json:"id"`
-	At             time.Time        `json:"at"`
-	Crawlers       []report.Crawler `json:"crawlers"`
-	Changes        []report.Crawler `json:"changes" doc:"The crawlers whose access changed, as they are now."`
-	Error          string           `json:"error,omitempty" doc:"Why robots.txt could not be read."`
-	CallbackStatus string           `json:"callback_status,omitempty"`
-}
-
-const selectEvents = `SELECT id, at, crawlers, changes, error, callback_status FROM watch_events `
-
-func (e *WatchEvent) columns() []any {
-	return []any{&e.ID, millis{&e.At}, asJSON(&e.Crawlers), asJSON(&e.Changes), &e.Error, &e.CallbackStatus}
-}
+// ErrWatched means that the owner has a watch of the same kind and URL.
+var ErrWatched = errors.New("it is watched already")
 
 // AddWatch stores a new watch.
 func (q Queries) AddWatch(ctx context.Context, w Watch) error {
-	return q.exec(ctx, `INSERT INTO watches (id, owner, url, interval_ms, callback, created_at, next_at) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-		w.ID, w.Owner, w.URL, 1000*w.IntervalSeconds, w.Callback, w.CreatedAt.UnixMilli(), w.NextCheckAt.UnixMilli())
+	err := q.change(ctx, `INSERT INTO watches (id, owner, kind, url, subject, max_pages, interval_ms, callback, lang, is_pending,
+		created_at, next_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING`,
+		w.ID, w.Owner, w.Kind, w.URL, w.subject(), w.MaxPages, 1000*w.IntervalSeconds, w.Callback, w.Lang, w.IsPending,
+		w.CreatedAt.UnixMilli(), w.NextCheckAt.UnixMilli())
+	if errors.Is(err, ErrNotFound) {
+		return ErrWatched
+	}
+	return err
 }
 
 // Watch returns one of the owner's watches.
 func (q Queries) Watch(ctx context.Context, owner, id string) (Watch, error) {
 	return one(ctx, q, (*Watch).columns, selectWatches+`WHERE owner = $1 AND id = $2`, owner, text(id))
+}
+
+// LockWatch returns a watch that nobody else can change until the transaction ends.
+func (tx Tx) LockWatch(ctx context.Context, owner, id string) (Watch, error) {
+	if err := tx.change(ctx, `UPDATE watches SET error = error WHERE owner = $1 AND id = $2`, owner, text(id)); err != nil {
+		return Watch{}, err
+	}
+	return tx.Watch(ctx, owner, id)
+}
+
+// TwinOf returns another of the same owner's watches that has the same kind and URL.
+func (q Queries) TwinOf(ctx context.Context, w Watch) (Watch, error) {
+	return one(ctx, q, (*Watch).columns, selectWatches+`WHERE owner = $1 AND kind = $2 AND url = $3 AND id <> $4 ORDER BY id LIMIT 1`,
+		w.Owner, w.Kind, w.URL, w.ID)
 }
 
 // Watches returns the owner's watches, newest first.
@@ -71,46 +121,29 @@ func (q Queries) CountWatches(ctx context.Context, owner string) (int, error) {
 	return one(ctx, q, itself[int], `SELECT count(*) FROM watches WHERE owner = $1`, owner)
 }
 
-// DeleteWatch deletes one of the owner's watches, with its history.
+// DeleteWatch deletes one of the owner's watches, with its history and reports.
 func (s *Store) DeleteWatch(ctx context.Context, owner, id string) error {
 	return s.erase(ctx, `DELETE FROM watches WHERE owner = $1 AND id = $2`, owner, text(id))
 }
 
-// ClaimDueWatches schedules the next check of the watches that are due, and returns their ids and owners.
-// Of several processes, one gets each.
+// ClaimDueWatches schedules the next check of the watches that are due, and returns their ids, kinds and owners.
+// Of several processes, one gets each. All get those that are pending, whose job may have been taken for a running one's twin.
 func (tx Tx) ClaimDueWatches(ctx context.Context, now time.Time) ([]Watch, error) {
-	return all(ctx, tx.Queries, func(w *Watch) []any { return []any{&w.ID, &w.Owner} },
-		`UPDATE watches SET next_at = $1 + interval_ms WHERE next_at <= $1 AND `+hasKey+` RETURNING id, owner`, now.UnixMilli())
-}
-
-// SaveCheck stores what a check found. It fails with ErrNotFound if another has been saved since the previous one.
-func (tx Tx) SaveCheck(ctx context.Context, w Watch, previous time.Time) error {
-	return tx.change(ctx, `UPDATE watches SET crawlers = $2, error = $3, checked_at = $4 WHERE id = $1 AND checked_at = $5`,
-		w.ID, asJSON(&w.Crawlers), text(w.Error), w.CheckedAt.UnixMilli(), max(0, previous.UnixMilli()))
-}
-
-// AddWatchEvent adds to a watch's history, and drops the oldest entry of a long one.
-func (tx Tx) AddWatchEvent(ctx context.Context, w Watch, e WatchEvent) error {
-	if err := tx.exec(ctx, `INSERT INTO watch_events (id, watch_id, at, crawlers, changes, error) VALUES ($1, $2, $3, $4, $5, $6)`,
-		e.ID, w.ID, e.At.UnixMilli(), asJSON(&e.Crawlers), asJSON(&e.Changes), text(e.Error)); err != nil {
-		return err
-	}
-	return tx.exec(ctx, `DELETE FROM watch_events WHERE watch_id = $1 AND id NOT IN
-		(SELECT id FROM watch_events WHERE watch_id = $1 ORDER BY id DESC LIMIT $2)`, w.ID, eventsKept)
-}
-
-// WatchEvents returns a watch's history, newest first.
-func (q Queries) WatchEvents(ctx context.Context, w Watch) ([]WatchEvent, error) {
-	return all(ctx, q, (*WatchEvent).columns, selectEvents+`WHERE watch_id = $1 ORDER BY id DESC`, w.ID)
-}
-
-// EventOfWatch returns one of the owner's events, with its watch.
-func (q Queries) EventOfWatch(ctx context.Context, owner, id string) (Watch, WatchEvent, error) {
-	w, err := one(ctx, q, (*Watch).columns,
-		selectWatches+`WHERE owner = $1 AND id = (SELECT watch_id FROM watch_events WHERE id = $2)`, owner, id)
+	columns := func(w *Watch) []any { return []any{&w.ID, &w.Kind, &w.Owner} }
+	due, err := all(ctx, tx.Queries, columns,
+		`UPDATE watches SET next_at = $1 + interval_ms WHERE next_at <= $1 AND `+hasKey+` RETURNING id, kind, owner`, now.UnixMilli())
 	if err != nil {
-		return w, WatchEvent{}, err
+		return nil, err
 	}
-	e, err := one(ctx, q, (*WatchEvent).columns, selectEvents+`WHERE id = $1`, id)
-	return w, e, err
+	pending, err := all(ctx, tx.Queries, columns, `SELECT id, kind, owner FROM watches WHERE is_pending AND `+hasKey+` ORDER BY id LIMIT 20`)
+	return append(due, pending...), err
+}
+
+// SaveWatch stores a watch that [Tx.LockWatch] returned.
+func (tx Tx) SaveWatch(ctx context.Context, w Watch) error {
+	return tx.change(ctx, `UPDATE watches SET subject = CASE WHEN kind = $2 AND url = $3 THEN subject ELSE $4 END, kind = $2, url = $3,
+		max_pages = $5, interval_ms = $6, callback = $7, lang = $8, crawlers = $9, error = $10, is_pending = $11, checked_at = $12,
+		next_at = $13, standing = $14 WHERE id = $1`,
+		w.ID, w.Kind, w.URL, w.subject(), w.MaxPages, 1000*w.IntervalSeconds, w.Callback, w.Lang, asJSON(&w.Crawlers), text(w.Error),
+		w.IsPending, max(0, w.CheckedAt.UnixMilli()), w.NextCheckAt.UnixMilli(), asJSON(&w.Standing))
 }

@@ -136,7 +136,7 @@ func (w *walker[T]) requestFor(n *Node) fetch.Request {
 	staysOnSite := w.plan.Only == nil && len(w.pages) > 0
 	request.CheckRedirect = func(to *url.URL) error {
 		_, isRead := w.read.Load(address.Key(to))
-		if isRead || staysOnSite && (!w.OnSite(to) || !w.Covers(to)) {
+		if isRead || staysOnSite && (!w.OnSite(to) || !w.Covers(to) || w.CheckBounds(to) != nil) {
 			return errElsewhere
 		}
 		return refuseSignIn(to)

@@ -129,7 +129,7 @@ func (w *walker[T]) isWithin(u *url.URL) bool {
 		}
 		w.beyond[part] = true
 	}
-	return w.OnSite(u) && w.Covers(u)
+	return w.OnSite(u) && w.Covers(u) && w.CheckBounds(u) == nil
 }
 
 func (w *walker[T]) addListed(u *url.URL) bool {

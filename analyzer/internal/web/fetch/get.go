@@ -32,7 +32,12 @@ type Request struct {
 // Get reads a document, checking each hop against its own robots.txt. Like a crawler, it
 // keeps no cookies, unless the redirects go round in a circle without them. With an error too, the response tells how far it got.
 func (v *Visit) Get(ctx context.Context, u *url.URL, request Request) (*evidence.Response, error) {
-	return follow(ctx, v.RoundTrip, u, request)
+	return follow(ctx, func(req *http.Request) (*http.Response, error) {
+		if err := v.CheckBounds(req.URL); err != nil {
+			return nil, err
+		}
+		return v.RoundTrip(req)
+	}, u, request)
 }
 
 // GetWithoutRobots is Get for a service's API, and for the check whether a site without a readable robots.txt is up.

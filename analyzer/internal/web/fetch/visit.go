@@ -63,6 +63,8 @@ type Access struct {
 	// ActsFor is the URL of a site for whose owner the user acts. On that site only a robots.txt group that
 	// names the bot binds, and an unreadable robots.txt has no rules. The address guard never looks at it.
 	ActsFor *url.URL
+	// OnlyOn, if set, says whether a document at an address may be requested.
+	OnlyOn func(address string) bool
 	// Header is sent to Owned's origin and nowhere else.
 	Header http.Header
 	// Folder answers every request in place of the network. The visit closes it.

@@ -87,7 +87,7 @@ func (t *Tour) sortEntries(file *url.URL, addresses []string) (own []*url.URL, f
 }
 
 func (t *Tour) readSitemap(ctx context.Context, u *url.URL, file *report.Sitemap) (parsed sitemap.Sitemap, _ error) {
-	if !t.OnSite(u) {
+	if !t.OnSite(u) || t.CheckBounds(u) != nil {
 		file.Problem = "it is on another site, and was not read"
 		return parsed, nil
 	}
