@@ -43,6 +43,8 @@ func reasonOf(outcome report.Outcome, reason string, said message.Messages) mess
 	switch {
 	case outcome == report.Analyzed:
 		return message.Message{}
+	case outcome == report.RobotsUnavailable:
+		return message.New("watch.site-down", "the site is down, or its robots.txt answers with an error")
 	case reason == "":
 		return message.New("watch.no-answer", "the site gave no usable answer")
 	}
