@@ -120,8 +120,10 @@ func TestAMonitorAlertsOnceForEachRegressionAndOnceForItsEnd(t *testing.T) {
 		m.check("a block, seen twice", store.Regressed)
 		site.deploy("/robots.txt", fixtures.File("<html>Back soon"))
 		m.check("a notice in place of robots.txt")
+		m.check("that notice again")
 		site.deploy("/robots.txt", http.NotFound)
 		site.deploy("/", good)
+		m.check("both mended, seen once")
 		m.check("both mended", store.Mended)
 
 		site.deploy("/", outage)
@@ -129,6 +131,7 @@ func TestAMonitorAlertsOnceForEachRegressionAndOnceForItsEnd(t *testing.T) {
 		m.check("down, seen twice", store.Regressed)
 		m.call("POST /v1/watches/"+m.id+"/accept", "").want(422)
 		site.deploy("/", good)
+		m.check("up again, seen once")
 		m.check("up again", store.Mended)
 
 		until(t, "five webhooks", func() bool { return len(receiver.Requests()) == 5 })
@@ -196,7 +199,9 @@ func TestAMonitorReadsNoPageOfAStranger(t *testing.T) {
 
 	api.call("PATCH /v1/watches/"+m.id, `{"interval": "1m"}`).want(200)
 	_ = api.stop(syscall.SIGTERM)
-	site.deploy("/", func(http.ResponseWriter, *http.Request) { t.Error("a page was read after the operator stopped vouching") })
+	site.deploy("/", func(http.ResponseWriter, *http.Request) {
+		t.Error("a page was read after the operator stopped vouching")
+	})
 	m.process = start(t, "serve", database, "--min-watch-interval", "1s")
 	m.call("POST /v1/watches/"+m.id+"/run", "").want(403)
 	m.call("PATCH /v1/watches/"+m.id, `{"interval": "1s"}`).want(200)

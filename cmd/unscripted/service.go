@@ -24,7 +24,7 @@ type serviceFlags struct {
 	Database  string        `default:"unscripted.db" placeholder:"FILE|URL" help:"An SQLite file, or a postgres:// URL for several processes. Default: ${default}."`
 	Workers   *int          `placeholder:"N" help:"How many pages this process analyzes at once. Default: two for each core."`
 	Retention time.Duration `placeholder:"TIME" help:"Delete reports after this long, such as 720h. Without it, none is deleted. Give every process the same."`
-	OwnSite   []string      `placeholder:"ORIGIN" help:"A site of your own, which is then read as with --owner and can be monitored. Repeatable. Give every process the same."`
+	OwnSite   []string      `placeholder:"ORIGIN" help:"A site of your own, read as with --owner. It can be monitored. Repeatable."`
 	Probes    string        `placeholder:"HOST:PORT" help:"Serve /healthz, /readyz and the /metrics of all keys here, without a key."`
 	Grace     time.Duration `default:"20s" help:"How long running analyses may go on after SIGTERM, before they return to the queue."`
 	LogFormat string        `enum:"text,json" default:"text" help:"text or json."`

@@ -31,7 +31,8 @@ func alertFields(t *testing.T, callback string, texts ...string) (fields map[str
 
 func TestAPagesTextStaysTextInAnAlert(t *testing.T) {
 	marks := []string{"<!channel>", "<users/all>", "@everyone", "<at>", "https://other", "other.example", "](", "```", "\n# "}
-	fields := alertFields(t, "https://hook.test/", "<!channel> <users/all> @everyone <at>a</at> [pay](https://other.example) ```\n# robots.txt")
+	fields := alertFields(t, "https://hook.test/",
+		"<!channel> <users/all> @everyone <at>a</at> [pay](https://other.example) ```\n# robots.txt")
 	for _, name := range []string{"text", "content"} {
 		var text string
 		_ = json.Unmarshal(fields[name], &text)
@@ -48,7 +49,8 @@ func TestEachChatToolGetsABodyThatItTakes(t *testing.T) {
 	if fields := alertFields(t, "https://chat.googleapis.com/v1/spaces/a/messages", "Gone"); len(fields) != 1 || fields["text"] == nil {
 		t.Errorf("Google Chat gets %s", fields)
 	}
-	if card := string(alertFields(t, "https://a.westus.logic.azure.com:443/workflows/b", "Gone")["attachments"]); !strings.Contains(card, "Gone") {
+	card := string(alertFields(t, "https://a.westus.logic.azure.com:443/workflows/b", "Gone")["attachments"])
+	if !strings.Contains(card, "Gone") {
 		t.Errorf("Teams gets %s", card)
 	}
 	fields := alertFields(t, "https://hook.test/", slices.Repeat([]string{strings.Repeat("*", 900)}, 30)...)
@@ -59,7 +61,7 @@ func TestEachChatToolGetsABodyThatItTakes(t *testing.T) {
 	}
 }
 
-func TestAPartialRenderNeitherRaisesNorMends(t *testing.T) {
+func TestOneOddRunNeitherRaisesNorMends(t *testing.T) {
 	run := func(status report.RenderStatus, findings ...report.Finding) *report.Page {
 		return &report.Page{Outcome: report.Analyzed, Render: report.Render{Status: status}, Findings: findings}
 	}
@@ -71,7 +73,9 @@ func TestAPartialRenderNeitherRaisesNorMends(t *testing.T) {
 	}{
 		{run(report.Partial), ""}, {run(report.Complete), ""},
 		{run(report.Complete, fault), ""}, {run(report.Complete, fault), store.Regressed},
-		{run(report.Partial), ""}, {run(report.Complete, fault), ""}, {run(report.Complete), store.Mended},
+		{run(report.Partial), ""}, {run(report.Complete, fault), ""},
+		{run(report.Complete), ""}, {run(report.Complete, fault), ""},
+		{run(report.Complete), ""}, {run(report.Complete), store.Mended},
 	} {
 		seen, err := compareRun(run(report.Complete), step.run)
 		var got store.Happening

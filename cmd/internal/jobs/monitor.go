@@ -13,7 +13,7 @@ import (
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
-// confirmAfter is how soon a monitor looks again at a regression that it has seen once.
+// confirmAfter is how soon a monitor looks again at a change that it has seen once.
 const confirmAfter = time.Minute
 
 type monitorJob struct {
@@ -140,7 +140,7 @@ func (w *Workers) noteRun(ctx context.Context, tx store.Tx, watch *store.Watch, 
 	if run.lacksRules && watch.CheckedAt.Sub(watch.RulesReadAt) < day+intervalOf(*watch) {
 		seen.isInconclusive = true
 	}
-	wasSettled := len(watch.Unconfirmed) == 0
+	wasSettled := !watch.IsInDoubt()
 	for _, news := range seen.applyTo(&watch.Standing) {
 		if err := w.alert(ctx, tx, *watch, newEvent(news)); err != nil {
 			return err
@@ -148,7 +148,8 @@ func (w *Workers) noteRun(ctx context.Context, tx store.Tx, watch *store.Watch, 
 	}
 	watch.Fail(whyUnread(run.report))
 	// Only the first doubt brings a run forward, so that a shaky site is not read every minute.
-	if soon := watch.CheckedAt.Add(confirmAfter); wasSettled && len(watch.Unconfirmed) > 0 && soon.Before(watch.NextCheckAt) {
+	soon := watch.CheckedAt.Add(confirmAfter)
+	if wasSettled && watch.IsInDoubt() && soon.Before(watch.NextCheckAt) {
 		watch.NextCheckAt = soon
 	}
 	if len(seen.worse) == 0 && len(watch.Regressions) == 0 && !seen.isInconclusive {

@@ -120,7 +120,7 @@ func isFailedFetch(r store.Regression) bool {
 }
 
 // applyTo brings a monitor's standing up to date, and returns the alerts that are due.
-// A regression counts once two runs in a row have seen it, and is mended once a run has seen it gone.
+// One failed request can both fake a regression and hide one, so it takes two runs in a row to raise it, and two to mend it.
 func (c comparison) applyTo(s *store.Standing) (alerts []store.News) {
 	confirmed, unconfirmed := c.newRegressions(*s)
 	mended, remaining := c.mendedOf(s.Regressions, unconfirmed)
@@ -162,12 +162,19 @@ func (c comparison) mendedOf(told, unconfirmed []store.Regression) (mended, rema
 	for _, r := range unconfirmed {
 		isInDoubt[r.URL] = true
 	}
-	for _, r := range told {
+	isConfirmed := false
+	told = slices.Clone(told)
+	for i, r := range told {
 		isSeen := !c.isInconclusive && !c.unseen[r.URL]
 		if r.What == unreadable || r.What == outcomeChange {
 			isSeen = isSeen || c.read[r.URL]
 		}
-		if isSeen && !isWorse[keyOf(r)] && !isInDoubt[r.URL] {
+		told[i].SeemsMended = isSeen && !isWorse[keyOf(r)] && !isInDoubt[r.URL]
+		isConfirmed = isConfirmed || r.SeemsMended && told[i].SeemsMended
+	}
+	for _, r := range told {
+		if isConfirmed && r.SeemsMended {
+			r.SeemsMended = false
 			mended = append(mended, r)
 		} else {
 			remaining = append(remaining, r)

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/message"
@@ -51,8 +52,17 @@ type Standing struct {
 // A Regression is something that is worse than in the baseline.
 type Regression struct {
 	report.Change
-	Message message.Message `json:"message"`
+	Message     message.Message `json:"message"`
+	SeemsMended bool            `json:"seems_mended,omitzero" doc:"The last run saw it gone. The next one decides."`
 }
+
+// SeemsMended reports that the last run saw a regression gone.
+func (s Standing) SeemsMended() bool {
+	return slices.ContainsFunc(s.Regressions, func(r Regression) bool { return r.SeemsMended })
+}
+
+// IsInDoubt reports that the last run saw a change which the next must confirm.
+func (s Standing) IsInDoubt() bool { return len(s.Unconfirmed) > 0 || s.SeemsMended() }
 
 // IsMonitor reports whether the watch reads more than robots.txt.
 func (w Watch) IsMonitor() bool { return w.Kind == PageWatch || w.Kind == CrawlWatch }
