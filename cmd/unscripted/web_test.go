@@ -67,9 +67,10 @@ func TestTheWebPageWorksWithoutJavaScript(t *testing.T) {
 		t.Errorf("the chart has %d points (%v)", points, err)
 	}
 	p.does("Nothing changed", click(`a[href^="/changes"]`))
-	p.does("Watch robots.txt", click(`a[href="/watches"]`))
-	p.does("Disallowed: GPTBot, CCBot", enter("url", site.URL))
-	p.does("Watch robots.txt", click("main .quiet"))
+	p.does("A watch tells you", click(`a[href="/watches"]`))
+	p.does("some crawlers disallowed", enter("url", site.URL))
+	p.does("Delete this watch?", click(`a[href$="/delete"]`))
+	p.does("A watch tells you", click("main .danger"))
 	api.as(keyA).call("GET /v1/watches", "").want(200, `"watches":[]`)
 	p.does("API key", click(`[action="/sign-out"] button`))
 }

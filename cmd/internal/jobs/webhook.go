@@ -72,6 +72,7 @@ type request struct {
 	Questions  []string `json:"questions,omitempty"`
 	Counts     []int    `json:"counts,omitempty"`
 	Callback   string   `json:"callback,omitempty"`
+	Lang       string   `json:"lang,omitempty"`
 }
 
 type delivery struct {
@@ -112,9 +113,9 @@ func (q *Queue) WebhookSecret(owner string) string {
 
 func (q *Queue) webhookKey(owner string) []byte { return sign([]byte(q.secret), owner) }
 
-func sign(key []byte, text string) []byte {
+func sign(key []byte, content string) []byte {
 	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(text))
+	mac.Write([]byte(content))
 	return mac.Sum(nil)
 }
 

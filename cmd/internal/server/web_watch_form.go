@@ -27,10 +27,6 @@ type watchChoice struct {
 	IsChosen bool
 }
 
-var languageNames = map[message.Language]string{
-	message.English: "English", message.Italian: "Italiano", message.Japanese: "日本語", message.Russian: "Русский",
-}
-
 func (v visit) watchFormOf(fields url.Values, problem error) watchForm {
 	twin, _ := errors.AsType[jobs.TwinError](problem)
 	form := watchForm{TwinID: twin.ID, URL: fields.Get("url"), Callback: fields.Get("callback"), HasKinds: v.Queue.HasOwnSites()}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -16,15 +15,15 @@ import (
 // A watchView is a watch in words.
 type watchView struct {
 	store.Watch
-	// Address is the URL as people write it. CallbackHost leaves out the path, which is a chat tool's secret.
-	Address, CallbackHost string
-	KindName, Interval    message.Message
-	State                 message.Message
-	Tone                  string
-	Failure               message.Message
-	Problems, Doubts      []message.Message
-	Events                []eventView
-	Access                []accessView
+	// CallbackHost leaves out the path, which is a chat tool's secret.
+	CallbackHost       string
+	KindName, Interval message.Message
+	State              message.Message
+	Tone               string
+	Failure            message.Message
+	Problems, Doubts   []message.Message
+	Events             []eventView
+	Access             []accessView
 }
 
 type eventView struct {
@@ -41,11 +40,8 @@ type accessView struct {
 func viewOfWatch(whole WatchWithHistory) watchView {
 	w := whole.Watch
 	view := watchView{
-		Watch: w, Address: w.URL, KindName: nameOfWatchKind(w.Kind), Interval: jobs.SpanInWords(time.Duration(w.IntervalSeconds) * time.Second),
+		Watch: w, KindName: nameOfWatchKind(w.Kind), Interval: jobs.SpanInWords(time.Duration(w.IntervalSeconds) * time.Second),
 		Problems: jobs.LinesOf(w.Regressions), Doubts: jobs.LinesOf(w.Unconfirmed),
-	}
-	if readable, err := url.PathUnescape(w.URL); err == nil && utf8.ValidString(readable) {
-		view.Address = report.Printable(readable)
 	}
 	if callback, err := url.Parse(w.Callback); err == nil {
 		view.CallbackHost = callback.Host

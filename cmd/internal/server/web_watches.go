@@ -30,6 +30,9 @@ func (v visit) showWatches(problem error) error {
 }
 
 func (v visit) startWatch() error {
+	if err := checkAddress(v.r.FormValue("url")); err != nil {
+		return v.showWatches(err)
+	}
 	watch, err := v.Queue.StartWatch(v.r.Context(), v.owner, jobs.WatchRequest{
 		URL: v.r.FormValue("url"), Kind: store.WatchKind(v.r.FormValue("kind")), Interval: v.r.FormValue("interval"),
 		Callback: v.r.FormValue("callback"), Lang: v.words.Lang(),
@@ -48,14 +51,12 @@ func (v visit) goToCheckedWatch(id string) error {
 	return v.goTo("/watches/" + id)
 }
 
-func (v visit) showWatch() error { return v.showWatchIn("watch.html", nil) }
+func (v visit) showWatch() error { return v.showWatchWith(nil) }
 
-func (v visit) askToDeleteWatch() error { return v.showWatchIn("watch-delete.html", nil) }
-
-func (v visit) showWatchIn(page string, problem error) error {
+func (v visit) showWatchWith(problem error) error {
 	whole, err := v.watch(v.r.Context(), v.owner, v.r.PathValue("id"))
 	if err == nil {
-		show(v, page, viewOfWatch(whole), problem)
+		show(v, "watch.html", viewOfWatch(whole), problem)
 	}
 	return err
 }
@@ -86,6 +87,9 @@ func (v visit) editWatch() error {
 		URL: given[string](v.r.Form, "url"), Kind: given[store.WatchKind](v.r.Form, "kind"), Interval: given[string](v.r.Form, "interval"),
 		Callback: given[string](v.r.Form, "callback"), Lang: given[message.Language](v.r.Form, "alerts"),
 	}
+	if err := checkAddress(v.r.FormValue("url")); err != nil {
+		return v.showWatchFormWith(err)
+	}
 	watch, err := v.Queue.EditWatch(v.r.Context(), v.owner, v.r.PathValue("id"), edit)
 	if err != nil {
 		return v.showWatchFormWith(err)
@@ -104,14 +108,14 @@ func given[T ~string](form url.Values, name string) *T {
 func (v visit) runWatch() error {
 	watch, err := v.Queue.RunWatch(v.r.Context(), v.owner, v.r.PathValue("id"))
 	if err != nil {
-		return v.showWatchIn("watch.html", err)
+		return v.showWatchWith(err)
 	}
 	return v.goToCheckedWatch(watch.ID)
 }
 
 func (v visit) testWatch() error {
 	if _, err := v.Queue.TestWatch(v.r.Context(), v.owner, v.r.PathValue("id")); err != nil {
-		return v.showWatchIn("watch.html", err)
+		return v.showWatchWith(err)
 	}
 	return v.goTo("/watches/" + v.r.PathValue("id") + "#history")
 }
@@ -119,7 +123,7 @@ func (v visit) testWatch() error {
 func (v visit) acceptWatch() error {
 	watch, err := v.Queue.AcceptChanges(v.r.Context(), v.owner, v.r.PathValue("id"))
 	if err != nil {
-		return v.showWatchIn("watch.html", err)
+		return v.showWatchWith(err)
 	}
 	return v.goTo("/watches/" + watch.ID)
 }
@@ -134,6 +138,18 @@ func (v visit) showWatchReport() error {
 		return err
 	}
 	return showDocument(v, latest, "watch-bar", watch)
+}
+
+func (v visit) askToDeleteWatch() error {
+	watch, err := v.Queue.Watch(v.r.Context(), v.owner, v.r.PathValue("id"))
+	if err == nil {
+		show(v, "confirm.html", confirmation{
+			Question:    message.New("watch.title-delete", "Delete this watch?"),
+			Consequence: message.New("watch.about-delete", "Its history is deleted too. This cannot be undone."),
+			Subject:     watch.URL, Back: "/watches/" + watch.ID,
+		}, nil)
+	}
+	return err
 }
 
 func (v visit) deleteWatch() error {
