@@ -2,8 +2,8 @@ package server
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer/message"
@@ -100,15 +100,19 @@ func nameOfWatchKind(kind store.WatchKind) message.Message {
 	return message.New("watch.kind-robots", "Only robots.txt")
 }
 
+var receiversAnswer = regexp.MustCompile(`the receiver answered (\d+)`)
+
 // deliveryOf words a stored status, which the API shows in English.
 func deliveryOf(status string) message.Message {
-	_, reason, _ := strings.Cut(status, ": ")
-	switch status {
-	case "":
+	answer := receiversAnswer.FindStringSubmatch(status)
+	switch {
+	case status == "":
 		return message.Message{}
-	case "delivered":
+	case status == "delivered":
 		return message.New("watch.delivered", "The webhook was delivered.")
+	case answer != nil:
+		return message.New("watch.delivery-refused", "The receiver refused the webhook (HTTP {status}). Check its address under “Edit”.").
+			Text("status", answer[1])
 	}
-	failed := message.New("watch.not-delivered", "The webhook was not delivered ({reason}). Check its address under “Edit”.")
-	return failed.Text("reason", reason)
+	return message.New("watch.not-delivered", "The webhook's receiver could not be reached. Check under “Edit” that its address is public.")
 }
