@@ -77,7 +77,7 @@ func retryTime(header string) time.Time {
 // errNotDelivered names no receiver, since River keeps a job's errors after its subject is deleted.
 var errNotDelivered = errors.New("the webhook was not delivered")
 
-func (w *Workers) post(ctx context.Context, job webhookJob, m message) error {
+func (w *Workers) post(ctx context.Context, job webhookJob, m delivery) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, m.url, bytes.NewReader(m.body))

@@ -13,6 +13,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
@@ -78,10 +79,13 @@ func (q *Queue) enqueue(ctx context.Context, tx store.Tx, job river.JobArgs) err
 	return err
 }
 
-// An InvalidError is a request that cannot succeed as it stands.
+// An InvalidError is a request that cannot succeed as it stands. If Err is a message, the web page translates it.
 type InvalidError struct{ Err error }
 
 func (e InvalidError) Error() string { return e.Err.Error() }
+
+// Message implements [message.Carrier].
+func (e InvalidError) Message() message.Message { return message.OfError(e.Err) }
 
 func invalid(format string, args ...any) error { return InvalidError{fmt.Errorf(format, args...)} }
 

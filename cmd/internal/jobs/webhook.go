@@ -74,15 +74,15 @@ type accessChanged struct {
 	Changes []report.Crawler `json:"changes"`
 }
 
-type message struct {
+type delivery struct {
 	url  string
 	body []byte
 }
 
 // messageOf fails with ErrNotFound if the subject has been deleted, or its owner's key removed.
-func (w *Workers) messageOf(ctx context.Context, job webhookJob) (message, error) {
+func (w *Workers) messageOf(ctx context.Context, job webhookJob) (delivery, error) {
 	if err := w.CheckHasKey(ctx, job.Owner); err != nil {
-		return message{}, err
+		return delivery{}, err
 	}
 	a, err := w.Analysis(ctx, job.Owner, job.About)
 	if err == nil {
@@ -91,18 +91,18 @@ func (w *Workers) messageOf(ctx context.Context, job webhookJob) (message, error
 			Partial: a.Partial, CreatedAt: a.CreatedAt, EndedAt: a.EndedAt, ExpiresAt: a.ExpiresAt(w.config.Retention), Request: request(a.Request),
 		})
 	} else if !errors.Is(err, store.ErrNotFound) {
-		return message{}, err
+		return delivery{}, err
 	}
 	watch, event, err := w.EventOfWatch(ctx, job.Owner, job.About)
 	if err != nil {
-		return message{}, err
+		return delivery{}, err
 	}
 	return newMessage(watch.Callback, accessChanged{"watch.changed", watch.ID, watch.URL, event.At, event.Changes})
 }
 
-func newMessage[T analysisEnded | accessChanged](url string, content T) (message, error) {
+func newMessage[T analysisEnded | accessChanged](url string, content T) (delivery, error) {
 	body, err := json.Marshal(content, jsontext.AllowInvalidUTF8(true))
-	return message{url, body}, err
+	return delivery{url, body}, err
 }
 
 // WebhookSecret returns the secret that signs an owner's webhooks, as Standard Webhooks libraries take it.
@@ -112,8 +112,8 @@ func (q *Queue) WebhookSecret(owner string) string {
 
 func (q *Queue) webhookKey(owner string) []byte { return sign([]byte(q.secret), owner) }
 
-func sign(key []byte, message string) []byte {
+func sign(key []byte, delivery string) []byte {
 	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(message))
+	mac.Write([]byte(delivery))
 	return mac.Sum(nil)
 }

@@ -10,19 +10,20 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
 var (
-	errNoReport = errors.New("the analysis has no report: it has not ended, or has failed")
-	errWrongKey = errors.New("that is not a valid API key")
+	errNoReport = message.New("api.no-report", "the analysis has no report: it has not ended, or has failed")
+	errWrongKey = message.New("api.wrong-key", "that is not a valid API key")
 )
 
 // A refusal is an error as HTTP tells it, to the API's client and on the web page.
 type refusal struct {
 	status  int
-	message string
+	message message.Message
 	header  http.Header
 }
 
@@ -31,25 +32,26 @@ func (s *server) refusalOf(err error) refusal {
 	_, isInvalid := errors.AsType[jobs.InvalidError](err)
 	switch {
 	case isInvalid:
-		return refusal{status: http.StatusUnprocessableEntity, message: err.Error()}
+		return refusal{status: http.StatusUnprocessableEntity, message: message.OfError(err)}
 	case isBusy:
 		return refusal{
-			http.StatusTooManyRequests, err.Error(), http.Header{"Retry-After": {strconv.Itoa(int(math.Ceil(busy.RetryAfter.Seconds())))}},
+			http.StatusTooManyRequests, message.OfError(err), http.Header{"Retry-After": {strconv.Itoa(int(math.Ceil(busy.RetryAfter.Seconds())))}},
 		}
 	case errors.Is(err, store.ErrNotFound):
-		return refusal{status: http.StatusNotFound, message: "there is nothing with that id"}
-	case errors.Is(err, errWrongKey):
-		return refusal{status: http.StatusForbidden, message: err.Error()}
-	case errors.Is(err, errNoReport):
-		return refusal{status: http.StatusConflict, message: err.Error()}
+		return refusal{status: http.StatusNotFound, message: message.New("api.not-found", "there is nothing with that id")}
+	case message.OfError(err).ID == errWrongKey.ID:
+		return refusal{status: http.StatusForbidden, message: message.OfError(err)}
+	case message.OfError(err).ID == errNoReport.ID:
+		return refusal{status: http.StatusConflict, message: message.OfError(err)}
 	case !errors.Is(err, context.Canceled):
 		s.Log.Error("a request failed", "error", err)
 	}
-	return refusal{http.StatusServiceUnavailable, "the service cannot reach its data just now", http.Header{"Retry-After": {"5"}}}
+	noData := message.New("api.no-data", "the service cannot reach its data just now")
+	return refusal{http.StatusServiceUnavailable, noData, http.Header{"Retry-After": {"5"}}}
 }
 
 func (r refusal) forAPI() error {
-	return huma.ErrorWithHeaders(huma.NewError(r.status, r.message), r.header)
+	return huma.ErrorWithHeaders(huma.NewError(r.status, r.message.String()), r.header)
 }
 
 // writeProblem answers as the API does, from outside it.

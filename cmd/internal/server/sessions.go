@@ -40,12 +40,12 @@ func (s *server) signedInOwner(r *http.Request) string {
 func (s *server) signIn(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 	secret, token := strings.TrimSpace(r.PostFormValue("key")), rand.Text()
-	err := errWrongKey
+	var err error = errWrongKey
 	if s.Keys.ownerOf(secret) != "" {
 		err = s.Queue.AddSession(r.Context(), token, proofOf(token, sha256.Sum256([]byte(secret))), time.Now().Add(sessionLifetime))
 	}
 	if err != nil {
-		show(visit{s, w, r, ""}, "sign-in.html", struct{}{}, err)
+		show(s.newVisit(w, r, ""), "sign-in.html", struct{}{}, err)
 		return
 	}
 	http.SetCookie(w, &http.Cookie{
@@ -58,7 +58,7 @@ func (s *server) signIn(w http.ResponseWriter, r *http.Request) {
 func (s *server) signOut(w http.ResponseWriter, r *http.Request) {
 	if cookie, err := r.Cookie(sessionCookie); err == nil {
 		if err := s.Queue.EndSession(r.Context(), cookie.Value); err != nil {
-			show(visit{s, w, r, ""}, "error.html", struct{}{}, err)
+			show(s.newVisit(w, r, ""), "error.html", struct{}{}, err)
 			return
 		}
 	}

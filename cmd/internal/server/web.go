@@ -2,32 +2,13 @@ package server
 
 import (
 	"bytes"
-	"embed"
-	"html/template"
 	"maps"
 	"net/http"
 	"net/url"
-	"strings"
-	"sync"
-	"time"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
-	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
 )
-
-//go:embed web
-var webFiles embed.FS
-
-var pages = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{
-		"when":     func(t time.Time) string { return t.Format("2 Jan 2006, 15:04 UTC") },
-		"words":    func(id string) string { return strings.ReplaceAll(id, "_", " ") },
-		"kinds":    func() []jobs.Kind { return jobs.Kinds },
-		"tone":     toneOf,
-		"interval": intervalInWords,
-		"refused":  refusedTokens,
-	}).ParseFS(webFiles, "web/*"))
-})
 
 // A visit is a signed-in request for the web page.
 type visit struct {
@@ -35,6 +16,13 @@ type visit struct {
 	w     http.ResponseWriter
 	r     *http.Request
 	owner string
+	// words are in the visitor's language.
+	words message.Printer
+}
+
+// newVisit takes "" as the owner of a visitor who is not signed in.
+func (s *server) newVisit(w http.ResponseWriter, r *http.Request, owner string) visit {
+	return visit{s, w, r, owner, message.Printer{Language: languageOf(r), OnWeb: true}}
 }
 
 func (s *server) addWeb(mux *http.ServeMux) {
@@ -53,14 +41,14 @@ func (s *server) addWeb(mux *http.ServeMux) {
 				writeProblem(w, http.StatusBadRequest, "the form cannot be read: "+err.Error())
 				return
 			}
-			v := visit{s, w, r, ownerIn(r.Context())}
+			v := s.newVisit(w, r, ownerIn(r.Context()))
 			if err := serve(v); err != nil {
 				show(v, "error.html", struct{}{}, err)
 			}
 		}), http.RedirectHandler("/sign-in", http.StatusSeeOther)))
 	}
 	mux.HandleFunc("GET /sign-in", func(w http.ResponseWriter, r *http.Request) {
-		show(visit{s, w, r, ""}, "sign-in.html", struct{}{}, nil)
+		show(s.newVisit(w, r, ""), "sign-in.html", struct{}{}, nil)
 	})
 	mux.HandleFunc("POST /sign-in", s.signIn)
 	mux.HandleFunc("POST /sign-out", s.signOut)
@@ -85,10 +73,10 @@ func show[T any](v visit, name string, data T, problem error) {
 	if problem != nil {
 		refused := v.refusalOf(problem)
 		maps.Copy(v.w.Header(), refused.header)
-		view.Problem, status = strings.ToUpper(refused.message[:1])+refused.message[1:]+".", refused.status
+		view.Problem, status = v.words.Sentence(v.words.Say(refused.message)), refused.status
 	}
 	var page bytes.Buffer
-	if err := pages().ExecuteTemplate(&page, name, view); err != nil {
+	if err := pagesIn(v.words.Lang()).ExecuteTemplate(&page, name, view); err != nil {
 		v.Log.Error("a page failed", "page", name, "error", err)
 		status = http.StatusInternalServerError
 	}
@@ -104,7 +92,7 @@ func showDocument[T any](v visit, document report.Document, bar string, data T) 
 		return err
 	}
 	top := bytes.NewBufferString("<body>")
-	if err := pages().ExecuteTemplate(top, bar, viewOf(v, data)); err != nil {
+	if err := pagesIn(v.words.Lang()).ExecuteTemplate(top, bar, viewOf(v, data)); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", page.ContentType)
