@@ -22,6 +22,8 @@ type ImagesOptions struct {
 	MaxPages int
 	// Licensed is a folder of pictures that the user may show, and Flagged one of those that they may not.
 	Licensed, Flagged string
+	// Licences clear their pictures as the Licensed folder does.
+	Licences []Licence
 	// ActsForOwner is the part of Owner that concerns robots.txt: on the URL's site only a group that names
 	// the bot binds, and an unreadable file has no rules. It allows no private address, and no Header.
 	ActsForOwner bool
@@ -49,11 +51,18 @@ func (a *Analyzer) Images(ctx context.Context, address string, options ImagesOpt
 	options.actsForOwner = options.ActsForOwner || options.Owner
 
 	conduct := images.Conduct(cmp.Or(options.MaxPages, MaxImagePages))
-	return audit(ctx, a, address, options.Options, conduct, func(ctx context.Context, t *tour.Tour) (*report.Images, error) {
+	result, err := audit(ctx, a, address, options.Options, conduct, func(ctx context.Context, t *tour.Tour) (*report.Images, error) {
 		found, err := images.Gather(ctx, t)
 		return images.Conclude(found, folders, a.client.UserAgent), err
 	})
+	if result != nil {
+		clearLicensed(context.WithoutCancel(ctx), result, options.Licences)
+	}
+	return result, err
 }
+
+// ErrSamePicture is the error of a replacement that shows the picture in doubt, or another of high risk.
+var ErrSamePicture = images.ErrSamePicture
 
 // A Replacement is a new picture for one that an audit found.
 type Replacement struct {

@@ -112,7 +112,7 @@ func (w *Workers) awaitTurn(ctx context.Context, a store.Analysis, busy siteBusy
 	var step string
 	// A pause after another owner's page would tell of that page.
 	if time.Until(busy.Ends) > 5*time.Second && w.HasVisited(ctx, a, time.Now().Add(-day)) {
-		step = "Waiting for the site's Crawl-delay, until " + busy.Ends.Format("15:04:05 UTC") + " or later"
+		step = delayStep + ", until " + busy.Ends.Format("15:04:05 UTC") + " or later"
 	}
 	if a.State != store.Queued || a.Step != step {
 		_ = w.SetProgress(ctx, a.ID, store.Queued, step)
@@ -153,10 +153,7 @@ func (w *Workers) follow(ctx context.Context, a store.Analysis, steps <-chan ana
 			if !open {
 				return
 			}
-			doing = step.Doing
-			if step.Total > 0 {
-				doing = fmt.Sprintf("%d of %d: %s", step.Done, step.Total, doing)
-			}
+			doing = lineOf(step)
 		case <-time.After(w.config.Heartbeat):
 		}
 		if len(steps) == 0 && errors.Is(w.SetProgress(ctx, a.ID, store.Running, doing), store.ErrNotFound) {

@@ -40,6 +40,16 @@ func (w *waiters) wake(id string) {
 	}
 }
 
+// IsStopping reports that [Queue.Await] no longer waits.
+func (q *Queue) IsStopping() bool {
+	select {
+	case <-q.stopping:
+		return true
+	default:
+		return false
+	}
+}
+
 // Await returns the analysis once it has ended, or as it stands when patience runs out.
 func (q *Queue) Await(ctx context.Context, owner, id string, patience time.Duration) (store.Analysis, error) {
 	const lookAgain = 200 * time.Millisecond // for the work of other processes

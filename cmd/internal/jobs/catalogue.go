@@ -9,6 +9,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"github.com/unscripted-project/unscripted/analyzer"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
@@ -27,19 +28,25 @@ func (q *Queue) Import(ctx context.Context, owner string, typed []string) (added
 	domains := make([]string, len(typed))
 	for i := range typed {
 		var err error
-		domains[i], err = newDomainOf(typed[i])
+		domains[i], err = ListedDomain(typed[i])
 		if err != nil {
 			return 0, err
-		}
-		// A single word is a heading or a remark that was pasted with the list.
-		if !strings.ContainsAny(domains[i], ".:") {
-			return 0, invalid("%q is not a domain", typed[i])
 		}
 	}
 	if err := q.rates.spend(owner, q.limits.PerMinute); err != nil {
 		return 0, err
 	}
 	return q.addEntries(ctx, owner, domains, time.Now())
+}
+
+// ListedDomain returns the domain for which an item of a list stands.
+func ListedDomain(typed string) (string, error) {
+	domain, err := newDomainOf(typed)
+	// A single word is a heading or a remark that was pasted with the list.
+	if err == nil && !strings.ContainsAny(domain, ".:") {
+		return "", invalid("%q is not a domain", typed)
+	}
+	return domain, err
 }
 
 func (q *Queue) addEntries(ctx context.Context, owner string, domains []string, due time.Time) (added int, _ error) {
@@ -54,7 +61,7 @@ func (q *Queue) addEntries(ctx context.Context, owner string, domains []string, 
 		after, err := tx.CountEntries(ctx, owner)
 		added = after - len(stored)
 		if after > maxEntries {
-			return invalid("a catalogue holds at most %d domains", maxEntries)
+			return InvalidError{message.New("api.catalogue-full", "a catalogue holds at most {n} domains").Int("n", maxEntries)}
 		}
 		return err
 	})
@@ -82,10 +89,14 @@ func (t task) lookUp(ctx context.Context) (*report.Card, error) {
 	domain := t.Request.URL
 	entry, err := t.workers.findOrAddEntry(ctx, t.Owner, domain)
 	if _, isFull := errors.AsType[InvalidError](err); isFull {
-		note := "this domain was not added and will not be checked again: " + err.Error()
+		note := message.New("api.not-added", "this domain was not added and will not be checked again: {reason}").
+			Part("reason", message.OfError(err))
 		card, err := t.analyzer.Card(ctx, domain, analyzer.CardOptions{Options: t.options, NoLookups: t.workers.config.NoLookups})
 		if err == nil {
-			card.NotChecked = append(card.NotChecked, note)
+			card.NotChecked = append(card.NotChecked, note.String())
+			if card.Messages != nil {
+				card.Messages[note.String()] = note
+			}
 		}
 		return card, err
 	} else if err != nil {

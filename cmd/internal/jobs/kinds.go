@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/unscripted-project/unscripted/analyzer"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 	"github.com/unscripted-project/unscripted/render"
@@ -22,8 +23,9 @@ const (
 
 // A Kind is something that can be asked for.
 type Kind struct {
-	// Name is what the web form calls it.
-	ID, Name string
+	ID string
+	// Name is what the web page calls it.
+	Name message.Message
 	// CanCompare reports that two of its reports make a diff.
 	CanCompare bool
 	// crawls reports that it keeps a journal.
@@ -59,20 +61,23 @@ func (w *Workers) newTask(a store.Analysis, options analyzer.Options) task {
 // Kinds is the one list of them, for the API, the web form and the workers. The first is the default.
 var Kinds = []Kind{
 	{
-		ID: pageKind, Name: "This page", CanCompare: true, options: []string{"device", "no_render", "screenshot", "expect"}, maxTime: maxPageTime,
+		ID: pageKind, Name: message.New("web.kind-page", "This page"),
+		CanCompare: true, options: []string{"device", "no_render", "screenshot", "expect"}, maxTime: maxPageTime,
 		run: func(ctx context.Context, t task) (report.Document, error) {
 			return t.analyzer.Analyze(ctx, t.URL, t.options)
 		},
 	},
 	{
-		ID: "crawl", Name: "The whole site", CanCompare: true, crawls: true,
+		ID: "crawl", Name: message.New("web.kind-crawl", "The whole site"),
+		CanCompare: true, crawls: true,
 		options: []string{"device", "device both", "no_render", "screenshot", "max_pages"},
 		run: func(ctx context.Context, t task) (report.Document, error) {
 			return t.crawl(ctx)
 		},
 	},
 	{
-		ID: "answers", Name: "Where it answers questions", crawls: true, options: []string{"device", "no_render", "max_pages", "questions"},
+		ID: "answers", Name: message.New("web.kind-answers", "Where it answers questions"),
+		crawls: true, options: []string{"device", "no_render", "max_pages", "questions"},
 		run: func(ctx context.Context, t task) (report.Document, error) {
 			crawl, err := t.crawl(ctx)
 			if err != nil {
@@ -82,21 +87,29 @@ var Kinds = []Kind{
 		},
 	},
 	{
-		ID: "shop", Name: "A shop's disclosures and links", options: []string{"review"},
+		ID: "shop", Name: message.New("web.kind-shop", "A shop's disclosures and links"),
+		options: []string{"review"},
 		run: func(ctx context.Context, t task) (report.Document, error) {
 			return t.analyzer.Shop(ctx, t.URL, analyzer.ShopOptions{Options: t.options, Review: t.Request.Review})
 		},
 	},
 	{
-		ID: cardKind, Name: "Who is behind the site", CanCompare: true,
+		ID: cardKind, Name: message.New("web.kind-card", "Who is behind the site"),
+		CanCompare: true,
 		run: func(ctx context.Context, t task) (report.Document, error) {
 			return t.lookUp(ctx)
 		},
 	},
 	{
-		ID: "images", Name: "The rights to its pictures", options: []string{"max_pages", "owner"}, maxPages: analyzer.MaxImagePages,
+		ID: "images", Name: message.New("web.kind-images", "The rights to its pictures"),
+		options: []string{"max_pages", "owner"}, maxPages: analyzer.MaxImagePages,
 		run: func(ctx context.Context, t task) (report.Document, error) {
 			options := analyzer.ImagesOptions{Options: t.options, MaxPages: t.Request.MaxPages, ActsForOwner: t.Request.Owner}
+			recorded, err := t.workers.Licences(ctx, t.Owner)
+			if err != nil {
+				return nil, err
+			}
+			options.Licences = licencesOf(recorded)
 			return t.analyzer.Images(ctx, t.URL, options)
 		},
 	},
@@ -166,17 +179,4 @@ func questionsOf(request store.Request) (questions []report.Question) {
 		}
 	}
 	return questions
-}
-
-// summarize copies to an analysis what lists show of its report.
-func summarize(a *store.Analysis, document report.Document) {
-	if audit, ok := document.(interface{ Head() *report.Audit }); ok {
-		a.Outcome, a.Partial = string(audit.Head().Outcome), audit.Head().Incomplete
-	}
-	switch result := document.(type) {
-	case *report.Page:
-		a.Outcome, a.Score, a.Partial = string(result.Outcome), result.Survival.Score, result.Render.Status == report.Partial
-	case *report.Crawl:
-		a.Score = result.Survival.Median
-	}
 }

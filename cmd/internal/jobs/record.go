@@ -33,15 +33,15 @@ func (q *Queue) recordAs(
 
 // record stores a card, with what has changed and when to look again.
 func (q *Queue) record(ctx context.Context, entry store.Entry, cards store.Cards, card *report.Card, now time.Time) error {
-	var changes []report.Change
+	found := store.EntryChange{At: now}
 	if cards.Known != nil {
 		diff, _ := report.Compare(cards.Known, card) // two cards always compare
-		changes = slices.Concat(diff.Worse, diff.Better, diff.Other)
+		found.Changes, found.Messages = slices.Concat(diff.Worse, diff.Better, diff.Other), diff.Messages
 	}
 	cards = store.Cards{Latest: card, Known: filledIn(*card, cards.Known)}
 	entry.Title, entry.CheckedAt = card.Title, now
 	entry.Failures, entry.NextCheckAt = schedule(entry, card.Reachable, now)
-	return q.InTx(ctx, func(tx store.Tx) error { return tx.SaveCard(ctx, entry, cards, changes) })
+	return q.InTx(ctx, func(tx store.Tx) error { return tx.SaveCard(ctx, entry, cards, found) })
 }
 
 // schedule returns an entry's failures in a row after a check, and the time of its next.

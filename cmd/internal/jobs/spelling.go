@@ -3,6 +3,8 @@ package jobs
 import (
 	"net/url"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/cmd/internal/urllist"
@@ -59,6 +61,22 @@ func spellingsOf(domain string) []string {
 		}
 	}
 	return spellings
+}
+
+// SearchTexts returns the ways in which a catalogue may hold what was typed. SQLite knows the cases of ASCII letters only.
+func SearchTexts(typed string) []string {
+	typed = strings.TrimSpace(typed)
+	if typed == "" {
+		return nil
+	}
+	lower := strings.ToLower(typed)
+	first, size := utf8.DecodeRuneInString(lower)
+	texts := []string{typed, lower, strings.ToUpper(typed), string(unicode.ToUpper(first)) + lower[size:]}
+	// A number alone would be read as an IP address.
+	if domain, err := domainOf(typed); err == nil && strings.ContainsFunc(typed, unicode.IsLetter) {
+		texts = append(texts, siteOf(domain))
+	}
+	return texts
 }
 
 // ofOtherSites returns the first spelling of each site that is not among those stored.

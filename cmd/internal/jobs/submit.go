@@ -67,6 +67,7 @@ func newAnalysis(owner string, request store.Request) (a store.Analysis, err err
 	if err != nil {
 		return a, InvalidError{err}
 	}
+	a.Page = analyzer.PageKey(a.URL)
 	request.Callback, err = callbackURL(request.Callback)
 	if err != nil {
 		return a, err

@@ -64,6 +64,7 @@ type request struct {
 	Questions  []string `json:"questions,omitempty"`
 	Counts     []int    `json:"counts,omitempty"`
 	Callback   string   `json:"callback,omitempty"`
+	Lang       string   `json:"lang,omitempty"`
 }
 
 type accessChanged struct {
@@ -112,8 +113,8 @@ func (q *Queue) WebhookSecret(owner string) string {
 
 func (q *Queue) webhookKey(owner string) []byte { return sign([]byte(q.secret), owner) }
 
-func sign(key []byte, delivery string) []byte {
+func sign(key []byte, content string) []byte {
 	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(delivery))
+	mac.Write([]byte(content))
 	return mac.Sum(nil)
 }

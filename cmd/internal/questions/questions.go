@@ -11,6 +11,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/files"
 )
@@ -44,7 +45,7 @@ func Parse(text string) ([]report.Question, error) {
 		questions = listed(lines)
 	}
 	if err == nil && len(questions) == 0 {
-		err = errors.New("it holds no question")
+		err = message.New("web.questions-none", "it holds no question")
 	}
 	return questions, err
 }

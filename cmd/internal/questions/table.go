@@ -2,7 +2,6 @@ package questions
 
 import (
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -160,7 +160,8 @@ func (t *table) questions() (questions []report.Question, _ error) {
 	}
 	column := slices.IndexFunc(t.head, questionHeading().MatchString)
 	if worded := t.columns(isWords); column < 0 && (len(worded) == 0 || otherTable().MatchString(row{cells: t.head}.cell(0))) {
-		return nil, errors.New("it is a table without a column of queries; export the queries, not the pages or the dates")
+		return nil, message.New("web.questions-no-column",
+			"it is a table without a column of queries; export the queries, not the pages or the dates")
 	} else if column < 0 {
 		column = worded[0]
 	}
@@ -170,11 +171,13 @@ func (t *table) questions() (questions []report.Question, _ error) {
 		switch {
 		case question == "" || slices.Equal(r.cells, t.head):
 		case strings.Count(question, "\n") > 2 || counts >= len(r.cells) && strings.Contains(question, "\n"):
-			return nil, fmt.Errorf("line %d opens a quotation mark that is never closed", r.line)
+			return nil, message.New("web.questions-open-quote", "line {line} opens a quotation mark that is never closed").Int("line", r.line)
 		case len(t.head) > 0 && strings.Join(r.cells[min(len(t.head), len(r.cells)):], "") != "":
-			return nil, fmt.Errorf("line %d has more cells than the heading; put a query that has a comma in quotes", r.line)
+			return nil, message.New("web.questions-more-cells",
+				"line {line} has more cells than the heading; put a query that has a comma in quotes").Int("line", r.line)
 		case strings.Trim(count, "-") != "" && !isCount(count):
-			return nil, fmt.Errorf("line %d has %.20q where a count belongs", r.line, count)
+			return nil, message.New("web.questions-no-count", "line {line} has {text} where a count belongs").
+				Int("line", r.line).Text("text", fmt.Sprintf("%.20q", count))
 		default:
 			questions = append(questions, report.Question{Text: strings.Join(strings.Fields(question), " "), Count: countOf(count)})
 		}

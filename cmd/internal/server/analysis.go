@@ -24,6 +24,7 @@ type Request struct {
 	Questions  []string `json:"questions,omitempty" maxItems:"1000" doc:"For answers: questions or search queries."`
 	Counts     []int    `json:"counts,omitempty" maxItems:"1000" doc:"For answers: how often each of the questions is asked."`
 	Callback   string   `json:"callback,omitempty" doc:"A URL that gets a signed webhook when the analysis has ended."`
+	Lang       string   `json:"lang,omitempty" enum:"en,it,ja,ru" doc:"The report's language, unless another is asked for when it is written."`
 }
 
 // TransformSchema takes the kinds from their table.

@@ -11,9 +11,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/analyzer/report"
-	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
@@ -120,29 +118,19 @@ type AnalysisList struct {
 }
 
 func (a api) listAnalyses(ctx context.Context, owner string, in *struct {
-	URL    string `query:"url" doc:"Only the analyses of this URL."`
+	URL    string `query:"url" doc:"Only the analyses of this page, however its address was typed."`
 	Cursor string `query:"cursor" doc:"The previous page's next."`
 	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"200"`
 }) (*body[AnalysisList], error) {
-	list, err := a.list(ctx, owner, in.URL, in.Cursor, in.Limit)
-	return &body[AnalysisList]{list}, err
-}
-
-func (s *server) list(ctx context.Context, owner, url, cursor string, limit int) (list AnalysisList, err error) {
-	if url != "" {
-		url, _, err = analyzer.Locate(url)
-		if err != nil {
-			return list, jobs.InvalidError{Err: err}
-		}
-	}
-	found, err := s.Queue.Analyses(ctx, owner, url, cursor, limit+1)
-	if len(found) > limit {
-		found, list.Next = found[:limit], found[limit-1].ID
+	var list AnalysisList
+	found, err := a.Queue.List(ctx, owner, in.URL, store.Filter{Before: in.Cursor}, in.Limit+1)
+	if len(found) > in.Limit {
+		found, list.Next = found[:in.Limit], found[in.Limit-1].ID
 	}
 	for _, analysis := range found {
-		list.Analyses = append(list.Analyses, s.present(analysis))
+		list.Analyses = append(list.Analyses, a.present(analysis))
 	}
-	return list, err
+	return &body[AnalysisList]{list}, err
 }
 
 func (a api) deleteAnalysis(ctx context.Context, owner string, in *byID) (*struct{}, error) {

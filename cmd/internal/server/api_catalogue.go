@@ -5,8 +5,11 @@ import (
 	"net/http"
 
 	"github.com/unscripted-project/unscripted/analyzer/report"
+	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
+
+const entriesOnAPage = 100
 
 func (a api) addCatalogue() {
 	handle(a, "import-domains", "POST /v1/cards", "Add domains to the catalogue, to be checked one at a time", http.StatusOK, a.importDomains)
@@ -37,19 +40,16 @@ type Catalogue struct {
 	Next  string        `json:"next,omitempty" doc:"The cursor of the next page, if there is one."`
 }
 
-func (s *server) catalogue(ctx context.Context, owner, cursor string) (page Catalogue, err error) {
-	const size = 100
-	page.Cards, err = s.Queue.Entries(ctx, owner, cursor, size+1)
-	if len(page.Cards) > size {
-		page.Cards, page.Next = page.Cards[:size], page.Cards[size-1].Domain
-	}
-	return page, err
-}
-
 func (a api) listCards(ctx context.Context, owner string, in *struct {
 	Cursor string `query:"cursor" doc:"The previous page's next."`
+	Search string `query:"q" maxLength:"300" doc:"Only the entries whose domain or title holds this text."`
 }) (*body[Catalogue], error) {
-	page, err := a.catalogue(ctx, owner, in.Cursor)
+	var page Catalogue
+	var err error
+	page.Cards, err = a.Queue.Entries(ctx, owner, store.EntryFilter{Texts: jobs.SearchTexts(in.Search), After: in.Cursor}, entriesOnAPage+1)
+	if len(page.Cards) > entriesOnAPage {
+		page.Cards, page.Next = page.Cards[:entriesOnAPage], page.Cards[entriesOnAPage-1].Domain
+	}
 	return &body[Catalogue]{page}, err
 }
 

@@ -2,8 +2,10 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 	"github.com/unscripted-project/unscripted/cmd/internal/jobs"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
@@ -19,65 +21,78 @@ var contentTypes = map[report.Format]string{
 	report.Markdown: "text/markdown; charset=utf-8", report.Text: "text/plain; charset=utf-8", report.CSV: "text/csv; charset=utf-8",
 }
 
-func fileOf(document report.Document, format report.Format) (*file, error) {
+func fileOf(document report.Document, format report.Format, language message.Language) (*file, error) {
 	if contentTypes[format] == "" {
 		return nil, store.ErrNotFound
 	}
 	var body bytes.Buffer
-	err := format.Write(&body, document)
+	err := format.WriteFor(report.Reader{Language: language, OnWeb: true}, &body, document)
 	return &file{contentTypes[format], body.Bytes()}, err
 }
 
-func (s *server) report(ctx context.Context, owner, id string) (report.Document, error) {
+// A run is an analysis that is done, with its report.
+type run struct {
+	store.Analysis
+	document report.Document
+}
+
+func (s *server) run(ctx context.Context, owner, id string) (run, error) {
 	analysis, err := s.Queue.Analysis(ctx, owner, id)
 	if err != nil {
-		return nil, err
+		return run{}, err
 	}
 	if analysis.State != store.Done {
-		return nil, errNoReport
+		return run{}, errNoReport
 	}
 	stored, err := s.Queue.Report(ctx, analysis)
 	if err != nil {
-		return nil, err
+		return run{}, err
 	}
-	return report.Read(bytes.NewReader(stored))
+	document, err := report.Read(bytes.NewReader(stored))
+	return run{analysis, document}, err
 }
 
-func (s *server) diff(ctx context.Context, owner, oldID, newID string) (*report.Diff, error) {
-	before, err := s.report(ctx, owner, oldID)
-	if err != nil {
-		return nil, err
+func (s *server) twoRuns(ctx context.Context, owner, oldID, newID string) (before, after run, err error) {
+	before, err = s.run(ctx, owner, oldID)
+	if err == nil {
+		after, err = s.run(ctx, owner, newID)
 	}
-	after, err := s.report(ctx, owner, newID)
-	if err != nil {
-		return nil, err
-	}
-	diff, err := report.Compare(before, after)
-	if err != nil {
-		return nil, jobs.InvalidError{Err: err}
-	}
-	return diff, nil
+	return before, after, err
+}
+
+// Writing is exported because huma sets no field of an embedded type that is not.
+type Writing struct {
+	Format report.Format    `query:"format" enum:"json,html,markdown,text,csv" default:"json"`
+	Lang   message.Language `query:"lang" enum:"en,it,ja,ru" doc:"The default is the request's lang, or English. JSON stays English."`
+}
+
+func (w Writing) file(document report.Document, request store.Request) (*file, error) {
+	return fileOf(document, w.Format, cmp.Or(w.Lang, message.Language(request.Lang)))
 }
 
 func (a api) getReport(ctx context.Context, owner string, in *struct {
-	ID     string        `path:"id"`
-	Format report.Format `query:"format" enum:"json,html,markdown,text,csv" default:"json"`
+	ID string `path:"id"`
+	Writing
 }) (*file, error) {
-	page, err := a.report(ctx, owner, in.ID)
+	found, err := a.run(ctx, owner, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return fileOf(page, in.Format)
+	return in.file(found.document, found.Request)
 }
 
 func (a api) getDiff(ctx context.Context, owner string, in *struct {
-	Old    string        `query:"old" required:"true" doc:"The earlier analysis's id."`
-	New    string        `query:"new" required:"true" doc:"The later one's."`
-	Format report.Format `query:"format" enum:"json,html,markdown,text,csv" default:"json"`
+	Old string `query:"old" required:"true" doc:"The earlier analysis's id."`
+	New string `query:"new" required:"true" doc:"The later one's. Its request gives the default language."`
+	Writing
 }) (*file, error) {
-	diff, err := a.diff(ctx, owner, in.Old, in.New)
+	before, after, err := a.twoRuns(ctx, owner, in.Old, in.New)
 	if err != nil {
 		return nil, err
 	}
-	return fileOf(diff, in.Format)
+	diff, err := report.Compare(before.document, after.document)
+	if err != nil {
+		return nil, jobs.InvalidError{Err: err}
+	}
+	return in.file(diff, after.Request)
 }

@@ -15,12 +15,12 @@ type chart struct {
 }
 
 type point struct {
-	Analysis
+	store.Analysis
 	X, Y string
 }
 
-func chartOf(newestFirst []Analysis) (c chart) {
-	done := slices.DeleteFunc(slices.Clone(newestFirst), func(a Analysis) bool { return a.State != store.Done })
+func chartOf(newestFirst []store.Analysis) (c chart) {
+	done := slices.DeleteFunc(slices.Clone(newestFirst), func(a store.Analysis) bool { return a.State != store.Done })
 	slices.Reverse(done)
 	for i, analysis := range done {
 		if analysis.Score == nil {

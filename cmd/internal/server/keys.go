@@ -40,6 +40,16 @@ func ParseKeys(entries []string) (Keys, error) {
 // ownerOf returns "" for a wrong key.
 func (k Keys) ownerOf(secret string) string { return k[sha256.Sum256([]byte(secret))] }
 
+// isUnnamed reports that an owner's name was made from a key that was given without one.
+func (k Keys) isUnnamed(owner string) bool {
+	for hash := range k {
+		if fmt.Sprintf("%.8x", hash) == owner {
+			return true
+		}
+	}
+	return false
+}
+
 // Owners returns the names under which a server with these keys stores data.
 func (k Keys) Owners() []string {
 	if len(k) == 0 {

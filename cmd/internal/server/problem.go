@@ -16,8 +16,10 @@ import (
 )
 
 var (
-	errNoReport = message.New("api.no-report", "the analysis has no report: it has not ended, or has failed")
-	errWrongKey = message.New("api.wrong-key", "that is not a valid API key")
+	errNoReport = refusal{
+		status: http.StatusConflict, message: message.New("api.no-report", "the analysis has no report: it has not ended, or has failed"),
+	}
+	errWrongKey = refusal{status: http.StatusForbidden, message: message.New("api.wrong-key", "that is not a valid API key")}
 )
 
 // A refusal is an error as HTTP tells it, to the API's client and on the web page.
@@ -27,10 +29,15 @@ type refusal struct {
 	header  http.Header
 }
 
+func (r refusal) Error() string { return r.message.String() } //nolint:errname // the API and the web page both use the word
+
 func (s *server) refusalOf(err error) refusal {
 	busy, isBusy := errors.AsType[jobs.BusyError](err)
 	_, isInvalid := errors.AsType[jobs.InvalidError](err)
+	known, isKnown := errors.AsType[refusal](err)
 	switch {
+	case isKnown:
+		return known
 	case isInvalid:
 		return refusal{status: http.StatusUnprocessableEntity, message: message.OfError(err)}
 	case isBusy:
@@ -39,10 +46,6 @@ func (s *server) refusalOf(err error) refusal {
 		}
 	case errors.Is(err, store.ErrNotFound):
 		return refusal{status: http.StatusNotFound, message: message.New("api.not-found", "there is nothing with that id")}
-	case message.OfError(err).ID == errWrongKey.ID:
-		return refusal{status: http.StatusForbidden, message: message.OfError(err)}
-	case message.OfError(err).ID == errNoReport.ID:
-		return refusal{status: http.StatusConflict, message: message.OfError(err)}
 	case !errors.Is(err, context.Canceled):
 		s.Log.Error("a request failed", "error", err)
 	}

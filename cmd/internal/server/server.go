@@ -15,7 +15,10 @@ import (
 	"github.com/unscripted-project/unscripted/signer"
 )
 
-const maxBodyBytes = 64 << 10
+const (
+	maxBodyBytes  = 64 << 10
+	contentPolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-src 'self'; form-action 'self'"
+)
 
 // Config sets up a server.
 type Config struct {
@@ -58,7 +61,7 @@ func New(config Config) (http.Handler, error) {
 	mux.Handle("GET "+signer.DirectoryPath, s.onOurHosts(true, http.HandlerFunc(config.Bot.ServeDirectory)))
 	mux.Handle("GET /bot", s.onOurHosts(true, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(botPage) })))
 	// Without keys, a proxy that publishes the bot's host must not publish the API with it.
-	mux.Handle("/", s.onOurHosts(len(config.Keys) > 0, sameOrigin.Handler(private)))
+	mux.Handle("/", s.onOurHosts(len(config.Keys) > 0, sameOrigin.Handler(s.withErrorPages(private))))
 	return s.guarded(mux), nil
 }
 
@@ -74,8 +77,7 @@ func (s *server) serveMetrics(w http.ResponseWriter, r *http.Request) {
 // guarded sets what every response has, and logs the request.
 func (s *server) guarded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy",
-			"default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'")
+		w.Header().Set("Content-Security-Policy", contentPolicy+"; frame-ancestors 'none'")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
 		began := time.Now()

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 )
@@ -45,14 +46,49 @@ func (s *server) signIn(w http.ResponseWriter, r *http.Request) {
 		err = s.Queue.AddSession(r.Context(), token, proofOf(token, sha256.Sum256([]byte(secret))), time.Now().Add(sessionLifetime))
 	}
 	if err != nil {
-		show(s.newVisit(w, r, ""), "sign-in.html", struct{}{}, err)
+		show(s.newVisit(w, r, ""), "sign-in.html", ownPathOrHome(r.URL.Query().Get("next")), err)
 		return
 	}
 	http.SetCookie(w, &http.Cookie{
 		Name: sessionCookie, Value: token, Path: "/", MaxAge: int(sessionLifetime.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: strings.HasPrefix(r.Header.Get("Origin"), "https:"), // TLS ends at a proxy, but the browser knows
 	})
-	http.Redirect(w, r, "/", http.StatusSeeOther)
+	http.Redirect(w, r, ownPathOrHome(r.URL.Query().Get("next")), http.StatusSeeOther)
+}
+
+// askToSignIn remembers the link that was opened.
+func askToSignIn(w http.ResponseWriter, r *http.Request) {
+	target := "/sign-in"
+	if r.Method == http.MethodGet && r.URL.RequestURI() != "/" {
+		target += "?next=" + url.QueryEscape(r.URL.RequestURI())
+	}
+	http.Redirect(w, r, target, http.StatusSeeOther)
+}
+
+// ownPathOrHome keeps a link to the sign-in page from leading to another site. Browsers read a backslash as a slash.
+func ownPathOrHome(path string) string {
+	_, err := url.Parse(path)
+	if err != nil || !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, `\`) {
+		return "/"
+	}
+	return path
+}
+
+func (s *server) showSignIn(w http.ResponseWriter, r *http.Request) {
+	next := ownPathOrHome(r.URL.Query().Get("next"))
+	if s.visitorOf(r) != "" {
+		http.Redirect(w, r, next, http.StatusSeeOther)
+		return
+	}
+	show(s.newVisit(w, r, ""), "sign-in.html", next, nil)
+}
+
+// visitorOf returns the owner whose data a request for the web page may see, or "".
+func (s *server) visitorOf(r *http.Request) string {
+	if len(s.Keys) == 0 {
+		return localOwner
+	}
+	return s.signedInOwner(r)
 }
 
 func (s *server) signOut(w http.ResponseWriter, r *http.Request) {

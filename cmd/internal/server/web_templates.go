@@ -1,9 +1,9 @@
 package server
 
 import (
+	"crypto/rand"
 	"embed"
 	"html/template"
-	"strings"
 	"sync"
 	"time"
 
@@ -29,13 +29,17 @@ func pagesIn(language message.Language) *template.Template {
 // functionsFor has say for a template's own sentences, and tell for a message that was made in Go.
 func functionsFor(words message.Printer) template.FuncMap {
 	return template.FuncMap{
-		"say":   words.InTemplate,
-		"tell":  words.Say,
-		"lang":  words.Lang,
-		"when":  func(t time.Time) string { return words.Say(momentOf(t)) },
-		"words": func(id string) string { return strings.ReplaceAll(id, "_", " ") },
-		"kinds": func() []jobs.Kind { return jobs.Kinds },
-		"tone":  toneOf,
+		"say":      words.InTemplate,
+		"tell":     words.Say,
+		"lang":     words.Lang,
+		"when":     func(t time.Time) string { return words.Say(momentOf(t)) },
+		"sentence": words.Sentence,
+		"kinds":    func() []jobs.Kind { return jobs.Kinds },
+		"kind":     jobs.KindOf,
+		"result":   resultOf,
+		"readable": readableAddress,
+		"picture":  thumbnailURL,
+		"token":    rand.Text,
 
 		// For watches.
 		"interval": intervalInWords,

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -25,6 +24,7 @@ type Request struct {
 	Questions  []string `json:"questions,omitempty"`
 	Counts     []int    `json:"counts,omitempty"`
 	Callback   string   `json:"callback,omitempty"`
+	Lang       string   `json:"lang,omitempty"`
 }
 
 // A State is how far an analysis has come.
@@ -50,6 +50,10 @@ type Analysis struct {
 	CallbackStatus             string
 	CreatedAt, EndedAt         time.Time
 	Request                    Request
+	// Page is the key of URL, which its spellings share. It is only written.
+	Page string
+	// Summary is nil until the analysis has ended, and in one that an earlier release stored.
+	Summary *Summary
 }
 
 // ExpiresAt returns when a retention deletes the analysis, or the zero time. A retention of 0 means for ever.
@@ -64,12 +68,12 @@ func (a Analysis) ExpiresAt(retention time.Duration) time.Time {
 func (a Analysis) HasEnded() bool { return a.State == Done || a.State == Failed }
 
 const selectAnalyses = `SELECT id, state, kind, url, step, error, outcome, score, partial, callback_status,
-	created_at, ended_at, request, owner, site FROM analyses `
+	created_at, ended_at, request, owner, site, summary FROM analyses `
 
 func (a *Analysis) columns() []any {
 	return []any{
 		&a.ID, &a.State, &a.Kind, &a.URL, &a.Step, &a.Error, &a.Outcome, &a.Score, &a.Partial, &a.CallbackStatus,
-		millis{&a.CreatedAt}, millis{&a.EndedAt}, asJSON(&a.Request), &a.Owner, &a.Site,
+		millis{&a.CreatedAt}, millis{&a.EndedAt}, asJSON(&a.Request), &a.Owner, &a.Site, asJSON(&a.Summary),
 	}
 }
 
@@ -80,10 +84,11 @@ var ErrKeyTaken = errors.New("the idempotency key is taken")
 
 // AddAnalysis stores a queued analysis. The idempotency key may be empty.
 func (q Queries) AddAnalysis(ctx context.Context, a Analysis, idempotencyKey string) error {
-	err := q.change(ctx, `INSERT INTO analyses (id, owner, idempotency_key, kind, url, url_hash, site, request, state, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'queued', $9) ON CONFLICT DO NOTHING`,
+	err := q.change(ctx, `INSERT INTO analyses
+		(id, owner, idempotency_key, kind, url, url_hash, site, request, state, created_at, page_hash)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 'queued', $9, $10) ON CONFLICT DO NOTHING`,
 		a.ID, a.Owner, sql.NullString{String: hashOf(idempotencyKey), Valid: idempotencyKey != ""},
-		a.Kind, a.URL, hashOf(a.URL), a.Site, asJSON(&a.Request), a.CreatedAt.UnixMilli())
+		a.Kind, a.URL, hashOf(a.URL), a.Site, asJSON(&a.Request), a.CreatedAt.UnixMilli(), hashOf(a.Page))
 	if errors.Is(err, ErrNotFound) {
 		return ErrKeyTaken
 	}
@@ -98,19 +103,6 @@ func (q Queries) Analysis(ctx context.Context, owner, id string) (Analysis, erro
 // AnalysisByKey returns the analysis that the owner submitted with an idempotency key.
 func (q Queries) AnalysisByKey(ctx context.Context, owner, idempotencyKey string) (Analysis, error) {
 	return one(ctx, q, (*Analysis).columns, selectAnalyses+`WHERE owner = $1 AND idempotency_key = $2`, owner, hashOf(idempotencyKey))
-}
-
-// lastID sorts after every id. Ids are UUIDs of version 7, which sort by time.
-const lastID = "ffffffff-ffff-ffff-ffff-ffffffffffff"
-
-// Analyses returns the owner's analyses that are older than the one with the id before, newest first.
-// An empty url or before does not restrict them.
-func (q Queries) Analyses(ctx context.Context, owner, url, before string, limit int) ([]Analysis, error) {
-	filter, args := "", []any{owner, cmp.Or(text(before), lastID), limit}
-	if url != "" {
-		filter, args = "AND url_hash = $4 ", append(args, hashOf(url))
-	}
-	return all(ctx, q, (*Analysis).columns, selectAnalyses+`WHERE owner = $1 AND id < $2 `+filter+`ORDER BY id DESC LIMIT $3`, args...)
 }
 
 // Report returns the JSON of a done analysis.
@@ -162,6 +154,9 @@ func (tx Tx) EndAnalysis(ctx context.Context, a Analysis, report []byte) error {
 	err := tx.change(ctx, `UPDATE analyses SET state = $2, step = '', error = $3, outcome = $4, score = $5, ended_at = $6, partial = $7
 		WHERE id = $1 AND ended_at = 0`,
 		a.ID, a.State, text(a.Error), a.Outcome, a.Score, a.EndedAt.UnixMilli(), a.Partial)
+	if err == nil && a.Summary != nil {
+		err = tx.SaveSummary(ctx, a)
+	}
 	if err != nil || report == nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 	"uuid"
 
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -36,6 +37,8 @@ type Cards struct{ Latest, Known *report.Card }
 type EntryChange struct {
 	At      time.Time       `json:"at"`
 	Changes []report.Change `json:"changes"`
+	// Messages holds those behind the changes' texts.
+	Messages message.Messages `json:"-"`
 }
 
 // AddEntries passes over the domains that the owner has already.
@@ -61,9 +64,35 @@ func (q Queries) Entry(ctx context.Context, owner, idOrDomain string) (Entry, er
 	return one(ctx, q, (*Entry).columns, selectEntries+`WHERE owner = $1 AND (id = $2 OR domain = $2)`, owner, text(idOrDomain))
 }
 
-// Entries returns those of the owner's that follow a domain in the alphabet.
-func (q Queries) Entries(ctx context.Context, owner, after string, limit int) ([]Entry, error) {
-	return all(ctx, q, (*Entry).columns, selectEntries+`WHERE owner = $1 AND domain > $2 ORDER BY domain LIMIT $3`, owner, text(after), limit)
+// An EntryFilter chooses among an owner's entries. The zero value takes all.
+type EntryFilter struct {
+	// Texts are those of which the domain or the title must hold one.
+	Texts []string
+	// After and Before are domains.
+	After, Before string
+}
+
+var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+// Entries returns them in the order of the alphabet. With Before, they are those next to that domain.
+func (q Queries) Entries(ctx context.Context, owner string, filter EntryFilter, limit int) ([]Entry, error) {
+	where, order, args := `domain > $2`, `ASC`, []any{owner, text(filter.After), limit}
+	if filter.Before != "" {
+		where, order, args[1] = `domain < $2`, `DESC`, text(filter.Before)
+	}
+	var matches []string
+	for _, wanted := range filter.Texts {
+		args = append(args, "%"+likeEscaper.Replace(text(wanted))+"%")
+		matches = append(matches, fmt.Sprintf(`lower(domain || ' ' || title) LIKE lower($%d) ESCAPE '\'`, len(args)))
+	}
+	if matches != nil {
+		where += ` AND (` + strings.Join(matches, ` OR `) + `)`
+	}
+	found, err := all(ctx, q, (*Entry).columns, selectEntries+`WHERE owner = $1 AND `+where+` ORDER BY domain `+order+` LIMIT $3`, args...)
+	if filter.Before != "" {
+		slices.Reverse(found)
+	}
+	return found, err
 }
 
 // Domains returns those of all the owner's entries.
@@ -103,19 +132,20 @@ func (q Queries) Cards(ctx context.Context, e Entry) (Cards, error) {
 }
 
 // SaveCard stores a check, and its changes if there are any.
-func (tx Tx) SaveCard(ctx context.Context, e Entry, cards Cards, changes []report.Change) error {
+func (tx Tx) SaveCard(ctx context.Context, e Entry, cards Cards, found EntryChange) error {
 	err := tx.change(ctx, `UPDATE catalogue SET title = $2, failures = $3, checked_at = $4, next_at = $5, card = $6, known_card = $7 `+
 		`WHERE id = $1`,
 		e.ID, text(e.Title), e.Failures, e.CheckedAt.UnixMilli(), e.NextCheckAt.UnixMilli(), asJSON(&cards.Latest), asJSON(&cards.Known))
-	if err != nil || len(changes) == 0 {
+	if err != nil || len(found.Changes) == 0 {
 		return err
 	}
-	return tx.exec(ctx, `INSERT INTO catalogue_changes (entry_id, at, changes) VALUES ($1, $2, $3)`,
-		e.ID, e.CheckedAt.UnixMilli(), asJSON(&changes))
+	return tx.exec(ctx, `INSERT INTO catalogue_changes (entry_id, at, changes, messages) VALUES ($1, $2, $3, $4)`,
+		e.ID, found.At.UnixMilli(), asJSON(&found.Changes), asJSON(&found.Messages))
 }
 
 // EntryChanges returns the latest changes of an entry, newest first.
 func (q Queries) EntryChanges(ctx context.Context, e Entry) ([]EntryChange, error) {
-	columns := func(c *EntryChange) []any { return []any{millis{&c.At}, asJSON(&c.Changes)} }
-	return all(ctx, q, columns, `SELECT at, changes FROM catalogue_changes WHERE entry_id = $1 ORDER BY at DESC LIMIT $2`, e.ID, eventsKept)
+	columns := func(c *EntryChange) []any { return []any{millis{&c.At}, asJSON(&c.Changes), asJSON(&c.Messages)} }
+	return all(ctx, q, columns,
+		`SELECT at, changes, messages FROM catalogue_changes WHERE entry_id = $1 ORDER BY at DESC LIMIT $2`, e.ID, eventsKept)
 }

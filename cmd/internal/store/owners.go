@@ -12,7 +12,7 @@ import (
 const hasKey = `(owner IN (SELECT name FROM key_names) OR NOT EXISTS (SELECT 1 FROM key_names))`
 
 // ownedTables are those whose rows have an owner. The other tables' rows go with theirs.
-var ownedTables = []string{"analyses", "watches", "catalogue"}
+var ownedTables = []string{"analyses", "watches", "catalogue", "licences"}
 
 // NameKeys notes the names of a server's API keys, and forgets those that no server has named since the given time.
 func (s *Store) NameKeys(ctx context.Context, names []string, since time.Time) error {

@@ -37,7 +37,8 @@ func TestAnAnalysisEndsOnceAndIsForgottenInTime(t *testing.T) {
 		for range 200 {
 			random.WriteString(uuid.New().String())
 		}
-		a := Analysis{ID: uuid.NewV7().String(), Owner: "a", URL: random.String(), CreatedAt: Now(), Request: Request{Expect: []string{"\x00'); --"}}}
+		a := Analysis{ID: uuid.NewV7().String(), Owner: "a", URL: random.String(), Page: random.String(),
+			CreatedAt: Now(), Request: Request{Expect: []string{"\x00'); --"}}}
 		waiting := Analysis{ID: uuid.NewV7().String(), Owner: "a", CreatedAt: Now()}
 		must(t, s.AddAnalysis(ctx, a, "key"), s.AddAnalysis(ctx, waiting, ""))
 		if err := s.AddAnalysis(ctx, Analysis{ID: "other", Owner: "a"}, "key"); !errors.Is(err, ErrKeyTaken) {
@@ -55,7 +56,7 @@ func TestAnAnalysisEndsOnceAndIsForgottenInTime(t *testing.T) {
 		if err := end(`"second"`); !errors.Is(err, ErrNotFound) {
 			t.Errorf("a second end gave %v", err)
 		}
-		found, listErr := open(t, location).Analyses(ctx, "a", a.URL, "", 10)
+		found, listErr := open(t, location).Analyses(ctx, "a", Filter{Page: a.Page}, 10)
 		report, err := s.Report(ctx, a)
 		must(t, listErr, err)
 		if len(found) != 1 || found[0].State != Done || *found[0].Score != 0 || found[0].Request.Expect[0] != a.Request.Expect[0] || string(report) != `"first"` {
@@ -63,7 +64,7 @@ func TestAnAnalysisEndsOnceAndIsForgottenInTime(t *testing.T) {
 		}
 
 		must(t, s.DeleteAnalysesEndedBefore(ctx, time.Now().Add(time.Second)))
-		left, listErr := s.Analyses(ctx, "a", "", "", 10)
+		left, listErr := s.Analyses(ctx, "a", Filter{}, 10)
 		if _, err := s.Report(ctx, a); !errors.Is(err, ErrNotFound) || listErr != nil || len(left) != 1 || left[0].ID != waiting.ID {
 			t.Errorf("after the retention: %+v (%v), report: %v", left, listErr, err)
 		}

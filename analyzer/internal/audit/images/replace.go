@@ -131,6 +131,9 @@ func nameInFolder(site *url.URL, f report.ImageFile) (string, error) {
 	return filepath.FromSlash(name), nil
 }
 
+// ErrSamePicture is followed by the address of the picture that the new one shows.
+var ErrSamePicture = errors.New("it looks like")
+
 // checkIsNew keeps a passport from clearing the very picture that is in doubt, or another of high risk.
 func checkIsNew(ctx context.Context, data []byte, replaced report.Image, all []report.Image) error {
 	look, err := picture.LookAt(ctx, data, picture.ReadHeader(data))
@@ -145,8 +148,8 @@ func checkIsNew(ctx context.Context, data []byte, replaced report.Image, all []r
 		}
 		oldLook, _ := picture.LookAt(ctx, old.Thumbnail, picture.ReadHeader(old.Thumbnail))
 		if look.ShowsTheSame(oldLook) || slices.ContainsFunc(filesOf(old), func(f report.ImageFile) bool { return f.Hash == hash }) {
-			return fmt.Errorf("it looks like %s, whose risk is %s; choose another picture, "+
-				"or if you hold this one's licence, put it in a folder and audit with --licensed", old.URL, old.Risk)
+			return fmt.Errorf("%w %s, whose risk is %s; choose another picture, "+
+				"or if you hold this one's licence, put it in a folder and audit with --licensed", ErrSamePicture, old.URL, old.Risk)
 		}
 	}
 	return nil

@@ -1,0 +1,134 @@
+package server
+
+import (
+	"slices"
+
+	"github.com/unscripted-project/unscripted/analyzer/message"
+	"github.com/unscripted-project/unscripted/analyzer/report"
+)
+
+// An item is one thing that an audit judges: a disclosure, a picture, a question or a finding.
+type item struct {
+	key, name string
+	status    label
+}
+
+// An itemChange is an item whose status differs between two runs of a kind whose reports make no diff.
+type itemChange struct {
+	Name          string
+	Before, After label
+}
+
+var (
+	notListed  = label{message.New("web.item-not-listed", "not listed"), neutral}
+	notChecked = label{message.New("web.item-not-checked", "not checked"), neutral}
+
+	disclosureLabels = map[report.DisclosureStatus]label{
+		report.DisclosurePresent:       {message.New("web.disclosure-present", "present"), good},
+		report.DisclosureUnclear:       {message.New("web.disclosure-unclear", "unclear"), fair},
+		report.DisclosureMissing:       {message.New("web.disclosure-missing", "missing"), bad},
+		report.DisclosureNotChecked:    notChecked,
+		report.DisclosureNotApplicable: {message.New("web.disclosure-not-applicable", "does not apply"), neutral},
+	}
+	riskLabels = map[report.Risk]label{
+		report.RiskHigh:    {message.New("web.risk-high", "high risk"), bad},
+		report.RiskReview:  {message.New("web.risk-review", "to review"), fair},
+		report.RiskLow:     {message.New("web.risk-low", "low risk"), neutral},
+		report.RiskCleared: {message.New("web.risk-cleared", "cleared"), good},
+	}
+	answerLabels = map[report.AnswerStatus]label{
+		report.Found:   {message.New("web.answer-found", "found"), good},
+		report.Weak:    {message.New("web.answer-weak", "weak match"), fair},
+		report.NoMatch: {message.New("web.answer-none", "no match"), bad},
+	}
+	unreadAnswer   = label{message.New("web.answer-unread", "found, but some engine cannot read it"), fair}
+	severityLabels = map[report.Severity]label{
+		report.Critical: {message.New("web.severity-critical", "critical"), bad},
+		report.Warning:  {message.New("web.severity-warning", "warning"), fair},
+		report.Info:     {message.New("web.severity-info", "info"), neutral},
+	}
+)
+
+// itemsOf also returns the status of what the report does not list, which is no good news if the audit saw only a part.
+func (v visit) itemsOf(document report.Document) (items []item, ofOthers label) {
+	words := report.Reader{Language: v.words.Lang(), OnWeb: true}.Printer(document)
+	var head *report.Audit
+	ofOthers = notListed
+	switch audit := document.(type) {
+	case *report.Shop:
+		head = audit.Head()
+		for _, d := range audit.Disclosures {
+			items = append(items, item{"disclosure " + d.Item, words.Of(d.Name), disclosureLabels[d.Status]})
+		}
+	case *report.Images:
+		head = audit.Head()
+		for _, image := range audit.Images {
+			items = append(items, item{"picture " + image.URL, readableAddress(image.URL), riskLabels[image.Risk]})
+		}
+		if audit.IsPartial() {
+			ofOthers = notChecked
+		}
+	case *report.Answers:
+		head = audit.Head()
+		for _, answer := range audit.Questions {
+			status := answerLabels[answer.Status]
+			if answer.IsUnread() {
+				status = unreadAnswer
+			}
+			items = append(items, item{"question " + answer.Text, answer.Text, status})
+		}
+		ofOthers = notChecked // it was not asked
+	default:
+		return nil, ofOthers
+	}
+	if head.Outcome != report.Analyzed {
+		return nil, notChecked
+	}
+	for _, f := range head.Findings {
+		items = append(items, item{"finding " + f.ID + " " + f.Subject, words.Of(f.Title), severityLabels[f.Severity]})
+	}
+	if head.Incomplete {
+		ofOthers = notChecked
+	}
+	return items, ofOthers
+}
+
+func (v visit) changedItems(before, after report.Document) (changes []itemChange) {
+	were, othersWere := v.itemsOf(before)
+	are, othersAre := v.itemsOf(after)
+	earlier := map[string]label{}
+	for _, was := range were {
+		earlier[was.key] = was.status
+	}
+	isListed := map[string]bool{}
+	for _, is := range are {
+		was, wasListed := earlier[is.key]
+		if !wasListed {
+			was = othersWere
+		}
+		changes, isListed[is.key] = append(changes, itemChange{is.name, was, is.status}), true
+	}
+	for _, was := range were {
+		if !isListed[was.key] {
+			changes = append(changes, itemChange{was.name, was.status, othersAre})
+		}
+	}
+	return slices.DeleteFunc(changes, func(c itemChange) bool { return c.Before.Text.ID == c.After.Text.ID })
+}
+
+func countItems(changes []itemChange) (t tally) {
+	gravity := map[tone]int{fair: 1, bad: 2}
+	for _, c := range changes {
+		switch {
+		case c.After.Text.ID == notChecked.Text.ID || c.Before.Text.ID == notChecked.Text.ID:
+			t.unchecked++
+		case gravity[c.After.Tone] > gravity[c.Before.Tone]:
+			t.worse++
+		case gravity[c.After.Tone] < gravity[c.Before.Tone]:
+			t.better++
+		default:
+			t.other++
+		}
+	}
+	return t
+}
