@@ -39,6 +39,8 @@ func TestADatabaseOfTheFirstReleaseOpensWhole(t *testing.T) {
 				api.call("GET "+page, "").want(http.StatusOK)
 			}
 		}
+		api.call("GET /history?kind=page&url=https://127.0.0.1:8765/%3Futm_source=mail", "").want(http.StatusOK, "69/100, ")
+		api.call("GET /", "").want(http.StatusOK, "median 69/100", "of high risk")
 	})
 }
 

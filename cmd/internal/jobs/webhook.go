@@ -113,8 +113,8 @@ func (q *Queue) WebhookSecret(owner string) string {
 
 func (q *Queue) webhookKey(owner string) []byte { return sign([]byte(q.secret), owner) }
 
-func sign(key []byte, content string) []byte {
+func sign(key []byte, text string) []byte {
 	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(content))
+	mac.Write([]byte(text))
 	return mac.Sum(nil)
 }
