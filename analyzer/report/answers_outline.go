@@ -43,7 +43,12 @@ func (a *Answers) headline() (headline, meaning message.Message) {
 		Int("pages", a.Pages).Int("good", with(Found)).Int("weak", with(Weak)).Int("none", with(NoMatch))
 	if d := a.Demand; d != nil {
 		demand := message.New("answers.demand", "{share} of the demand meets a passage that some engine cannot read.")
-		meaning = message.Sentences(demand.Part("share", d.share(d.Unread)), meaning)
+		var unknown message.Message
+		if d.Unknown > 0 {
+			unknown = message.New("answers.demand-unknown", "Not known, for want of a good match or of a page seen in full: {share}.").
+				Part("share", d.share(d.Unknown))
+		}
+		meaning = message.Sentences(demand.Part("share", d.share(d.Unread)), unknown, meaning)
 	}
 	return headline.Int("total", len(a.Questions)), meaning
 }
@@ -148,7 +153,7 @@ func (a *Answers) demandTable(words message.Printer) write.Table {
 
 // sheet has a row for each question, with its best passage.
 func (a *Answers) sheet() write.Table {
-	t := write.Table{Head: []string{"question", "count", "status", "url", "passage", "unread_by", "barriers"}}
+	t := write.Table{Head: []string{"question", "count", "status", "url", "passage", "unread_by", "barriers", "unknown_for"}}
 	for _, answer := range a.Questions {
 		var best FoundPassage
 		var count string
@@ -162,7 +167,8 @@ func (a *Answers) sheet() write.Table {
 		for _, barrier := range best.Barriers {
 			kinds = append(kinds, string(barrier.Kind))
 		}
-		t.Add(answer.Text, count, string(answer.Status), best.URL, best.Text, strings.Join(best.UnreadBy, " "), strings.Join(kinds, " "))
+		t.Add(answer.Text, count, string(answer.Status), best.URL, best.Text, strings.Join(best.UnreadBy, " "), strings.Join(kinds, " "),
+			strings.Join(best.UnknownFor, " "))
 	}
 	return t
 }
