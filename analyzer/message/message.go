@@ -97,3 +97,13 @@ func OfError(err error) Message {
 	}
 	return Verbatim(err.Error())
 }
+
+// Unwrap returns the message's parts, so that [errors.Is] looks into them.
+func (m Message) Unwrap() (parts []error) {
+	for _, arg := range m.Args {
+		if arg.Message != nil {
+			parts = append(parts, *arg.Message)
+		}
+	}
+	return parts
+}

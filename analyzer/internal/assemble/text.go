@@ -17,7 +17,8 @@ func Text(r *judge.Result) *report.PageText {
 	if r.Raw == nil || r.Wall.Kind != 0 {
 		return nil
 	}
-	text := &report.PageText{Reach: reachOf(r.Engines, func(reach engine.Reach) (report.BarrierKind, bool) { return reach.Whole, reach.IsUnknown })}
+	ofWholePage := func(reach engine.Reach) (report.BarrierKind, bool) { return reach.Whole, reach.IsUnknown }
+	text := &report.PageText{Reach: reachOf(r.Engines, ofWholePage)}
 	asides := 0
 	for _, passage := range passagesToKeep(r) {
 		isAside := passage.Region == page.Navigation && page.Measure(passage.Text) >= shortestAside && !passage.IsLink()
@@ -29,6 +30,9 @@ func Text(r *judge.Result) *report.PageText {
 		}
 		kept := report.TextPassage{Text: strings.Clone(passage.Text), IsAside: isAside}
 		_, kept.Level = passage.Heading()
+		if passage.IsTableHead() {
+			kept.Level = report.TableHead
+		}
 		kept.Reach = reachOf(r.Engines, func(reach engine.Reach) (report.BarrierKind, bool) {
 			if reach.Whole != "" {
 				return "", false
