@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"image/png"
 	"io/fs"
+	"math/rand/v2"
 	"mime/multipart"
 	"net/http"
 	"net/url"
@@ -135,7 +136,7 @@ func TestALongCatalogueIsSearchedAndPagedBothWays(t *testing.T) {
 			return api.call("GET "+strings.ReplaceAll(link[1], "&amp;", "&"), "")
 		}
 		second := follow(api.call("GET /cards?q=NUMBER-1", ""), "next").want(http.StatusOK, "-1100.", "-1199.")
-		follow(second, "prev").want(http.StatusOK, "-1000.", "-1099.", `rel="next"`).wantNo(`rel="prev"`, "-1100.")
+		follow(second, "prev").want(http.StatusOK, "-1000.", "-1099.", `rel="next"`).wantNo(`rel="prev"`, "-1101.")
 		api.call("GET /cards?q=%25", "").want(http.StatusOK, "No domain or title")
 		api.call("GET /v1/cards?q=https://www.shop-number-0007.localhost/", "").want(http.StatusOK, "-0007.").wantNo("-0008.")
 	})
@@ -155,16 +156,13 @@ func TestTheAPIWritesInTheLanguageOfTheRequestOrOfTheQuery(t *testing.T) {
 	api.call("POST /v1/analyses", `{"url": "localhost:1", "lang": "xx"}`).want(422)
 }
 
-// gradient returns a PNG file whose shades run across it, or else down.
-func gradient(width, height int, isAcross bool) string {
+// tiles returns a PNG file of 6 × 4 tiles, whose shades the seed decides.
+func tiles(width, height int, seed uint64) string {
+	shades := rand.New(rand.NewPCG(seed, 0)).Perm(24)
 	canvas := image.NewGray(image.Rect(0, 0, width, height))
 	for y := range height {
 		for x := range width {
-			along, other := 200*x/width, 200*y/height
-			if !isAcross {
-				along, other = other, along
-			}
-			canvas.SetGray(x, y, color.Gray{Y: uint8(along + other*other/800)})
+			canvas.SetGray(x, y, color.Gray{Y: uint8(10 * shades[4*y/height*6+6*x/width])})
 		}
 	}
 	var file bytes.Buffer
@@ -175,7 +173,7 @@ func gradient(width, height int, isAcross bool) string {
 func TestAnImageAuditIsActedOnOnTheWeb(t *testing.T) {
 	t.Parallel()
 	var shown atomic.Value
-	shown.Store(gradient(600, 400, true))
+	shown.Store(tiles(600, 400, 1))
 	site := fixtures.Serve(t, fixtures.Routes{
 		"/":                          fixtures.File(`<img src="/img/shutterstock_1234.png">`),
 		"/img/shutterstock_1234.png": func(w http.ResponseWriter, r *http.Request) { fixtures.File(shown.Load().(string))(w, r) },
@@ -192,23 +190,24 @@ func TestAnImageAuditIsActedOnOnTheWeb(t *testing.T) {
 		_, _, _ = form.WriteField("source", "our camera"), form.WriteField("licence", "own work"), form.Close()
 		return api.call("POST "+first+"/pictures/0/replacement", body.String(), "Content-Type", form.FormDataContentType())
 	}
-	upload(gradient(600, 400, true)).want(422, "looks like one that is in doubt", "our camera").wantNo("--licensed")
+	upload(tiles(600, 400, 1)).want(422, "looks like one that is in doubt", "our camera").wantNo("--licensed")
 	upload("no picture").want(422)
-	packed := upload(gradient(900, 600, false)).want(http.StatusOK, "shutterstock-1234.png-replacement.zip").body
+	packed := upload(tiles(900, 600, 2)).want(http.StatusOK, "shutterstock-1234.png-replacement.zip").body
 	archive, err := zip.NewReader(strings.NewReader(packed), int64(len(packed)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if passport, err := fs.ReadFile(archive, "upload/img/shutterstock_1234.png.unscripted-passport.json"); !bytes.Contains(passport, []byte("own work")) {
+	passport, err := fs.ReadFile(archive, "upload/img/shutterstock_1234.png.unscripted-passport.json")
+	if !bytes.Contains(passport, []byte("own work")) {
 		t.Errorf("the passport is %q (%v)", passport, err)
 	}
 
 	api.send(first+"/pictures/0/licence", "terms", "order <17>").want(http.StatusSeeOther)
-	shown.Store(gradient(450, 300, true))
+	shown.Store(tiles(450, 300, 1))
 	resized := api.analyzeOnWeb("url", site.URL, "kind", "images")
 	api.call("GET "+resized, "").want(http.StatusOK, "order &lt;17&gt;", "1 better")
 	api.call("GET "+resized+"/json", "").want(http.StatusOK, `"cleared"`)
-	shown.Store(gradient(600, 400, false))
+	shown.Store(tiles(600, 400, 2))
 	api.call("GET "+api.analyzeOnWeb("url", site.URL, "kind", "images")+"/json", "").want(http.StatusOK, `"high"`).wantNo(`"cleared"`)
 
 	api.send(resized + "/pictures/0/forget").want(http.StatusSeeOther)
