@@ -16,8 +16,9 @@ import (
 
 // made matches a message in the code or in a template, whose English may be several strings joined by +.
 var (
-	quoted   = `"(?:[^"\\\n]|\\.)*"|` + "`[^`]*`"
-	made     = regexp.MustCompile(`(?:\bmessage\.New\(|[ (]New\(|\bsay )\s*"([a-z]+\.[a-z0-9.-]+)",?\s*((?:(?:` + quoted + `)\s*\+?\s*)+)`)
+	quoted = `"(?:[^"\\\n]|\\.)*"|` + "`[^`]*`"
+	made   = regexp.MustCompile(`(?:\bmessage\.New\(|[ (]New\(|\bsay )\s*"([a-z]+\.[a-z0-9.-]+)",?\s*((?:(?:` + quoted + `)\s*\+\s*)*(?:` +
+		quoted + `))`)
 	literal  = regexp.MustCompile(quoted)
 	argument = regexp.MustCompile(`\{([^{}|]*)((?:\|[^{}|]*)*)\}`)
 	flag     = regexp.MustCompile(`(?:^|[\s(（])--[a-z]`)

@@ -58,14 +58,6 @@ func (p person) sees(text, expression string) {
 	})
 }
 
-// touches takes a step without waiting for a page.
-func (p person) touches(step chromedp.Action[chromedp.Void]) {
-	p.t.Helper()
-	if _, err := chromedp.Run(p.ctx, step); err != nil {
-		p.t.Fatal(err)
-	}
-}
-
 func click(selector string) chromedp.Action[chromedp.Void] {
 	return chromedp.Click(chromedp.CSS(selector))
 }
@@ -110,8 +102,9 @@ func TestTheWebPageWorksWithoutJavaScriptBehindATLSProxy(t *testing.T) {
 
 func TestProgressCountsPagesAndKeepsTheFocus(t *testing.T) {
 	t.Parallel()
-	routes, proceed := fixtures.Routes{"/": fixtures.File(`<a href="/a">a</a> <a href="/b">b</a>`)}, make(chan struct{})
-	for _, path := range []string{"/a", "/b"} {
+	routes, proceed, links := fixtures.Routes{}, make(chan struct{}), ""
+	for _, path := range []string{"/a", "/b", "/c", "/d"} {
+		links += `<a href="` + path + `">A page</a>`
 		routes[path] = func(w http.ResponseWriter, r *http.Request) {
 			select {
 			case <-proceed:
@@ -120,14 +113,19 @@ func TestProgressCountsPagesAndKeepsTheFocus(t *testing.T) {
 			}
 		}
 	}
+	routes["/"] = fixtures.File(links)
 	api, site, p := start(t, "serve", newDatabase(t)), fixtures.Serve(t, routes), newPerson(t)
 	p.does("Analyses", chromedp.Navigate(api.url+"/?kind=images"))
-	p.touches(enter("url", site.URL))
-	const shown = `document.querySelector('iframe').contentDocument.body.innerText`
-	p.sees("1 of 3", shown)
-	p.touches(chromedp.Evaluate[chromedp.Void](`document.querySelector('main button').focus()`))
+	if _, err := chromedp.Run(p.ctx, enter("url", site.URL)); err != nil { // the waiting page is not loaded until the end
+		t.Fatal(err)
+	}
+	p.sees("Analyzing", `document.body.innerText`)
 	proceed <- struct{}{}
-	p.sees("2 of 3", shown)
+	const shown = `document.querySelector('iframe').contentDocument.body.innerText`
+	p.sees(" of 5", shown)
+	p.sees("noted", `document.querySelector('main button').focus(), window.first = `+shown+`, 'noted'`)
+	proceed <- struct{}{}
+	p.sees("true", `String(window.first != undefined && window.first != `+shown+`)`)
 	p.sees("Cancel", `document.activeElement.matches('button') ? document.activeElement.innerText : ''`)
 	close(proceed)
 	p.sees("Record a licence", `document.body.innerText`)

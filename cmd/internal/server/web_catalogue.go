@@ -61,8 +61,8 @@ func (v visit) importList() error {
 	domains := urllist.SplitPasted(v.r.FormValue("domains"))
 	for _, typed := range domains {
 		if _, err := jobs.ListedDomain(typed); err != nil {
-			return v.showCatalogue(invalid(message.New("web.no-domain", "nothing was added, since “{text}” is not a domain. Correct it or take it out").
-				Text("text", fmt.Sprintf("%.100s", typed))))
+			return v.showCatalogue(invalid(message.New("web.no-domain",
+				"nothing was added, since “{text}” is not a domain. Correct it or take it out").Text("text", fmt.Sprintf("%.100s", typed))))
 		}
 	}
 	added, err := v.Queue.Import(v.r.Context(), v.owner, domains)

@@ -54,7 +54,8 @@ func unreadableForm(err error, limit int) error {
 	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
 		return tooLarge(limit)
 	}
-	return refusal{status: http.StatusBadRequest, message: message.New("web.bad-form", "the form did not arrive whole. Go back, and try again")}
+	return refusal{status: http.StatusBadRequest, message: message.New("web.bad-form",
+		"the form did not arrive whole. Go back, and try again")}
 }
 
 func tooLarge(limit int) error {
@@ -97,5 +98,6 @@ func nextStepAfter(done run) message.Message {
 	case report.Blocked:
 		return message.New("web.next-blocked", "If the site is yours, allow our bot in its firewall or security plugin, and try again.")
 	}
-	return message.New("web.next-unreachable", "Check the address for a typing mistake. If it is right, the site may be down: try again later.")
+	return message.New("web.next-unreachable",
+		"Check the address for a typing mistake. If it is right, the site may be down: try again later.")
 }

@@ -80,8 +80,8 @@ func (v visit) uploadInstructions(skipped []string) string {
 		"empty any cache, and run the audit again. Files under “_hosts” belong on the subdomain that is named there."))}
 	for _, line := range skipped {
 		address, _, _ := strings.Cut(line, ": ")
-		lines = append(lines, v.words.Say(message.New("web.replace-skipped", "Not replaced, so change it in the page or in your site builder: {url}").
-			Text("url", readableAddress(address))))
+		lines = append(lines, v.words.Say(message.New("web.replace-skipped",
+			"Not replaced, so change it in the page or in your site builder: {url}").Text("url", readableAddress(address))))
 	}
 	return strings.Join(lines, "\r\n\r\n") + "\r\n"
 }
