@@ -42,14 +42,6 @@ type Gate interface {
 	Enter(ctx context.Context, site string) (leave func(pause time.Duration), err error)
 }
 
-// Errors that end a tour.
-var (
-	ErrNoMorePages = errors.New("the limit on pages was reached")
-	ErrOutOfTime   = errors.New("the time limit was reached")
-	ErrTurnedAway  = errors.New("the site kept asking for fewer requests")
-	ErrRefused     = errors.New("the site refused every page")
-)
-
 // A Tour is the requests of one audit. It takes one page at a time from a stranger's site, and is safe for concurrent use.
 type Tour struct {
 	*fetch.Visit
@@ -235,14 +227,15 @@ func (t *Tour) ReadCounted(ctx context.Context, u *url.URL, request fetch.Reques
 		return p, p.Err
 	}
 	t.noteRead(p.Response)
-	p.Outcome, p.Reason = outcome.Of(p.Response, p.Err)
+	what, reason := outcome.Explain(p.Response, p.Err)
+	p.Outcome, p.Reason = what, t.Say(reason)
 	if p.Outcome == report.Analyzed {
 		const longestParse = 30 * time.Second
 		ctx, cancel := context.WithTimeout(ctx, longestParse)
 		defer cancel()
 		p.Document, err = page.ReadServed(ctx, p.Body, p.Header.Get("Content-Type"), p.URL)
 		if err != nil {
-			p.Reason = err.Error()
+			p.Reason = t.SayError(err)
 		}
 	}
 	return p, nil
