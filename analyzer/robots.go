@@ -14,6 +14,7 @@ import (
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/fetch"
 	"github.com/unscripted-project/unscripted/analyzer/internal/web/outcome"
 	"github.com/unscripted-project/unscripted/analyzer/internal/weburl"
+	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
 )
 
@@ -23,9 +24,9 @@ type Robots struct {
 	// origin is nil for a file that did not come from a site.
 	origin *url.URL
 	// unavailable says why the site gave no usable answer, which closes it to all.
-	unavailable string
+	unavailable message.Message
 	// blocked says how the site turned our bot away, which by the standard leaves it without rules.
-	blocked string
+	blocked message.Message
 }
 
 // A RobotsVerdict says whether a crawler may read a URL.
@@ -68,13 +69,13 @@ func (a *Analyzer) FetchRobots(ctx context.Context, address string, options Opti
 		return nil, ctx.Err()
 	}
 	if fetch.KindOf(err) == fetch.RobotsUnavailable {
-		return &Robots{origin: u, unavailable: err.Error()}, nil
+		return &Robots{origin: u, unavailable: message.OfError(err)}, nil
 	} else if err != nil {
 		return nil, err
 	}
 	result := &Robots{file: file, origin: u}
 	if other := visit.KnownRobots()[weburl.Origin(u)].Other; other != nil {
-		if what, reason := outcome.Of(other, nil); what == report.Blocked {
+		if what, reason := outcome.Explain(other, nil); what == report.Blocked {
 			result.blocked = reason
 		}
 	}
@@ -100,11 +101,16 @@ func (r *Robots) Crawlers(target string) ([]report.Crawler, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case r.unavailable != "" || r.blocked != "":
-		return nil, errors.New(r.unavailable + r.blocked)
+	case !r.unavailable.IsZero():
+		return nil, r.unavailable
+	case !r.blocked.IsZero():
+		return nil, r.blocked
 	}
 	return engine.Crawlers(r.file, u), nil
 }
+
+// IsOtherText reports that a web page or a notice stands in place of the file. Crawlers find no rules in it.
+func (r *Robots) IsOtherText() bool { return r.file != nil && r.file.IsOtherText() }
 
 var errRulesNotShown = errors.New("the rules are unknown")
 
@@ -120,11 +126,11 @@ func (r *Robots) Check(agent, target string) (RobotsVerdict, error) {
 	if err != nil {
 		return RobotsVerdict{}, err
 	}
-	if r.unavailable != "" {
-		return RobotsVerdict{Reason: r.unavailable}, nil
+	if !r.unavailable.IsZero() {
+		return RobotsVerdict{Reason: r.unavailable.String()}, nil
 	}
-	if r.blocked != "" {
-		return RobotsVerdict{}, fmt.Errorf("%w: %s", errRulesNotShown, r.blocked)
+	if !r.blocked.IsZero() {
+		return RobotsVerdict{}, fmt.Errorf("%w: %w", errRulesNotShown, r.blocked)
 	}
 	verdict := r.file.For(agent).Check(u)
 	reason := verdict.Rule

@@ -43,7 +43,10 @@ func (s *server) addWeb(mux *http.ServeMux) {
 		"GET /cards/{id}/card": visit.showCard, "GET /cards/{id}/delete": visit.askToDeleteEntry, "POST /cards/{id}/delete": visit.deleteEntry,
 
 		"GET /watches": visit.watches, "POST /watches": visit.startWatch, "GET /watches/{id}": visit.showWatch,
-		"POST /watches/{id}/delete": visit.deleteWatch,
+		"GET /watches/{id}/edit": visit.showWatchForm, "POST /watches/{id}/edit": visit.editWatch,
+		"POST /watches/{id}/run": visit.runWatch, "POST /watches/{id}/test": visit.testWatch,
+		"POST /watches/{id}/accept": visit.acceptWatch, "GET /watches/{id}/report": visit.showWatchReport,
+		"GET /watches/{id}/delete": visit.askToDeleteWatch, "POST /watches/{id}/delete": visit.deleteWatch,
 	} {
 		mux.Handle(route, s.as(s.signedInOwner, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			v := s.newVisit(w, r, ownerIn(r.Context()))

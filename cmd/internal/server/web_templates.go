@@ -40,10 +40,6 @@ func functionsFor(words message.Printer) template.FuncMap {
 		"readable": readableAddress,
 		"picture":  thumbnailURL,
 		"token":    rand.Text,
-
-		// For watches.
-		"interval": intervalInWords,
-		"refused":  refusedTokens,
 	}
 }
 
