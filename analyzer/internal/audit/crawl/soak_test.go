@@ -22,8 +22,8 @@ func numbered(pattern string, n int) (addresses []string) {
 
 func TestSoakOneAddressTooMany(t *testing.T) {
 	result, _ := crawlInMemory(t, 1, fixtures.Routes{"/": linking(numbered("/p%d", 200_000)...)})
-	const want = "links that were not followed, because of the limit of 200000 addresses: 1"
-	if result.Unread != 199_999 || result.Skipped != 0 || !slices.Contains(result.NotChecked, want) {
+	const want = "addresses that were left out, because of the limit on their number: 1"
+	if result.Unread != 200_000 || result.Skipped != 0 || !slices.Contains(result.NotChecked, want) {
 		t.Errorf("%d unread, %d skipped, %q", result.Unread, result.Skipped, result.NotChecked)
 	}
 }

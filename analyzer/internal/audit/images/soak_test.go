@@ -48,19 +48,21 @@ func TestSoakOneThumbnailTooMany(t *testing.T) {
 
 func TestSoakOneAddressTooMany(t *testing.T) {
 	routes := fixtures.Routes{}
-	_, links := numbered(routes, 50_001, "/p%d", http.NotFound, `<a href="%s">x</a>`)
+	_, links := numbered(routes, 200_000, "/p%d", http.NotFound, `<a href="%s">x</a>`)
 	routes["/"] = fixtures.File(links)
 	got := audit(t, Folders{}, routes)
-	got.wantNote(t, "links past the limit of 50000 addresses, not followed: 1")
-	got.wantNote(t, "pages found and not read, past the limit of 500: 49501")
+	got.wantNote(t, "links past the limit of 200000 addresses, not followed: 1")
+	got.wantNote(t, "pages found and not read, past the limit of 500: 199500")
 }
 
 func TestSoakOneAddressTooManyInSitemaps(t *testing.T) {
-	routes := fixtures.Routes{"/": fixtures.File("Kettles")}
-	_, list := numbered(routes, 25_001, "/p%d", http.NotFound, "https://blue-kettle.example%s\n")
-	routes["/sitemap.xml"] = fixtures.File(list)
+	routes := fixtures.Routes{"/": fixtures.File("Kettles"), "/robots.txt": fixtures.File("Sitemap: /a.txt\nSitemap: /b.txt")}
+	for _, name := range []string{"/a", "/b"} {
+		_, list := numbered(routes, 50_000, name+"%d", http.NotFound, "https://blue-kettle.example%s\n")
+		routes[name+".txt"] = fixtures.File(list)
+	}
 	got := audit(t, Folders{}, routes)
-	got.wantNote(t, "the sitemap https://blue-kettle.example/sitemap.xml: "+
+	got.wantNote(t, "the sitemap https://blue-kettle.example/b.txt: "+
 		"its last entries and any further sitemaps were not read, because of the limit on addresses from sitemaps")
-	got.wantNote(t, "pages found and not read, past the limit of 500: 24501")
+	got.wantNote(t, "pages found and not read, past the limit of 500: 99500")
 }
