@@ -73,6 +73,7 @@ func TestErrorsPrecachingAndTheScreenshotAreCut(t *testing.T) {
 	})
 	page := pageOn(site, `<div style="height:10001px"></div><script>
 		navigator.serviceWorker.register('/worker.js');
+		navigator.locks.request('the render waits for this', () => navigator.serviceWorker.ready);
 		for (let i = 0; i < 21; i++) setTimeout(() => { throw i })</script>`)
 	page.Screenshot = true
 	shown, err := renderWithin(t.Context(), time.Minute, fixtures.Pool(t, render.AutoClock), page)

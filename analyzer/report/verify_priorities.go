@@ -29,7 +29,11 @@ func (l *AccessLog) whatToFix(words message.Printer) []write.Finding {
 			Title: words.Say(title), Consequence: words.Say(p.consequence()), Evidence: append([]string{words.Say(visits)}, p.Reasons...),
 		})
 	}
-	return outlineFindings(words, slices.Insert(slices.Clone(l.Findings), l.criticalFindings(), pages...))
+	shown := outlineFindings(words, slices.Insert(slices.Clone(l.Findings), l.criticalFindings(), pages...))
+	for i := range shown {
+		shown[i].RepeatsLosses = false // a log's report lists no lost passages
+	}
+	return shown
 }
 
 // criticalFindings counts them. They are the first.
