@@ -5,8 +5,11 @@ import (
 	"fmt"
 )
 
-// MaxNodes and MaxCharacters bound the memory that a snapshot takes in this process.
-const MaxNodes, MaxCharacters = 750_000, 50_000_000
+// These bound the memory that a snapshot takes in this process.
+const (
+	MaxNodes      = 750_000
+	MaxCharacters = 50_000_000
+)
 
 // Why [Tab.Render] gives a page up. The last two are wrapped, with what the browser said after a colon.
 var (

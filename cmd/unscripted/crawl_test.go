@@ -52,3 +52,15 @@ func TestACrawlIsGatedOnFindingsAndOnPagesThatFailed(t *testing.T) {
 	unscripted(t, append(crawl, "--no-render", "--fail-on", "critical", "--ignore", "page-error")...).want(t, 0)
 	unscripted(t, append(crawl, "--fail-under", "1")...).want(t, exitGateFailed, "/down: there is no score")
 }
+
+func TestQuestionsInTheService(t *testing.T) {
+	t.Parallel()
+	site := fixtures.Serve(t, fixtures.Routes{"/": fixtures.File(`<!doctype html><main><h1>Ferry</h1><p>The crossing takes half an hour.</p></main>
+		<script>document.querySelector('main').insertAdjacentHTML('beforeend', '<p>Bicycles travel free on the lower deck.</p>')</script>`)})
+	api := start(t, "serve", newDatabase(t), "--own-site", site.URL)
+	const body = `{"url": %q, "kind": "answers", "questions": ["bicycles", "crossing"], "counts": [%d, 10]}`
+	id := api.submit(fmt.Sprintf(body, site.URL, 30))
+	api.await(id)
+	api.call("GET /v1/analyses/"+id+"/report?format=markdown", "").want(200, "75% of the demand", "Bicycles travel free", "needs JavaScript")
+	api.call("POST /v1/analyses", fmt.Sprintf(body, site.URL, 1<<62)).want(422, "count")
+}

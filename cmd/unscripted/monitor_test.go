@@ -25,8 +25,8 @@ type changingSite struct {
 func newChangingSite(t *testing.T) *changingSite {
 	site := &changingSite{}
 	site.url = serveAt(t, "127.0.0.1", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		handler, _ := site.routes.LoadOrStore(r.URL.Path, http.HandlerFunc(http.NotFound))
-		handler.(http.HandlerFunc)(w, r)
+		handler, _ := site.routes.LoadOrStore(r.URL.Path, http.NotFoundHandler())
+		handler.(http.Handler).ServeHTTP(w, r)
 	}))
 	return site
 }

@@ -91,7 +91,7 @@ func alertLines(w store.Watch, e store.WatchEvent) []string {
 	e.More = 0
 	details := Details(e)
 	for i, detail := range details {
-		longer := append(lines, "• "+shortened(inert(words.Say(detail)), longestLine))
+		longer := slices.Concat(lines, []string{"• " + shortened(inert(words.Say(detail)), longestLine)})
 		if len(utf16.Encode([]rune(forDiscord(longer)))) > room {
 			more += len(details) - i
 			break
@@ -136,11 +136,11 @@ func inert(line string) string {
 
 // forDiscord escapes Markdown in the details, and puts the address in the brackets that keep a preview away.
 func forDiscord(lines []string) string {
-	text := lines[0] + "\n<" + lines[1] + ">"
+	escaped := []string{lines[0], "<" + lines[1] + ">"}
 	for _, line := range lines[2:] {
-		text += "\n" + discordMarks.ReplaceAllString(line, `\$0`)
+		escaped = append(escaped, discordMarks.ReplaceAllString(line, `\$0`))
 	}
-	return text
+	return strings.Join(escaped, "\n")
 }
 
 // cardOf uses text runs, in which a card takes nothing for Markdown.

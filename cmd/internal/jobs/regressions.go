@@ -55,7 +55,7 @@ func reasonOf(outcome report.Outcome, reason string, said message.Messages) mess
 func compareRun(baseline, run report.Document) (comparison, error) {
 	if why := whyUnread(run); !why.IsZero() {
 		m := message.New("watch.unreadable", "It cannot be read: {reason}").Part("reason", why)
-		down := store.Regression{Change: report.Change{What: unreadable, Text: m.String()}, Message: m}
+		down := store.Regression{What: unreadable, Text: m.String(), Message: m}
 		return comparison{worse: []store.Regression{down}, isInconclusive: true}, nil
 	}
 	c := comparison{unseen: map[string]bool{}, read: map[string]bool{"": true}}

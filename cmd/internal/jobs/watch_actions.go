@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 	"uuid"
 
@@ -63,7 +64,7 @@ func (q *Queue) AcceptChanges(ctx context.Context, owner, id string) (store.Watc
 		} else if err != nil {
 			return err
 		}
-		if accepted := append(w.Regressions, w.Unconfirmed...); len(accepted) > 0 {
+		if accepted := slices.Concat(w.Regressions, w.Unconfirmed); len(accepted) > 0 {
 			if err := tx.AddWatchEvent(ctx, *w, newEvent(newsOf(store.Accepted, accepted, 0))); err != nil {
 				return err
 			}

@@ -50,7 +50,7 @@ func findTable(text, separators string) *table {
 		if first >= 0 {
 			return &table{head: t.rows[first].cells, rows: t.rows[first+1:]}
 		}
-		if len(t.rows) > 1 && len(t.rows[0].cells) > 1 && t.countColumn() >= 0 && !(separator == ',' && t.cutsANumber()) {
+		if len(t.rows) > 1 && len(t.rows[0].cells) > 1 && t.countColumn() >= 0 && (separator != ',' || !t.cutsANumber()) {
 			return t
 		}
 	}

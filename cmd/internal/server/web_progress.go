@@ -44,7 +44,7 @@ func (v visit) streamProgress() error {
 		}
 		analysis, err = v.Queue.Await(v.r.Context(), v.owner, analysis.ID, time.Second)
 	}
-	return nil // the waiting page loads again, and tells of any error
+	return nil //nolint:nilerr // the waiting page loads again, and tells of any error
 }
 
 // cancel spares an analysis that has ended in the meantime, since deleting a report asks first.

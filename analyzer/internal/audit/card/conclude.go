@@ -39,7 +39,7 @@ func Conclude(f Found) *report.Card {
 		c.KeptFrom, c.Icon = cmp.Or(kept.KeptFrom, kept.AnalyzedAt), cmp.Or(c.Icon, kept.Icon)
 		c.Title, c.Description = kept.Title, kept.Description
 		c.Identity, c.Unknown.Identity = kept.Identity, kept.Unknown.Identity
-f.Add(kept.Messages)
+		f.Add(kept.Messages)
 	}
 	if c.Icon == nil {
 		c.Unknown.Icon = f.Say(f.whyNoIcon)

@@ -52,7 +52,7 @@ func ReadFolder(ctx context.Context, name string) (folder Folder, _ error) {
 		return ctx.Err()
 	})
 	if err == nil && len(folder.samples) == 0 && len(folder.unread) > 0 {
-		err = fmt.Errorf("%s holds no picture that can be read: %s", name, folder.unread[0])
+		err = fmt.Errorf("%s holds no picture that can be read: %w", name, folder.unread[0])
 	}
 	return folder, err
 }

@@ -113,7 +113,7 @@ func (v *Verifier) Logs(ctx context.Context, files iter.Seq2[string, io.Reader],
 func (r *logReader) whyNothing() error {
 	switch {
 	case r.unparsed > 0:
-		return fmt.Errorf("no line is in the combined log format, or in another that is known (%s)", r.firstUnparsed)
+		return fmt.Errorf("no line is in the combined log format, or in another that is known (%w)", r.firstUnparsed)
 	case len(r.cutShort) > 0:
 		return r.cutShort[0]
 	case r.skipped > 0:

@@ -110,7 +110,7 @@ func (w *walker[T]) perform(ctx context.Context, t *task[T]) {
 		return
 	}
 	t.record = recordOf(v)
-	w.Book.Add(v.Messages)
+	w.Add(v.Messages)
 	// What may be different next time is asked for again then.
 	gotNoAnswer := !t.record.IsElsewhere && (v.Response.Status == 0 || v.Response.Status >= 500 || v.Outcome == report.Unreachable)
 	if !gotNoAnswer && !fetch.IsOverloaded(v.Response.Status) {

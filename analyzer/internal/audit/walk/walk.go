@@ -61,7 +61,7 @@ type walker[T any] struct {
 // Run returns what it has read, also with an error.
 func Run[T any](ctx context.Context, t *tour.Tour, plan Plan[T]) (Result[T], error) {
 	w := &walker[T]{Tour: t, plan: plan, frontier: newFrontier(t.Start), private: map[string]*url.URL{}, beyond: map[string]bool{}}
-	t.Book.Add(plan.Journal.recallMessages())
+	t.Add(plan.Journal.recallMessages())
 	err := w.start(ctx)
 	if err == nil {
 		err = w.readAll(ctx)

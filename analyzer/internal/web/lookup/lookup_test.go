@@ -200,7 +200,7 @@ func TestANameThatIsNotPublicGoesToNoService(t *testing.T) {
 		web := fixtures.Serve(t, fixtures.Routes{"/dns.json": fixtures.File(`{"services": [[["net"], []]]}`)})
 		s := services(t, web.URL, "", serveDNS(t))
 		c := s.LookUp(t.Context(), domain)
-		s.Icon(t.Context(), domain, func() []string { return c.Addresses })
+		_, _ = s.Icon(t.Context(), domain, func() []string { return c.Addresses })
 		for _, request := range web.Requests() {
 			if strings.Contains(request.Path+request.Query, domain) {
 				t.Errorf("%s was sent to %s", domain, request.Path)

@@ -79,7 +79,7 @@ func TestHowLongAServiceRests(t *testing.T) {
 			s, web := inMemory(t, Addresses{Wayback: "https://archive.test/cdx"}, fixtures.Routes{"/cdx": c.answer})
 			began := time.Now()
 			for range 8 {
-				run(t.Context(), s, "example.com", s.firstArchived)
+				_, _ = run(t.Context(), s, "example.com", s.firstArchived)
 				time.Sleep(time.Minute)
 			}
 			var minutes []int
@@ -125,7 +125,7 @@ func TestAServiceThatHangsHoldsNoCardPastItsPatience(t *testing.T) {
 func TestTheInternetArchiveIsPaced(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, web := inMemory(t, Addresses{}, fixtures.Routes{"/cdx/search/cdx": fixtures.File(captures)})
-		atOnce(4, func() { run(t.Context(), s, "example.com", s.firstArchived) })
+		atOnce(4, func() { _, _ = run(t.Context(), s, "example.com", s.firstArchived) })
 		if asked := web.Requests(); len(asked) != 4 || asked[3].At.Sub(asked[0].At) != 3*archivePause {
 			t.Errorf("asked %+v", asked)
 		}
@@ -140,7 +140,7 @@ func TestAWHOISServerThatComplainsIsLeftAlone(t *testing.T) {
 		"No entries found": false,
 	} {
 		s := services(t, fixtures.Serve(t, fixtures.Routes{}).URL, serveWHOIS(t, answer), serveDNS(t))
-		run(t.Context(), s, domain, s.registration)
+		_, _ = run(t.Context(), s, domain, s.registration)
 		if _, reason := run(t.Context(), s, domain, s.registration); strings.Contains(reason.String(), "asked for fewer requests") != rests {
 			t.Errorf("after %.50q the reason is %q", answer, reason)
 		}

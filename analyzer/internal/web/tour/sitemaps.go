@@ -90,7 +90,7 @@ func (t *Tour) sortEntries(file *url.URL, addresses []string) (own []*url.URL, f
 }
 
 func (t *Tour) readSitemap(ctx context.Context, u *url.URL, file *report.Sitemap) (parsed sitemap.Sitemap, _ error) {
-	if !t.OnSite(u) || t.CheckBounds(u) != nil {
+	if isWithin := t.OnSite(u) && t.CheckBounds(u) == nil; !isWithin {
 		file.Problem = t.Say(message.New("audit.sitemap-off-site", "it is on another site, and was not read"))
 		return parsed, nil
 	}
