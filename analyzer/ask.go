@@ -76,8 +76,7 @@ func Ask(ctx context.Context, crawl *report.Crawl, questions []report.Question) 
 func unsearched(book *message.Book, crawl *report.Crawl) (notes []string) {
 	var unread, unrendered int
 	for _, p := range crawl.Pages {
-		isPage := p.Outcome != report.HTTPError && p.Outcome != report.NotHTML
-		if p.Text == nil && isPage {
+		if p.Text == nil && p.IsPage() {
 			unread++
 		} else if p.Text != nil && p.Render.Status != report.Complete {
 			unrendered++

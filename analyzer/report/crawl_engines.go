@@ -29,8 +29,8 @@ func (c *Crawl) engineIDs() []string {
 	return slices.Sorted(maps.Keys(ids))
 }
 
-// exists leaves out a dead link and a file, which no engine is expected to cite.
-func exists(p CrawledPage) bool { return p.Outcome != HTTPError && p.Outcome != NotHTML }
+// IsPage is false of a dead link and a file, which no engine is expected to cite.
+func (p CrawledPage) IsPage() bool { return p.Outcome != HTTPError && p.Outcome != NotHTML }
 
 func (p CrawledPage) reasonsOf(engine string) []string {
 	for _, shared := range p.Reasons {
@@ -74,7 +74,7 @@ func (c *Crawl) standingOf(engine string) standing {
 	s := standing{names: []string{c.engineName(engine)}, pages: map[Verdict]int{}, worst: Eligible}
 	for _, p := range c.Pages {
 		verdict, isJudged := p.Engines[engine]
-		if !isJudged || !exists(p) {
+		if !isJudged || !p.IsPage() {
 			continue
 		}
 		s.pages[verdict]++
@@ -106,7 +106,7 @@ var standingSentences = map[Verdict]struct{ some, all message.Message }{
 }
 
 func (c *Crawl) verdicts(words message.Printer, standings []standing) (verdicts write.Verdicts) {
-	total := c.count(exists)
+	total := c.count(CrawledPage.IsPage)
 	tally := func(verdict Verdict, n int) string {
 		if n == total {
 			return words.Say(standingSentences[verdict].all)
@@ -158,5 +158,5 @@ func (c *Crawl) shutOutHeadline(standings []standing) message.Message {
 	} else if isEveryEngine {
 		headline = message.New("crawl.all-out", "All engines are shut out of {n} of {total|# page|# pages}")
 	}
-	return headline.Part("engines", message.And(message.Each(names)...)).Int("n", most).Int("total", c.count(exists))
+	return headline.Part("engines", message.And(message.Each(names)...)).Int("n", most).Int("total", c.count(CrawledPage.IsPage))
 }

@@ -64,9 +64,9 @@ func (c *Crawl) caveats(words message.Printer) (notes []string) {
 		notes = append(notes, words.Say(message.New("crawl.partial",
 			"The render of {n|# page|# pages} was partial, so those scores are upper bounds.").Int("n", partial)))
 	}
-	if unscored := c.count(func(p CrawledPage) bool { return exists(p) && !isScored(p) }); unscored > 0 && c.Survival.Median != nil {
+	if unscored := c.count(func(p CrawledPage) bool { return p.IsPage() && !isScored(p) }); unscored > 0 && c.Survival.Median != nil {
 		notes = append(notes, words.Say(message.New("crawl.unscored", "No score could be given to {n} of the {total} pages.").
-			Int("n", unscored).Int("total", c.count(exists))))
+			Int("n", unscored).Int("total", c.count(CrawledPage.IsPage))))
 	}
 	if len(c.Pages) > 0 && len(c.EngineNames) == 0 {
 		notes = append(notes, words.Say(message.New("crawl.earlier-version", "An earlier version saved this crawl without each page's lost "+
@@ -123,10 +123,10 @@ func (c *Crawl) headline(standings []standing) (headline, meaning message.Messag
 		return shutOut, withSurvival
 	case walled > 0:
 		return message.New("crawl.walled", "Crawlers meet a wall in place of {n} of {total|# page|# pages}").Int("n", walled).
-			Int("total", c.count(exists)), withSurvival
+			Int("total", c.count(CrawledPage.IsPage)), withSurvival
 	case limited > 0 && c.count(losesMuch) == 0:
 		return message.New("crawl.limited", "Some engines are limited in what they can read or quote on {n} of {total|# page|# pages}").
-			Int("n", limited).Int("total", c.count(exists)), meaning
+			Int("n", limited).Int("total", c.count(CrawledPage.IsPage)), meaning
 	}
 	return headline, meaning
 }

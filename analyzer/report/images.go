@@ -133,6 +133,8 @@ func (r *Images) outline(words message.Printer) write.Outline {
 		headline, tone = checkRights, write.Warning
 	case r.IsPartial():
 		headline, tone = r.whyPartial(), write.Warning
+	case len(r.withRisk(RiskCleared)) > 0:
+		headline = message.New("images.none-left", "No picture is left to check")
 	case len(r.Images) == 0:
 		headline = message.New("images.none", "No pictures were found")
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 	"github.com/unscripted-project/unscripted/analyzer/message"
 )
@@ -29,6 +30,12 @@ func (p *Page) outline(words message.Printer) write.Outline {
 	}
 	for _, caveat := range p.caveats(func(english string) message.Message { return message.Verbatim(words.Of(english)) }) {
 		o.Caveats = append(o.Caveats, words.Say(caveat))
+	}
+	for _, expected := range p.Expected {
+		if !expected.Served && p.Outcome == Analyzed {
+			missing := message.New("page.expected-missing", "The served HTML lacks the expected text {text}.")
+			o.Caveats = append(o.Caveats, words.Say(missing.Part("text", phrase.Quoted(expected.Text))))
+		}
 	}
 	o.Headline, o.Meaning = p.headline(words)
 	_, o.Score.IsSecondary = p.overridingFinding()

@@ -64,3 +64,11 @@ func TestQuestionsInTheService(t *testing.T) {
 	api.call("GET /v1/analyses/"+id+"/report?format=markdown", "").want(200, "75% of the demand", "Bicycles travel free", "needs JavaScript")
 	api.call("POST /v1/analyses", fmt.Sprintf(body, site.URL, 1<<62)).want(422, "count")
 }
+
+func TestAReportNamesTheExpectedTextThatIsMissing(t *testing.T) {
+	t.Parallel()
+	api, site := start(t, "serve", newDatabase(t)), fixtures.Serve(t, fixtures.Routes{"/": fixtures.File("<!doctype html><p>Hourly ferries")})
+	id := api.submit(fmt.Sprintf(`{"url": %q, "no_render": true, "expect": ["Hourly", "Night buses"]}`, site.URL))
+	api.await(id)
+	api.call("GET /analyses/"+id, "").want(200, "expected text “Night buses”").wantNo("expected text “Hourly”")
+}

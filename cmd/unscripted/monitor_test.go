@@ -151,6 +151,15 @@ func TestAMonitorAlertsOnceForEachRegressionAndOnceForItsEnd(t *testing.T) {
 	})
 }
 
+func TestAMonitorSaysThatAPageWasClosedFromTheStart(t *testing.T) {
+	t.Parallel()
+	site := newChangingSite(t)
+	site.deploy("/", timetable(`<meta name="robots" content="noindex">`, "Dogs are welcome."))
+	api := start(t, "serve", newDatabase(t), "--own-site", site.url, "--workers", "1")
+	m := api.monitor(fmt.Sprintf(`{"url": %q, "kind": "page"}`, site.url))
+	api.call("GET /watches/"+m.id, "").want(http.StatusOK, "closed to an engine").wantNo("nothing got worse")
+}
+
 func TestACrawlMonitorAndAnAcceptedChange(t *testing.T) {
 	t.Parallel()
 	site := newChangingSite(t)

@@ -206,6 +206,7 @@ func TestAnImageAuditIsActedOnOnTheWeb(t *testing.T) {
 	shown.Store(tiles(450, 300, 1))
 	resized := api.analyzeOnWeb("url", site.URL, "kind", "images")
 	api.call("GET "+resized, "").want(http.StatusOK, "order &lt;17&gt;", "1 better")
+	api.call("GET "+resized, "").want(http.StatusOK, "No picture is left to check")
 	api.call("GET "+resized+"/json", "").want(http.StatusOK, `"cleared"`)
 	shown.Store(tiles(600, 400, 2))
 	api.call("GET "+api.analyzeOnWeb("url", site.URL, "kind", "images")+"/json", "").want(http.StatusOK, `"high"`).wantNo(`"cleared"`)

@@ -147,6 +147,7 @@ func (w *Workers) noteRun(ctx context.Context, tx store.Tx, watch *store.Watch, 
 		}
 	}
 	watch.Fail(whyUnread(run.report))
+	watch.IsClosed = isClosed(run.report)
 	// Only the first doubt brings a run forward, so that a shaky site is not read every minute.
 	soon := watch.CheckedAt.Add(confirmAfter)
 	if wasSettled && watch.IsInDoubt() && soon.Before(watch.NextCheckAt) {

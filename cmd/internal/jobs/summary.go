@@ -39,6 +39,13 @@ func summarize(a *store.Analysis, document report.Document) {
 	a.Page, a.Summary = analyzer.PageKey(a.URL), &s.Summary
 }
 
+// isClosed reports that some engine is shut out of a page.
+func isClosed(document report.Document) bool {
+	var a store.Analysis
+	summarize(&a, document)
+	return a.Summary.Concern == store.EnginesExcluded || a.Summary.Concern == store.PagesExcluded
+}
+
 type summary struct{ store.Summary }
 
 // note keeps the first concern that holds of anything, so the gravest must come first.
@@ -67,7 +74,7 @@ func (s *summary) addCrawl(crawl *report.Crawl) {
 	}
 	pages := func(verdict report.Verdict) int {
 		return count(crawl.Pages, func(p report.CrawledPage) bool {
-			return slices.Contains(slices.Collect(maps.Values(p.Engines)), verdict)
+			return p.IsPage() && slices.Contains(slices.Collect(maps.Values(p.Engines)), verdict)
 		})
 	}
 	s.note(store.PagesLost, count(crawl.Pages, func(p report.CrawledPage) bool { return p.Survival.Score != nil && *p.Survival.Score < 50 }))

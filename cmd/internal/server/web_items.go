@@ -85,6 +85,10 @@ func (v visit) itemsOf(document report.Document) (items []item, ofOthers label) 
 		return nil, notChecked
 	}
 	for _, f := range head.Findings {
+		restates := func(i item) bool { return i.key == "disclosure "+f.Subject || i.key == "picture "+f.Subject }
+		if f.Grade != report.ModelJudged && slices.ContainsFunc(items, restates) {
+			continue
+		}
 		items = append(items, item{"finding " + f.ID + " " + f.Subject, words.Of(f.Title), severityLabels[f.Severity]})
 	}
 	if head.Incomplete {

@@ -79,9 +79,9 @@ func stateOf(w store.Watch) (_ message.Message, tone string) {
 		return message.New("watch.state-unread", "could not be read"), "fair"
 	case len(w.Unconfirmed) > 0:
 		return message.New("watch.state-doubt", "may have got worse"), "fair"
-	case w.IsMonitor():
+	case w.IsMonitor() && !w.IsClosed:
 		return message.New("watch.state-steady", "nothing got worse"), ""
-	case slices.ContainsFunc(w.Crawlers, func(c report.Crawler) bool { return isRefused(c) && c.Purpose == report.ForSearch }):
+	case w.IsClosed || slices.ContainsFunc(w.Crawlers, func(c report.Crawler) bool { return isRefused(c) && c.Purpose == report.ForSearch }):
 		return message.New("watch.state-closed", "closed to an engine"), "bad"
 	case slices.ContainsFunc(w.Crawlers, isRefused):
 		return message.New("watch.state-partly", "some crawlers disallowed"), "fair"

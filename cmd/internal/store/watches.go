@@ -46,6 +46,7 @@ type Standing struct {
 	Unconfirmed []Regression    `json:"unconfirmed" doc:"What only the last run has seen. The next one decides."`
 	BaselineAt  time.Time       `json:"baseline_at,omitzero" doc:"The time of the run that later ones are compared with."`
 	RulesReadAt time.Time       `json:"rules_read_at,omitzero" doc:"The last run at which robots.txt was no web page or notice."`
+	IsClosed    bool            `json:"closed,omitzero" doc:"The last run found a page closed to an engine, whether or not that is new."`
 	Why         message.Message `json:"error_message,omitzero" doc:"The error as a message."`
 }
 
