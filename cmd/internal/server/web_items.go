@@ -85,7 +85,7 @@ func (v visit) itemsOf(document report.Document) (items []item, ofOthers label) 
 		return nil, notChecked
 	}
 	for _, f := range head.Findings {
-		restates := func(i item) bool { return i.key == "disclosure "+f.Subject || i.key == "picture "+f.Subject }
+		restates := func(i item) bool { return i.key == "disclosure "+f.Subject }
 		if f.Grade != report.ModelJudged && slices.ContainsFunc(items, restates) {
 			continue
 		}
