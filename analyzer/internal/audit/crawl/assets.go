@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"net/http"
 	"os"
@@ -53,11 +54,13 @@ func (a *Assets) Close() { a.file.Close() }
 
 // RoundTrip implements [http.RoundTripper].
 func (a *Assets) RoundTrip(req *http.Request) (*http.Response, error) {
+	// Servers answer a request with CORS with other headers than one without.
+	key := req.Header.Get("Origin") + " " + req.URL.String()
 	if req.Method == http.MethodGet && isNamedAsAsset(req) {
-		defer a.awaitOthers(req)()
+		defer a.awaitOthers(req.Context(), key)()
 	}
 	a.mu.Lock()
-	kept, found := a.kept[keyOf(req)]
+	kept, found := a.kept[key]
 	a.mu.Unlock()
 	if found && req.Method == http.MethodGet {
 		return &http.Response{
@@ -73,30 +76,30 @@ func (a *Assets) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.keep(keyOf(req), resp, body)
+	a.keep(key, resp, body)
 	return &http.Response{StatusCode: resp.StatusCode, Header: resp.Header, Body: io.NopCloser(bytes.NewReader(body))}, nil
 }
 
 // awaitOthers lets the first of the pages that want an asset at once fetch it for all.
-func (a *Assets) awaitOthers(req *http.Request) (done func()) {
+func (a *Assets) awaitOthers(ctx context.Context, key string) (done func()) {
 	a.mu.Lock()
-	fetched, isKnown := a.fetching[keyOf(req)]
+	fetched, isKnown := a.fetching[key]
 	if !isKnown {
 		fetched = make(chan struct{})
-		a.fetching[keyOf(req)] = fetched
+		a.fetching[key] = fetched
 	}
 	a.mu.Unlock()
 	if isKnown {
 		select {
 		case <-fetched:
-		case <-req.Context().Done():
+		case <-ctx.Done():
 		}
 		return func() {}
 	}
 	return func() {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		delete(a.fetching, keyOf(req))
+		delete(a.fetching, key)
 		close(fetched)
 	}
 }
@@ -112,9 +115,6 @@ func (a *Assets) keep(key string, resp *http.Response, body []byte) {
 		a.size += int64(len(body))
 	}
 }
-
-// keyOf keeps a request with CORS apart from one without, which servers answer with other headers.
-func keyOf(req *http.Request) string { return req.Header.Get("Origin") + " " + req.URL.String() }
 
 // isAsset leaves out an answer that may be passing, or made for the page that asked.
 func isAsset(req *http.Request, resp *http.Response) bool {
