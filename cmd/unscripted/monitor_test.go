@@ -160,6 +160,20 @@ func TestAMonitorSaysThatAPageWasClosedFromTheStart(t *testing.T) {
 	api.call("GET /watches/"+m.id, "").want(http.StatusOK, "closed to an engine").wantNo("nothing got worse")
 }
 
+func TestAPageIsMonitoredUnderOneSpelling(t *testing.T) {
+	t.Parallel()
+	site := newChangingSite(t)
+	api := start(t, "serve", newDatabase(t), "--own-site", site.url, "--workers", "0")
+	watch := func(kind, path string) answer {
+		return api.call("POST /v1/watches", fmt.Sprintf(`{"url": %q, "kind": %q}`, site.url+path, kind))
+	}
+	first := decode[store.Watch](watch("page", "/").want(http.StatusCreated))
+	watch("page", "/index.html?utm_source=mail").want(http.StatusOK, first.ID)
+	watch("page", "/?day=2").want(http.StatusCreated)
+	watch("robots", "/").want(http.StatusCreated)
+	watch("robots", "/index.html").want(http.StatusCreated)
+}
+
 func TestACrawlMonitorAndAnAcceptedChange(t *testing.T) {
 	t.Parallel()
 	site := newChangingSite(t)

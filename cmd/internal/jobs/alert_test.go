@@ -87,3 +87,22 @@ func TestOneOddRunNeitherRaisesNorMends(t *testing.T) {
 		}
 	}
 }
+
+func TestAMendedFindingIsNotCalledNew(t *testing.T) {
+	crawlWith := func(findings ...report.Finding) *report.Crawl {
+		crawl := &report.Crawl{Pages: []report.CrawledPage{{URL: "https://ferries.test/fares", Outcome: report.Analyzed}}}
+		crawl.Outcome, crawl.Findings = report.Analyzed, findings
+		return crawl
+	}
+	fault := report.Finding{ID: "noindex", Severity: report.Critical, Title: "The page is closed", URLs: []string{"https://ferries.test/fares"}}
+	seen, err := compareRun(crawlWith(), crawlWith(fault))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for what, isNew := range map[store.Happening]bool{store.Regressed: true, store.Mended: false} {
+		text := message.Sentences(regressionLines(newsOf(what, seen.worse, 0))...).String()
+		if !strings.Contains(text, fault.Title) || strings.Contains(text, "New") != isNew {
+			t.Errorf("%s: the alert says %q", what, text)
+		}
+	}
+}

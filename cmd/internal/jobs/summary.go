@@ -41,9 +41,13 @@ func summarize(a *store.Analysis, document report.Document) {
 
 // isClosed reports that some engine is shut out of a page.
 func isClosed(document report.Document) bool {
-	var a store.Analysis
-	summarize(&a, document)
-	return a.Summary.Concern == store.EnginesExcluded || a.Summary.Concern == store.PagesExcluded
+	switch result := document.(type) {
+	case *report.Page:
+		return countEngines(result, report.Excluded) > 0
+	case *report.Crawl:
+		return countPages(result, report.Excluded) > 0
+	}
+	return false
 }
 
 type summary struct{ store.Summary }
@@ -59,29 +63,21 @@ func (s *summary) addPage(page *report.Page) {
 	if page.HTTPStatus != 0 || len(page.Redirects) > 0 {
 		s.FinalURL = page.FinalURL
 	}
-	engines := func(verdict report.Verdict) int {
-		return count(page.Engines, func(e report.Engine) bool { return e.Verdict == verdict })
-	}
-	s.note(store.EnginesExcluded, engines(report.Excluded))
+	s.note(store.EnginesExcluded, countEngines(page, report.Excluded))
 	s.note(store.CriticalFindings, countSeverity(page.Findings, report.Critical))
-	s.note(store.EnginesLimited, engines(report.Limited))
-	s.note(store.EnginesUnknown, engines(report.Unknown))
+	s.note(store.EnginesLimited, countEngines(page, report.Limited))
+	s.note(store.EnginesUnknown, countEngines(page, report.Unknown))
 }
 
 func (s *summary) addCrawl(crawl *report.Crawl) {
 	if len(crawl.Pages) > 0 && crawl.Pages[0].URL == crawl.URL && crawl.Pages[0].HTTPStatus != 0 {
 		s.FinalURL = crawl.Pages[0].FinalURL
 	}
-	pages := func(verdict report.Verdict) int {
-		return count(crawl.Pages, func(p report.CrawledPage) bool {
-			return p.IsPage() && slices.Contains(slices.Collect(maps.Values(p.Engines)), verdict)
-		})
-	}
 	s.note(store.PagesLost, count(crawl.Pages, func(p report.CrawledPage) bool { return p.Survival.Score != nil && *p.Survival.Score < 50 }))
-	s.note(store.PagesExcluded, pages(report.Excluded))
+	s.note(store.PagesExcluded, countPages(crawl, report.Excluded))
 	s.note(store.CriticalFindings, countSeverity(crawl.Findings, report.Critical))
-	s.note(store.PagesLimited, pages(report.Limited))
-	s.note(store.PagesUnknown, pages(report.Unknown))
+	s.note(store.PagesLimited, countPages(crawl, report.Limited))
+	s.note(store.PagesUnknown, countPages(crawl, report.Unknown))
 }
 
 func (s *summary) addShop(shop *report.Shop) {
@@ -101,6 +97,17 @@ func (s *summary) addImages(audit *report.Images) {
 func (s *summary) addAnswers(answers *report.Answers) {
 	s.note(store.AnswersUnread, count(answers.Questions, report.Answer.IsUnread))
 	s.note(store.QuestionsUnanswered, count(answers.Questions, func(a report.Answer) bool { return a.Status != report.Found }))
+}
+
+func countEngines(page *report.Page, verdict report.Verdict) int {
+	return count(page.Engines, func(e report.Engine) bool { return e.Verdict == verdict })
+}
+
+// countPages counts those on which some engine has the verdict.
+func countPages(crawl *report.Crawl, verdict report.Verdict) int {
+	return count(crawl.Pages, func(p report.CrawledPage) bool {
+		return p.IsPage() && slices.Contains(slices.Collect(maps.Values(p.Engines)), verdict)
+	})
 }
 
 func countSeverity(findings []report.Finding, severity report.Severity) int {

@@ -18,3 +18,15 @@ func TestADeadLinkIsNoPageClosedToAnEngine(t *testing.T) {
 		}
 	}
 }
+
+func TestAClosedPageShowsBesideAGraverConcern(t *testing.T) {
+	lost := report.CrawledPage{Outcome: report.Analyzed}
+	lost.Survival.Score = new(10)
+	closed := report.CrawledPage{Outcome: report.Analyzed, Engines: map[string]report.Verdict{"google": report.Excluded}}
+	if isClosed(&report.Crawl{Pages: []report.CrawledPage{lost}}) {
+		t.Error("a low score counts as a closed page")
+	}
+	if !isClosed(&report.Crawl{Pages: []report.CrawledPage{lost, closed}}) {
+		t.Error("a low score hides another page that is closed")
+	}
+}

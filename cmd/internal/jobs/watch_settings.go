@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -59,7 +60,7 @@ func (NotOwnedError) Message() message.Message {
 		"pages are monitored only on a site that the operator names with --own-site; on any other, only robots.txt can be watched")
 }
 
-// A TwinError refuses a second watch of the same kind and URL.
+// A TwinError refuses a second watch of the same kind and page.
 type TwinError struct {
 	// ID is the first one's.
 	ID string
@@ -111,12 +112,26 @@ func (q *Queue) StartWatch(ctx context.Context, owner string, request WatchReque
 }
 
 func refuseTwin(ctx context.Context, stored store.Queries, w store.Watch) error {
-	twin, err := stored.TwinOf(ctx, w)
-	if err != nil {
-		return unlessGone(err)
+	others, err := stored.Watches(ctx, w.Owner)
+	i := slices.IndexFunc(others, func(other store.Watch) bool { return other.ID != w.ID && areTwins(other, w) })
+	if i < 0 {
+		return err
 	}
-	isSame := twin.ReadsSameAs(w) && twin.IntervalSeconds == w.IntervalSeconds && twin.Callback == w.Callback && twin.Lang == w.Lang
+	twin := others[i]
+	isSame := twin.MaxPages == w.MaxPages && twin.IntervalSeconds == w.IntervalSeconds && twin.Callback == w.Callback && twin.Lang == w.Lang
 	return TwinError{twin.ID, isSame}
+}
+
+// areTwins takes the spellings of a page on one origin for one monitor. To robots.txt, each spelling may have its own rule.
+func areTwins(a, b store.Watch) bool {
+	if a.Kind != b.Kind || !a.IsMonitor() {
+		return a.Kind == b.Kind && a.URL == b.URL
+	}
+	originOf := func(w store.Watch) string {
+		u, _ := url.Parse(w.URL) // it has been checked
+		return u.Scheme + "://" + u.Host
+	}
+	return originOf(a) == originOf(b) && analyzer.PageKey(a.URL) == analyzer.PageKey(b.URL)
 }
 
 // EditWatch changes a watch's settings. One that is to read something else starts afresh, but keeps its history.

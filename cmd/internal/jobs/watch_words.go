@@ -57,7 +57,7 @@ func regressionLines(news store.News) []message.Message {
 	for _, r := range news.Regressions {
 		switch {
 		case r.What != engineChange && news.What == store.Mended:
-			lines = append(lines, message.New("watch.was-reported", "Earlier report: {problem}").Part("problem", r.Message))
+			lines = append(lines, message.New("watch.was-reported", "Earlier report: {problem}").Part("problem", withoutNew(r.Message)))
 		case r.What != engineChange:
 			lines = append(lines, r.Message)
 		case r.After == string(report.Excluded):
@@ -77,6 +77,21 @@ func regressionLines(news store.News) []message.Message {
 		lines = append(lines, andMore(news.More))
 	}
 	return lines
+}
+
+// withoutNew leaves a finding's title where a diff has announced it as new, which a mended one no longer is.
+func withoutNew(m message.Message) message.Message {
+	m.Args = slices.Clone(m.Args)
+	for i, arg := range m.Args {
+		switch {
+		case arg.Message == nil:
+		case m.ID == "diff.new" && arg.Name == "finding":
+			return *arg.Message
+		default:
+			m.Args[i].Message = new(withoutNew(*arg.Message))
+		}
+	}
+	return m
 }
 
 // andMore ends a list that was cut short.

@@ -116,12 +116,6 @@ func (tx Tx) LockWatch(ctx context.Context, owner, id string) (Watch, error) {
 	return tx.Watch(ctx, owner, id)
 }
 
-// TwinOf returns another of the same owner's watches that has the same kind and URL.
-func (q Queries) TwinOf(ctx context.Context, w Watch) (Watch, error) {
-	return one(ctx, q, (*Watch).columns, selectWatches+`WHERE owner = $1 AND kind = $2 AND url = $3 AND id <> $4 ORDER BY id LIMIT 1`,
-		w.Owner, w.Kind, w.URL, w.ID)
-}
-
 // Watches returns the owner's watches, newest first.
 func (q Queries) Watches(ctx context.Context, owner string) ([]Watch, error) {
 	return all(ctx, q, (*Watch).columns, selectWatches+`WHERE owner = $1 ORDER BY id DESC`, owner)
