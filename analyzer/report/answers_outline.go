@@ -103,15 +103,23 @@ var statusLabels = map[AnswerStatus]message.Message{
 	NoMatch: message.New("answers.label-none", "none"),
 }
 
+// Label names the answer's status for people, unless it is worse news that some engine cannot read it.
+func (a Answer) Label() message.Message {
+	if a.IsUnread() {
+		return message.New("answers.label-unread", "unread")
+	}
+	return nameIn(statusLabels, a.Status)
+}
+
 func (a *Answers) outlineOf(words message.Printer, answer Answer) write.Answer {
-	label, tone := nameIn(statusLabels, answer.Status), write.Info
+	label, tone := answer.Label(), write.Info
 	var asked, note message.Message
 	if answer.Count > 0 {
 		asked = message.New("answers.times", "Times asked: {n}.").Int("n", answer.Count)
 	}
 	switch {
 	case answer.IsUnread():
-		label, tone = message.New("answers.label-unread", "unread"), write.Warning
+		tone = write.Warning
 	case answer.Status == Found:
 		tone = write.Tone(Eligible)
 	case answer.Status == Weak:

@@ -27,6 +27,8 @@ type Diff struct {
 
 	// book holds the sentences of both reports and its own, while it is made.
 	book *message.Book
+	// quotesEnglish reports that a report of the first release, which has no messages, is among the two.
+	quotesEnglish bool
 }
 
 // A Change is one difference.
@@ -68,6 +70,7 @@ func Compare(before, after Document) (*Diff, error) {
 	d := &Diff{SchemaVersion: SchemaVersion, Kind: "diff", book: &message.Book{}}
 	d.book.Add(before.messages())
 	d.book.Add(after.messages())
+	d.quotesEnglish = before.messages() == nil || after.messages() == nil
 	oldPage, newPage, arePages := both[*Page](before, after)
 	oldCrawl, newCrawl, areCrawls := both[*Crawl](before, after)
 	oldCard, newCard, areCards := both[*Card](before, after)

@@ -41,7 +41,7 @@ func (p *pageDiff) compareFindings() {
 		case was.Severity != now.Severity && p.hasOwnFindings():
 			p.record(p.severityDirection(was, now), Change{
 				What: findingChange, ID: now.ID, Before: string(was.Severity), After: string(now.Severity),
-				news: labelledAs(fromTo(message.Message{}, was.Severity.label(), now.Severity.label()), p.diff.said(now.Title)),
+				news: labelledAs(fromTo(message.Message{}, was.Severity.Label(), now.Severity.Label()), p.diff.said(now.Title)),
 			})
 		}
 	}
@@ -60,10 +60,11 @@ func (p *pageDiff) compareFindings() {
 	}
 }
 
-func (s Severity) label() message.Message { return write.Tone(s).Label() }
+// Label names the severity for people.
+func (s Severity) Label() message.Message { return write.Tone(s).Label() }
 
 func (d *Diff) newFinding(f Finding) Change {
-	news := message.New("diff.new", "New ({severity}): {finding}").Part("severity", f.Severity.label()).Part("finding", d.said(f.Title))
+	news := message.New("diff.new", "New ({severity}): {finding}").Part("severity", f.Severity.Label()).Part("finding", d.said(f.Title))
 	return Change{What: findingChange, ID: f.ID, After: string(f.Severity), news: news}
 }
 

@@ -36,6 +36,10 @@ func (d *Diff) outline(words message.Printer) write.Outline {
 	for _, warning := range d.Warnings {
 		o.Caveats = append(o.Caveats, legible(words.Sentence(words.Of(warning))))
 	}
+	if d.quotesEnglish && words.Lang() != message.English {
+		o.Small = append(o.Small, words.Say(message.New("diff.quotes-english",
+			"An earlier version saved one of the reports, so what is quoted from it stays in English.")))
+	}
 	return o
 }
 

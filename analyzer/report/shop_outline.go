@@ -45,25 +45,38 @@ func (s *Shop) disclosureTable(words message.Printer) write.Table {
 		} else if d.Status == DisclosureMissing {
 			evidence = "" // its finding lists the pages
 		}
-		status, tone := d.Status.label()
+		status, tone := d.Status.Label(), d.Status.tone()
 		t.Add(words.Of(d.Name), words.Say(status), strings.TrimSpace(evidence+" "+words.Of(d.Reason)), where)
 		t.Tag(1, tone)
 	}
 	return t
 }
 
-func (s DisclosureStatus) label() (message.Message, write.Tone) {
+// Label names the status for people.
+func (s DisclosureStatus) Label() message.Message {
 	switch s {
 	case DisclosurePresent:
-		return message.New("shop.present", "present"), ""
+		return message.New("shop.present", "present")
 	case DisclosureMissing:
-		return message.New("shop.missing", "missing"), write.Critical
+		return message.New("shop.missing", "missing")
 	case DisclosureUnclear:
-		return message.New("shop.unclear", "unclear"), write.Warning
+		return message.New("shop.unclear", "unclear")
 	case DisclosureNotApplicable:
-		return message.New("shop.not-applicable", "not applicable"), write.Info
+		return message.New("shop.not-applicable", "not applicable")
 	}
-	return message.New("shop.not-checked", "not checked"), write.Info
+	return message.New("shop.not-checked", "not checked")
+}
+
+func (s DisclosureStatus) tone() write.Tone {
+	switch s {
+	case DisclosurePresent:
+		return ""
+	case DisclosureMissing:
+		return write.Critical
+	case DisclosureUnclear:
+		return write.Warning
+	}
+	return write.Info
 }
 
 func (s *Shop) pageTable(words message.Printer) write.Table {

@@ -28,6 +28,18 @@ func TestAHostThatIsDownIsNotBlamedOnRobots(t *testing.T) {
 	}
 }
 
+func TestADiffSaysThatAReportWithoutMessagesStaysInEnglish(t *testing.T) {
+	worded := &Page{Outcome: Analyzed, Messages: message.Messages{}}
+	for older, wantsNote := range map[*Page]bool{{Outcome: Analyzed}: true, worded: false} {
+		diff, _ := Compare(older, worded)
+		var out strings.Builder
+		err := Markdown.WriteFor(Reader{Language: message.Italian}, &out, diff)
+		if err != nil || strings.Contains(out.String(), "resta in inglese") != wantsNote {
+			t.Errorf("with the messages %v (%v):\n%s", older.Messages, err, &out)
+		}
+	}
+}
+
 func TestADiffWordsTheSentencesOfBothReports(t *testing.T) {
 	with := func(id string, title message.Message) *Page {
 		return &Page{

@@ -53,8 +53,8 @@ func New(config Config) (http.Handler, error) {
 	s.addWeb(private)
 	private.Handle("GET /metrics", s.withAPIKey(http.HandlerFunc(s.serveMetrics)))
 	sameOrigin := http.NewCrossOriginProtection()
-	sameOrigin.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		writeProblem(w, http.StatusForbidden, "a request from another site's page is refused")
+	sameOrigin.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.forbid(w, r, message.New("api.cross-site", "a request from another site's page is refused"))
 	}))
 
 	mux := health(config.Queue)
@@ -104,6 +104,6 @@ func (s *server) onOurHosts(botHostToo bool, next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		writeProblem(w, http.StatusForbidden, "this server does not answer to that host name; its operator can add one with --allow-host")
+		s.forbid(w, r, message.New("api.foreign-host", "this server does not answer to that host name; its operator can add one with --allow-host"))
 	})
 }

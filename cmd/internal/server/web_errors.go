@@ -32,6 +32,15 @@ func (s *server) withErrorPages(routes *http.ServeMux) http.Handler {
 	})
 }
 
+// forbid answers a browser with a page that tells nothing of any owner, and a program as the API does.
+func (s *server) forbid(w http.ResponseWriter, r *http.Request, why message.Message) {
+	if !strings.Contains(r.Header.Get("Accept"), "text/html") {
+		writeProblem(w, http.StatusForbidden, why.String())
+		return
+	}
+	show(s.newVisit(w, r, ""), "error.html", struct{}{}, refusal{status: http.StatusForbidden, message: why})
+}
+
 // refusalOnWeb gives a next step to what the API only states.
 func (v visit) refusalOnWeb(err error) refusal {
 	refused := v.refusalOf(err)

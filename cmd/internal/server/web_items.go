@@ -21,32 +21,21 @@ type itemChange struct {
 
 var (
 	notListed  = label{message.New("web.item-not-listed", "not listed"), neutral}
-	notChecked = label{message.New("web.item-not-checked", "not checked"), neutral}
+	notChecked = label{report.DisclosureNotChecked.Label(), neutral}
 
-	disclosureLabels = map[report.DisclosureStatus]label{
-		report.DisclosurePresent:       {message.New("web.disclosure-present", "present"), good},
-		report.DisclosureUnclear:       {message.New("web.disclosure-unclear", "unclear"), fair},
-		report.DisclosureMissing:       {message.New("web.disclosure-missing", "missing"), bad},
-		report.DisclosureNotChecked:    notChecked,
-		report.DisclosureNotApplicable: {message.New("web.disclosure-not-applicable", "does not apply"), neutral},
-	}
 	riskLabels = map[report.Risk]label{
 		report.RiskHigh:    {message.New("web.risk-high", "high risk"), bad},
 		report.RiskReview:  {message.New("web.risk-review", "to review"), fair},
 		report.RiskLow:     {message.New("web.risk-low", "low risk"), neutral},
 		report.RiskCleared: {message.New("web.risk-cleared", "cleared"), good},
 	}
-	answerLabels = map[report.AnswerStatus]label{
-		report.Found:   {message.New("web.answer-found", "found"), good},
-		report.Weak:    {message.New("web.answer-weak", "weak match"), fair},
-		report.NoMatch: {message.New("web.answer-none", "no match"), bad},
+
+	// What these do not name is neutral.
+	disclosureTones = map[report.DisclosureStatus]tone{
+		report.DisclosurePresent: good, report.DisclosureUnclear: fair, report.DisclosureMissing: bad,
 	}
-	unreadAnswer   = label{message.New("web.answer-unread", "found, but some engine cannot read it"), fair}
-	severityLabels = map[report.Severity]label{
-		report.Critical: {message.New("web.severity-critical", "critical"), bad},
-		report.Warning:  {message.New("web.severity-warning", "warning"), fair},
-		report.Info:     {message.New("web.severity-info", "info"), neutral},
-	}
+	answerTones   = map[report.AnswerStatus]tone{report.Found: good, report.Weak: fair, report.NoMatch: bad}
+	severityTones = map[report.Severity]tone{report.Critical: bad, report.Warning: fair}
 )
 
 // itemsOf also returns the status of what the report does not list, which is no good news if the audit saw only a part.
@@ -58,7 +47,7 @@ func (v visit) itemsOf(document report.Document) (items []item, ofOthers label) 
 	case *report.Shop:
 		head = audit.Head()
 		for _, d := range audit.Disclosures {
-			items = append(items, item{"disclosure " + d.Item, words.Of(d.Name), disclosureLabels[d.Status]})
+			items = append(items, item{"disclosure " + d.Item, words.Of(d.Name), label{d.Status.Label(), disclosureTones[d.Status]}})
 		}
 	case *report.Images:
 		head = audit.Head()
@@ -71,9 +60,9 @@ func (v visit) itemsOf(document report.Document) (items []item, ofOthers label) 
 	case *report.Answers:
 		head = audit.Head()
 		for _, answer := range audit.Questions {
-			status := answerLabels[answer.Status]
+			status := label{answer.Label(), answerTones[answer.Status]}
 			if answer.IsUnread() {
-				status = unreadAnswer
+				status.Tone = fair
 			}
 			items = append(items, item{"question " + answer.Text, answer.Text, status})
 		}
@@ -89,7 +78,7 @@ func (v visit) itemsOf(document report.Document) (items []item, ofOthers label) 
 		if f.Grade != report.ModelJudged && slices.ContainsFunc(items, restates) {
 			continue
 		}
-		items = append(items, item{"finding " + f.ID + " " + f.Subject, words.Of(f.Title), severityLabels[f.Severity]})
+		items = append(items, item{"finding " + f.ID + " " + f.Subject, words.Of(f.Title), label{f.Severity.Label(), severityTones[f.Severity]}})
 	}
 	if head.Incomplete {
 		ofOthers = notChecked
