@@ -19,7 +19,7 @@ COPY --from=build /unscripted /usr/local/bin/unscripted
 COPY --from=build /NOTICES.txt /usr/share/doc/unscripted/NOTICES.txt
 
 # A container's default seccomp profile denies Chromium's sandbox its namespaces.
-# The program then confines the browser itself; see docs/container.md.
+# The program then confines the browser itself; see docs/reference/deployment.md.
 ENV UNSCRIPTED_NO_SANDBOX=true
 USER 10001
 WORKDIR /home/unscripted

@@ -154,7 +154,7 @@ func removeAll(dir string) {
 func (p *Pool) launchError(cause string) *LaunchError {
 	if p.sandbox && strings.Contains(strings.ToLower(cause), "sandbox") {
 		return &LaunchError{"Chromium's sandbox cannot start here, as is usual in a container and on Ubuntu 24.04. " +
-			"With --no-sandbox the browser is confined by other means (docs/container.md)"}
+			"With --no-sandbox the browser is confined by other means (docs/reference/deployment.md)"}
 	}
 	message := fmt.Sprintf("%s did not start as a browser: %s", p.chromium, strings.TrimSpace(cause))
 	if p.jail != nil && strings.Contains(strings.ToLower(cause), "permission denied") {

@@ -59,5 +59,5 @@ func (p *Pool) TryConfinement() (gaps []string, _ error) {
 
 func cannotConfine(err error) *LaunchError {
 	return &LaunchError{fmt.Sprintf("Chromium's sandbox is off, "+
-		"and the browser cannot be confined in its place: %v (see docs/container.md)", err)}
+		"and the browser cannot be confined in its place: %v (see docs/reference/deployment.md)", err)}
 }

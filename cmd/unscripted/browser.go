@@ -78,7 +78,7 @@ func refuseExposed(pool *render.Pool, files ...string) error {
 			return fmt.Errorf("the browser could read the key in %s; move it out of the browser's and the system's folders", file)
 		case exposed:
 			return fmt.Errorf("this kernel has no Landlock, so the browser could read the key in %s; "+
-				"give it to this process alone, in %s or through a pipe (docs/container.md)", file, keyVariable)
+				"give it to this process alone, in %s or through a pipe (docs/reference/deployment.md)", file, keyVariable)
 		}
 	}
 	return nil

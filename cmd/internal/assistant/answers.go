@@ -82,7 +82,7 @@ func wordedError(err error) error {
 
 // forAssistant adds what this server offers in place of the flags with which a command line claims a site.
 func forAssistant(onCommandLine, onWeb string) string {
-	const ownSite = "; if the site is the user's, they can name it as their own in this server's set-up, as in docs/ci.md"
+	const ownSite = "; if the site is the user's, they can name it as their own in this server's set-up, as in docs/fix.md"
 	if strings.Contains(onCommandLine, "--owner") || strings.Contains(onCommandLine, "--allow-net") {
 		return strings.TrimSuffix(excerpt(onWeb, 400), ".") + ownSite
 	}

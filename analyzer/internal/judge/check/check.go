@@ -18,7 +18,7 @@ type Check struct {
 	// ID is promised to users, who name it in --ignore.
 	ID    string
 	Grade report.Grade
-	// Doc says when the check reports, for docs/checks.md.
+	// Doc says when the check reports, for docs/reference/checks.md.
 	Doc string
 
 	needs need

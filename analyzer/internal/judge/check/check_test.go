@@ -32,7 +32,7 @@ There is no check for llms.txt, FAQ markup, passage length, or added quotations 
 	for _, c := range All {
 		doc = fmt.Appendf(doc, "| `%s` | %s | %s |\n", c.ID, c.Grade, c.Doc)
 	}
-	fixtures.Generated(t, "../../../../docs/checks.md", doc)
+	fixtures.Generated(t, "../../../../docs/reference/checks.md", doc)
 }
 
 func TestAFailingCheckIsAnErrorAndNoFinding(t *testing.T) {

@@ -26,7 +26,7 @@ As of %s. %s
 			v.Scripts, describe(v.Obeys), v.Source, v.Checked,
 		}, " | "))
 	}
-	fixtures.Generated(t, "../../../../docs/crawlers.md", doc)
+	fixtures.Generated(t, "../../../../docs/reference/crawlers.md", doc)
 }
 
 func dayOf(t time.Time) string { return t.Format("2 January 2006") }
