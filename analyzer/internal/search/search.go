@@ -113,10 +113,11 @@ func (x *Index) score(words []word) {
 	var total float32
 	weights := map[term]float32{}
 	for _, w := range words {
+		// A long word has more terms, and should not count for as much more.
+		share := w.importance() / float32(math.Sqrt(float64(len(w))))
 		for _, t := range w {
 			if _, known := weights[t]; !known {
-				// A long word has more terms, and should not count for as much more.
-				terms, weights[t] = append(terms, t), x.rarity(t)/float32(math.Sqrt(float64(len(w))))
+				terms, weights[t] = append(terms, t), share*x.rarity(t)
 				total += weights[t]
 			}
 		}

@@ -33,6 +33,15 @@ func TestAQuestionFindsItsPassageInAnyScript(t *testing.T) {
 	}
 }
 
+func TestWordsThatOnlyAskDoNotChooseThePassage(t *testing.T) {
+	index := New([]Passage{
+		{Text: "How do I care for the lid?"}, {Text: "The kettle takes six minutes."}, {Text: "We spin each kettle by hand."},
+	})
+	if best, _ := index.Search("How do I spin it?", 3); best[0] != 2 {
+		t.Errorf("it finds %v", best)
+	}
+}
+
 func TestWhatManyPassagesShareIsAWeakMatchOnALargeSite(t *testing.T) {
 	passages := slices.Concat(slices.Repeat([]Passage{{Text: "Our shop opens at nine."}}, 5000),
 		slices.Repeat([]Passage{{Text: "There is no difference between the two."}}, 15))
