@@ -18,6 +18,9 @@ var matchesWords = message.New("answers.matches-words", "Passages are found by t
 func (a *Answers) outline(words message.Printer) write.Outline {
 	headline, meaning := a.headline()
 	o := a.begin(words, words.Say(message.New("answers.name", "Questions and answers")), words.Say(headline), words.Say(meaning))
+	if a.count(func(answer Answer) bool { return answer.Status != Found }) > 0 {
+		o.Tone = cmp.Or(o.Tone, write.Info) // no finding, and no good news either
+	}
 	o.Small = append([]string{words.Say(matchesWords)}, o.Small...)
 	for _, answer := range a.worstFirst() {
 		o.Answers = append(o.Answers, a.outlineOf(words, answer))

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/unscripted-project/unscripted/analyzer/internal/write"
 	"github.com/unscripted-project/unscripted/analyzer/message"
 )
 
@@ -55,5 +56,14 @@ func TestADiffWordsTheSentencesOfBothReports(t *testing.T) {
 	}
 	if diff.Worse[0].Text != "New (warning): Prices" || diff.Messages[diff.Worse[0].Text].ID != "diff.new" {
 		t.Errorf("%+v has the messages %v", diff.Worse, diff.Messages)
+	}
+}
+
+func TestAnswersAreGreenOnlyIfAllAreFound(t *testing.T) {
+	for status, want := range map[AnswerStatus]write.Tone{Found: "", Weak: write.Info, NoMatch: write.Info} {
+		answers := &Answers{Audit: Audit{Outcome: Analyzed}, Questions: []Answer{{Status: status, Passages: []FoundPassage{{}}}}}
+		if got := answers.outline(message.Printer{}).Tone; got != want {
+			t.Errorf("%s: the tone is %q", status, got)
+		}
 	}
 }

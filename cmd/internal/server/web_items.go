@@ -52,7 +52,7 @@ func (v visit) itemsOf(document report.Document) (items []item, ofOthers label) 
 	case *report.Images:
 		head = audit.Head()
 		for _, image := range audit.Images {
-			items = append(items, item{"picture " + image.URL, readableAddress(image.URL), riskLabels[image.Risk]})
+			items = append(items, item{"picture " + image.URL, addressOn(audit.URL, image.URL), riskLabels[image.Risk]})
 		}
 		if audit.IsPartial() {
 			ofOthers = notChecked

@@ -37,9 +37,9 @@ func functionsFor(words message.Printer) template.FuncMap {
 		"kinds":    func() []jobs.Kind { return jobs.Kinds },
 		"kind":     jobs.KindOf,
 		"result":   resultOf,
-		"readable": readableAddress,
-		"picture":  thumbnailURL,
-		"token":    rand.Text,
+		"readable": readableAddress, "addressOn": addressOn,
+		"picture": thumbnailURL,
+		"token":   rand.Text,
 	}
 }
 

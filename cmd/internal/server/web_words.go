@@ -55,3 +55,12 @@ func (v visit) sendFile(name string, content *file) error {
 	_, _ = v.w.Write(content.Body)
 	return nil
 }
+
+// addressOn is [readableAddress] without the origin, if that is the site's.
+func addressOn(site, address string) string {
+	own, ownErr := url.Parse(site)
+	if u, err := url.Parse(address); err == nil && ownErr == nil && u.Host == own.Host {
+		address = u.RequestURI()
+	}
+	return readableAddress(address)
+}
