@@ -42,6 +42,7 @@ type Change struct {
 	URL  string `json:"url,omitempty"`
 	Text string `json:"text"`
 	// Before and After are the two values of an outcome, a verdict, a score, a severity or a canonical URL.
+	// Of text that got worse, After is its percentage of the main text.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
 

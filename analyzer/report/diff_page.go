@@ -156,6 +156,9 @@ func (p *pageDiff) compareOutcomes() {
 	if was.Outcome != now.Outcome || was.Outcome != Analyzed && was.HTTPStatus != now.HTTPStatus {
 		change := outcomeChanged(was.Outcome, now.Outcome)
 		change.news = fromTo(outcomeName, was.outcomeLabel(), now.outcomeLabel())
+		if was.Outcome == Analyzed {
+			change.news = message.New("diff.no-longer-read", "The page can no longer be read: {outcome}").Part("outcome", now.outcomeLabel())
+		}
 		// An address that we refuse is our doing, not the site's.
 		isSitesDoing := was.Outcome != AddressRefused && now.Outcome != AddressRefused
 		p.record(directionOf(was.sight() > sawNothing, now.sight() > sawNothing).onlyIf(isSitesDoing), change)

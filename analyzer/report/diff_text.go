@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/phrase"
 	"github.com/unscripted-project/unscripted/analyzer/internal/textdiff"
@@ -105,10 +106,10 @@ func (p *pageDiff) compareText() {
 		p.lostContent = true
 		news := message.New("diff.now-says", "{loss}, and the page now says {apology}").Part("loss", p.describeLoss(t.Total-t.Kept)).
 			Part("apology", phrase.Quoted(p.newApology()))
-		p.record(worse, Change{What: textChange, news: news})
+		p.record(worse, p.changeOfText(t.Total-t.Kept, news))
 	case loss > 0:
 		p.lostContent = true
-		p.record(worse, Change{What: textChange, news: p.describeLoss(max(loss, gone))})
+		p.record(worse, p.changeOfText(max(loss, gone), p.describeLoss(max(loss, gone))))
 	case p.share(gone) >= notableShare:
 		p.record(neutral, Change{What: textChange, news: p.describeLoss(gone)})
 	case p.was.sight() == p.now.sight() && p.share(max(t.Total-t.Kept, t.Added)) >= notableShare && t.NewScripted == 0:
@@ -116,12 +117,16 @@ func (p *pageDiff) compareText() {
 	}
 	if t.NowScripted > 0 {
 		news := message.New("diff.now-scripted", "{n}% of the main text was served, and now needs JavaScript")
-		p.record(worse, Change{What: textChange, news: news.Int("n", p.shareOfText(t.NowScripted))})
+		p.record(worse, p.changeOfText(t.NowScripted, news.Int("n", p.shareOfText(t.NowScripted))))
 	}
 	if t.NowServed > 0 {
 		news := message.New("diff.now-served", "{n}% of the main text needed JavaScript, and is now served")
 		p.record(better, Change{What: textChange, news: news.Int("n", p.shareOfText(t.NowServed))})
 	}
+}
+
+func (p *pageDiff) changeOfText(chars int, news message.Message) Change {
+	return Change{What: textChange, After: strconv.Itoa(p.shareOfText(chars)), news: news}
 }
 
 // cutText returns how much text is gone if that is more than an edit takes, and else 0.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -265,4 +266,49 @@ func TestAWatchIsEditedTestedAndNotMadeTwice(t *testing.T) {
 		api.call("GET /watches/"+m.id+"/delete", "").want(200, "Delete this watch?")
 		api.call("GET /watches/"+m.id, "", "Accept-Language", "ja").want(200, "今すぐ確認", "ChatGPT")
 	})
+}
+
+func TestAMonitorTellsAgainOfWhatGetsMuchWorse(t *testing.T) {
+	t.Parallel()
+	site := newChangingSite(t)
+	keep := func(paragraphs int) {
+		all := []string{
+			"The morning ferry leaves the north pier at seven, and calls at both islands.",
+			"Bicycles travel free on every crossing, but cars must be booked a day ahead.",
+			"In winter the last boat sails at dusk, and none sails when the wind is high.",
+			"Season tickets are sold at the harbour office, which closes early on Fridays.",
+			"Dogs may come on the open deck, if they are kept on a short lead at all times.",
+		}
+		site.deploy("/", fixtures.File(`<!doctype html><title>Ferries</title><main><p>`+strings.Join(all[:paragraphs], "<p>")))
+	}
+	api := start(t, "serve", newDatabase(t), "--own-site", site.url, "--workers", "1")
+	m := api.monitor(fmt.Sprintf(`{"url": %q, "kind": "page"}`, site.url))
+	m.check("a page that has never been there")
+	api.call("GET /watches/"+m.id, "").want(http.StatusOK, "could not be read", "typing mistake").wantNo("got worse")
+	keep(5)
+	m.check("the first run that reads it")
+	wantLoss := func(least, most int) {
+		t.Helper()
+		standing := m.watch(m.id).Regressions
+		if share, _ := strconv.Atoi(standing[0].After); len(standing) != 1 || share < least || share > most {
+			t.Errorf("want one loss of %d to %d%%: %+v", least, most, standing)
+		}
+	}
+	keep(3)
+	m.check("a loss, seen once")
+	m.check("a loss, seen twice", store.Regressed)
+	keep(2)
+	m.check("a little more, seen once")
+	m.check("a little more, seen twice")
+	wantLoss(55, 65)
+	keep(1)
+	m.check("much more, seen once")
+	m.check("much more, seen twice", store.Regressed)
+	m.check("no change")
+	wantLoss(75, 85)
+
+	site.deploy("/", http.NotFound)
+	m.check("gone, seen once")
+	m.check("gone, seen twice", store.Regressed)
+	api.call("GET /watches/"+m.id, "").want(http.StatusOK, "it now answers with the error 404", "Now shut out: Amazon, Apple, ChatGPT")
 }

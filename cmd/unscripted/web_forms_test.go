@@ -79,7 +79,9 @@ func TestOnePageHasOneHistory(t *testing.T) {
 
 func TestEveryErrorHasANextStepAndAField(t *testing.T) {
 	t.Parallel()
-	site := fixtures.Serve(t, fixtures.Routes{"/menu.pdf": fixtures.File("%PDF-1.4", "Content-Type", "application/pdf")})
+	site := fixtures.Serve(t, fixtures.Routes{
+		"/menu.pdf": fixtures.File("%PDF-1.4", "Content-Type", "application/pdf"), "/loop": fixtures.Redirect("/loop"),
+	})
 	api := start(t, "serve", newDatabase(t))
 	const field = `<input name="url"`
 	for address, step := range map[string]string{
@@ -88,6 +90,7 @@ func TestEveryErrorHasANextStepAndAField(t *testing.T) {
 	} {
 		api.call("GET /analyses/"+api.served(address), "").want(http.StatusOK, step, field)
 	}
+	api.call("GET /analyses/"+api.served(site.URL+"/loop"), "").want(http.StatusOK, "without reaching a page", "redirect rules").wantNo("301 to")
 	api.call("GET /", "").wantNo("http_error", "http error", "not_html")
 	api.send("/analyses", "url", "https://me:secret@localhost/").want(422, "user name", field).wantNo("--owner")
 	api.send("/analyses", "url", site.URL, "kind", "answers", "questions", " ").want(422, "no question", field)
@@ -200,6 +203,9 @@ func TestAnImageAuditIsActedOnOnTheWeb(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if instructions, err := fs.ReadFile(archive, "README.txt"); err != nil || bytes.Contains(instructions, []byte("_hosts")) {
+		t.Errorf("the instructions are %q (%v)", instructions, err)
+	}
 	passport, err := fs.ReadFile(archive, "upload/img/shutterstock_1234.png.unscripted-passport.json")
 	if !bytes.Contains(passport, []byte("own work")) {
 		t.Errorf("the passport is %q (%v)", passport, err)
@@ -208,7 +214,8 @@ func TestAnImageAuditIsActedOnOnTheWeb(t *testing.T) {
 	api.send(first+"/pictures/0/licence", "terms", "order <17>").want(http.StatusSeeOther)
 	shown.Store(tiles(450, 300, 1))
 	resized := api.analyzeOnWeb("url", site.URL, "kind", "images")
-	api.call("GET "+resized, "").want(http.StatusOK, "order &lt;17&gt;", "1 better")
+	api.call("GET "+resized, "").want(http.StatusOK, "order &lt;17&gt;", "1 improvement")
+	api.call("GET /", "").want(http.StatusOK, "no problem found")
 	api.call("GET "+resized, "").want(http.StatusOK, "No picture is left to check")
 	api.call("GET "+resized+"/json", "").want(http.StatusOK, `"cleared"`)
 	shown.Store(tiles(600, 400, 2))

@@ -112,15 +112,18 @@ func (w *Workers) abandonIfGone(ctx context.Context, watch store.Watch, abandon 
 
 // saveNoRun notes why the service did not look. That is not the site's fault, so it raises no alert.
 func (w *Workers) saveNoRun(ctx context.Context, watch store.Watch, why message.Message) error {
-	return w.saveCheck(ctx, watch, func(ctx context.Context, tx store.Tx, now *store.Watch) error {
-		if now.Why.ID == why.ID {
-			return nil
-		}
-		now.Fail(why)
-		event := newEvent(store.News{Why: why})
-		event.Error = now.Error
-		return tx.AddWatchEvent(ctx, *now, event)
-	})
+	return w.saveCheck(ctx, watch, func(ctx context.Context, tx store.Tx, now *store.Watch) error { return noteFailure(ctx, tx, now, why) })
+}
+
+// noteFailure puts a failure into the history, unless the last check had the same.
+func noteFailure(ctx context.Context, tx store.Tx, watch *store.Watch, why message.Message) error {
+	if watch.Why.ID == why.ID {
+		return nil
+	}
+	watch.Fail(why)
+	event := newEvent(store.News{Why: why})
+	event.Error = watch.Error
+	return tx.AddWatchEvent(ctx, *watch, event)
 }
 
 // noteRun compares a run with the baseline, raises the alerts that are due, and moves the baseline if nothing is worse.
@@ -128,6 +131,11 @@ func (w *Workers) noteRun(ctx context.Context, tx store.Tx, watch *store.Watch, 
 	baseline, err := tx.WatchReport(ctx, *watch, store.Baseline)
 	if unlessGone(err) != nil {
 		return err
+	}
+	if why := whyUnread(run.report); baseline == nil && !why.IsZero() {
+		if err := noteFailure(ctx, tx, watch, why); err != nil {
+			return err
+		}
 	}
 	seen, err := compareRun(baseline, run.report)
 	if err != nil {

@@ -1,7 +1,7 @@
 package jobs
 
 import (
-	"slices"
+	"net/http"
 
 	"github.com/unscripted-project/unscripted/analyzer/message"
 	"github.com/unscripted-project/unscripted/analyzer/report"
@@ -16,6 +16,7 @@ const (
 	engineChange  = "engine"
 	scoreChange   = "score"
 	textChange    = "text"
+	findingChange = "finding"
 	pageChange    = "page"
 )
 
@@ -54,9 +55,11 @@ func reasonOf(outcome report.Outcome, reason string, said message.Messages) mess
 // compareRun takes nil for the baseline of a first run. A page that cannot be read is one regression, whatever follows from that.
 func compareRun(baseline, run report.Document) (comparison, error) {
 	if why := whyUnread(run); !why.IsZero() {
-		m := message.New("watch.unreadable", "It cannot be read: {reason}").Part("reason", why)
-		down := store.Regression{What: unreadable, Text: m.String(), Message: m}
-		return comparison{worse: []store.Regression{down}, isInconclusive: true}, nil
+		c := comparison{isInconclusive: true}
+		if baseline != nil { // what has never been read has not got worse
+			c.worse = []store.Regression{outageOf(run, why)}
+		}
+		return c, nil
 	}
 	c := comparison{unseen: map[string]bool{}, read: map[string]bool{"": true}}
 	if baseline == nil {
@@ -77,129 +80,40 @@ func compareRun(baseline, run report.Document) (comparison, error) {
 			c.unseen[change.URL] = true
 		}
 	}
-	isDown := map[string]bool{}
+	isDown, shutOut := map[string]bool{}, map[string][]string{}
 	for _, change := range diff.Worse {
 		isDown[change.URL] = isDown[change.URL] || change.What == outcomeChange
+		if change.What == engineChange && change.After == string(report.Excluded) {
+			shutOut[change.URL] = append(shutOut[change.URL], change.ID)
+		}
 	}
 	for _, change := range diff.Worse {
+		r := store.Regression{Change: change, Message: diff.Messages.Of(change.Text)}
+		if change.What == outcomeChange {
+			r.ShutOut = shutOut[change.URL]
+		}
 		if !isDown[change.URL] || change.What == outcomeChange {
-			c.worse = append(c.worse, store.Regression{Change: change, Message: diff.Messages.Of(change.Text)})
+			c.worse = append(c.worse, r)
 		}
 	}
 	return c, nil
 }
 
-// A regressionKey stays the same while a regression lasts, though its figures and words may change.
-type regressionKey struct{ page, what, id, verdict string }
-
-func keyOf(r store.Regression) regressionKey {
-	if r.What == engineChange {
-		return regressionKey{r.URL, r.What, r.ID, r.After}
-	}
-	return regressionKey{page: r.URL, what: r.What, id: r.ID}
-}
-
-func keysOf(all []store.Regression) map[regressionKey]bool {
-	keys := map[regressionKey]bool{}
-	for _, r := range all {
-		keys[keyOf(r)] = true
-	}
-	return keys
-}
-
-// isConsequence reports that a change follows from another on its page, and comes and goes with mere edits.
-func isConsequence(r store.Regression) bool {
-	return r.What == scoreChange || r.What == engineChange && r.After != string(report.Excluded)
-}
-
-func isCause(r store.Regression) bool { return !isConsequence(r) }
-
-// isFailedFetch reports a change that one lost request can bring about.
-func isFailedFetch(r store.Regression) bool {
-	return r.What == outcomeChange || r.What == renderChange || r.ID == "page-error"
-}
-
-// applyTo brings a monitor's standing up to date, and returns the alerts that are due.
-// One failed request can both fake a regression and hide one, so it takes two runs in a row to raise it, and two to mend it.
-func (c comparison) applyTo(s *store.Standing) (alerts []store.News) {
-	confirmed, unconfirmed := c.newRegressions(*s)
-	mended, remaining := c.mendedOf(s.Regressions, unconfirmed)
-	s.Regressions, s.Unconfirmed = slices.Concat(remaining, confirmed), unconfirmed
-	if slices.ContainsFunc(mended, isCause) || len(mended) > 0 && len(s.Regressions) == 0 {
-		alerts = append(alerts, newsOf(store.Mended, mended, len(s.Regressions)))
-	}
-	if len(confirmed) > 0 {
-		alerts = append(alerts, newsOf(store.Regressed, confirmed, len(remaining)))
-	}
-	return alerts
-}
-
-// newRegressions returns those that no alert has told of. A deploy may have reached only some pages when it was first seen,
-// so one that is confirmed takes the others with it.
-func (c comparison) newRegressions(s store.Standing) (confirmed, unconfirmed []store.Regression) {
-	isTold, isSuspected := keysOf(s.Regressions), keysOf(s.Unconfirmed)
-	isTroubled := map[string]bool{}
-	for _, r := range s.Regressions {
-		isTroubled[r.URL] = isTroubled[r.URL] || r.What != unreadable && r.What != outcomeChange
-	}
-	fresh := slices.DeleteFunc(slices.Clone(c.worse), func(r store.Regression) bool {
-		return isTold[keyOf(r)] || isConsequence(r) && isTroubled[r.URL]
-	})
-	isConfirmed := slices.ContainsFunc(fresh, func(r store.Regression) bool { return isSuspected[keyOf(r)] })
-	for _, r := range fresh {
-		if isSuspected[keyOf(r)] || isConfirmed && !isFailedFetch(r) {
-			confirmed = append(confirmed, r)
-		} else {
-			unconfirmed = append(unconfirmed, r)
+// outageOf takes a run that could not read its page or site.
+func outageOf(run report.Document, why message.Message) store.Regression {
+	outage := store.Regression{What: unreadable}
+	if page, isPage := run.(*report.Page); isPage {
+		// The report's own reason suspects a typing mistake, but this address has worked.
+		if page.Outcome == report.HTTPError && page.HTTPStatus >= http.StatusBadRequest {
+			why = message.New("watch.http-error", "it now answers with the error {status}").Int("status", page.HTTPStatus)
+		}
+		for _, engine := range page.Engines {
+			if engine.Verdict == report.Excluded {
+				outage.ShutOut = append(outage.ShutOut, engine.ID)
+			}
 		}
 	}
-	return confirmed, unconfirmed
-}
-
-// mendedOf waits with a page that is in doubt, where one fault may only have given way to another.
-func (c comparison) mendedOf(told, unconfirmed []store.Regression) (mended, remaining []store.Regression) {
-	isWorse, isInDoubt := keysOf(c.worse), map[string]bool{}
-	for _, r := range unconfirmed {
-		isInDoubt[r.URL] = true
-	}
-	isConfirmed := false
-	told = slices.Clone(told)
-	for i, r := range told {
-		isSeen := !c.isInconclusive && !c.unseen[r.URL]
-		if r.What == unreadable || r.What == outcomeChange {
-			isSeen = isSeen || c.read[r.URL]
-		}
-		told[i].SeemsMended = isSeen && !isWorse[keyOf(r)] && !isInDoubt[r.URL]
-		isConfirmed = isConfirmed || r.SeemsMended && told[i].SeemsMended
-	}
-	for _, r := range told {
-		if isConfirmed && r.SeemsMended {
-			r.SeemsMended = false
-			mended = append(mended, r)
-		} else {
-			remaining = append(remaining, r)
-		}
-	}
-	return mended, remaining
-}
-
-// newsOf keeps an event small. Of each engine's verdicts it keeps one, so that all the engines can be named.
-func newsOf(what store.Happening, about []store.Regression, remaining int) store.News {
-	const most = 20
-	news := store.News{What: what, Remaining: remaining}
-	isNamed, others := map[string]bool{}, 0
-	for _, r := range about {
-		switch {
-		case r.What == engineChange && isNamed[r.ID+r.After]:
-		case r.What == engineChange:
-			isNamed[r.ID+r.After] = true
-			news.Regressions = append(news.Regressions, r)
-		case others < most:
-			others++
-			news.Regressions = append(news.Regressions, r)
-		default:
-			news.More++
-		}
-	}
-	return news
+	outage.Message = message.New("watch.unreadable", "It cannot be read: {reason}").Part("reason", why)
+	outage.Text = outage.Message.String()
+	return outage
 }

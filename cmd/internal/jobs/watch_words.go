@@ -55,6 +55,9 @@ func regressionLines(news store.News) []message.Message {
 	var excluded, limited []string
 	var lines []message.Message
 	for _, r := range news.Regressions {
+		for _, id := range r.ShutOut {
+			excluded = append(excluded, analyzer.EngineName(id))
+		}
 		switch {
 		case r.What != engineChange && news.What == store.Mended:
 			lines = append(lines, message.New("watch.was-reported", "Earlier report: {problem}").Part("problem", withoutNew(r.Message)))

@@ -97,6 +97,9 @@ func nextStepAfter(done run) message.Message {
 		if isPage && page.HTTPStatus >= http.StatusInternalServerError {
 			return message.New("web.next-server-error", "The site's server has a fault. Try again later, or tell whoever runs the site.")
 		}
+		if isPage && page.HTTPStatus < http.StatusBadRequest && len(page.Redirects) > 0 {
+			return message.New("web.next-redirects", "This address redirects without reaching a page. Tell whoever runs the site.")
+		}
 		return message.New("web.next-http-error", "Check the address: the page may have moved, or a letter may be wrong.")
 	case report.NotHTML:
 		return message.New("web.next-not-html", "This is a file, such as a PDF or a picture. Give the address of the page that links to it.")

@@ -130,11 +130,11 @@ type tally struct{ worse, better, other, unchecked int }
 func (t tally) label() label {
 	var better message.Message
 	if t.better > 0 {
-		better = message.New("web.news-better", "{n} better").Int("n", t.better)
+		better = message.New("web.news-better", "{n|# improvement|# improvements}").Int("n", t.better)
 	}
 	switch {
 	case t.worse > 0:
-		return label{message.Commas(message.New("web.news-worse", "{n} worse").Int("n", t.worse), better), bad}
+		return label{message.Commas(message.New("web.news-worse", "{n|# setback|# setbacks}").Int("n", t.worse), better), bad}
 	case t.unchecked > 0:
 		return label{message.Commas(better, message.New("web.news-unchecked", "not all could be compared")), fair}
 	case t.better > 0:

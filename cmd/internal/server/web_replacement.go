@@ -46,7 +46,7 @@ func (v visit) replacePicture() error {
 		return v.showPicture(chosen, invalid(message.New("web.replace-nothing", "no file could be prepared. If the old picture is on "+
 			"another site, change it in the page or in your site builder. If not, choose a new one in the same format")))
 	}
-	archive, err := archiveOf(filepath.Join(folder, "archive"), v.uploadInstructions(skipped))
+	archive, err := archiveOf(filepath.Join(folder, "archive"), v.uploadInstructions(replacement.Folder, skipped))
 	if err != nil {
 		return err
 	}
@@ -75,9 +75,12 @@ func (v visit) receive(replacement *analyzer.Replacement) error {
 }
 
 // uploadInstructions takes the lines about skipped files, each of which begins with an address.
-func (v visit) uploadInstructions(skipped []string) string {
+func (v visit) uploadInstructions(folder string, skipped []string) string {
 	lines := []string{v.words.Say(message.New("web.replace-instructions", "Copy the contents of the folder “upload” to your site's root, "+
-		"empty any cache, and run the audit again. Files under “_hosts” belong on the subdomain that is named there."))}
+		"empty any cache, and run the audit again."))}
+	if _, err := os.Stat(filepath.Join(folder, "_hosts")); err == nil {
+		lines = append(lines, v.words.Say(message.New("web.replace-hosts", "Files under “_hosts” belong on the subdomain that is named there.")))
+	}
 	for _, line := range skipped {
 		address, _, _ := strings.Cut(line, ": ")
 		lines = append(lines, v.words.Say(message.New("web.replace-skipped",

@@ -53,6 +53,8 @@ func resultOf(a store.Analysis) label {
 		return label{text, fair}
 	case a.Score != nil && a.Summary != nil:
 		return label{text, good}
+	case text.IsZero() && a.Summary != nil && a.Kind != "card":
+		text = message.New("web.state-clear", "no problem found")
 	case text.IsZero():
 		text = message.New("web.state-done", "done")
 	}

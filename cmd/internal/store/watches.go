@@ -54,6 +54,8 @@ type Standing struct {
 type Regression struct {
 	report.Change
 	Message     message.Message `json:"message"`
+	ShutOut     []string        `json:"shut_out,omitempty" doc:"The ids of the engines that cannot get a page which answers with an error."`
+	ToldGravity int             `json:"told_gravity,omitzero" doc:"How grave it was at its last alert. Only a much graver one raises another."`
 	SeemsMended bool            `json:"seems_mended,omitzero" doc:"The last run saw it gone. The next one decides."`
 }
 

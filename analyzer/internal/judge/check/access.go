@@ -1,6 +1,7 @@
 package check
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/unscripted-project/unscripted/analyzer/internal/judge/engine"
@@ -14,12 +15,17 @@ var pageError = Check{
 	ID: "page-error", Grade: report.VendorRule,
 	Doc: "The URL answers with an error status, or its redirects lead nowhere.",
 	run: func(f *facts) []draft {
-		return withEvidence(f.reasonIf(report.HTTPError), draft{
+		d := draft{
 			Severity:    report.Critical,
 			Title:       message.New("check.page-error.title", "The page answers with an error"),
 			Consequence: message.New("check.page-error.why", "Engines drop an address that keeps answering with an error."),
 			Fix:         message.New("check.page-error.fix", "Make the address answer 200, or redirect it with 301 to the page that replaces it."),
-		})
+		}
+		if f.Response.Status < http.StatusBadRequest && len(f.Response.Redirects) > 0 {
+			d.Title = message.New("check.page-error.redirects", "The page's redirects lead nowhere")
+			d.Fix = message.New("check.page-error.fix-redirects", "Change the site's redirect rules so that they end at a page that answers 200.")
+		}
+		return withEvidence(f.reasonIf(report.HTTPError), d)
 	},
 }
 

@@ -45,7 +45,8 @@ func (g *guard) check(addr netip.Addr) error {
 	if publicOnly.SafeAddr(addr) == nil || slices.ContainsFunc(g.allowed, func(p netip.Prefix) bool { return p.Contains(addr) }) {
 		return nil
 	}
-	return NewError(AddressRefused, message.New("fetch.private", "{address} is not a public address; to allow it, use --allow-net {network}").
+	return NewError(AddressRefused, message.New("fetch.private",
+		"{address} is not a public address; to allow it, use --allow-net {network}, or --owner for a site of your own").
 		Text("address", addr.String()).Text("network", netip.PrefixFrom(addr, addr.BitLen()).String()))
 }
 
