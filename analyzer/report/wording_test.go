@@ -61,7 +61,7 @@ func TestADiffWordsTheSentencesOfBothReports(t *testing.T) {
 
 func TestAnswersAreGreenOnlyIfAllAreFound(t *testing.T) {
 	for status, want := range map[AnswerStatus]write.Tone{Found: "", Weak: write.Info, NoMatch: write.Info} {
-		answers := &Answers{Audit: Audit{Outcome: Analyzed}, Questions: []Answer{{Status: status, Passages: []FoundPassage{{}}}}}
+		answers := &Answers{Outcome: Analyzed, Questions: []Answer{{Status: status, Passages: []FoundPassage{{}}}}}
 		if got := answers.outline(message.Printer{}).Tone; got != want {
 			t.Errorf("%s: the tone is %q", status, got)
 		}

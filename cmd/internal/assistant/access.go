@@ -50,7 +50,8 @@ func (a Access) readGates(name string) (gate.Set, error) {
 // locate returns the path of a file or folder under the root. No link may lead out of it.
 func (a Access) locate(name string) (string, error) {
 	if a.Root == "" {
-		return "", errors.New("this server was set up without a project folder, so it reads no files; the user can give it one, as in docs/fix.md")
+		return "", errors.New("this server was set up without a project folder, so it reads no files; " +
+			"the user can give it one, as in docs/fix.md")
 	}
 	root, err := os.OpenRoot(a.Root)
 	if err != nil {

@@ -104,6 +104,7 @@ func (s *server) onOurHosts(botHostToo bool, next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		s.forbid(w, r, message.New("api.foreign-host", "this server does not answer to that host name; its operator can add one with --allow-host"))
+		s.forbid(w, r, message.New("api.foreign-host",
+			"this server does not answer to that host name; its operator can add one with --allow-host"))
 	})
 }
