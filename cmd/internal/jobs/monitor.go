@@ -132,7 +132,8 @@ func (w *Workers) noteRun(ctx context.Context, tx store.Tx, watch *store.Watch, 
 	if unlessGone(err) != nil {
 		return err
 	}
-	if why := whyUnread(run.report); baseline == nil && !why.IsZero() {
+	why := whyUnread(run.report)
+	if baseline == nil && !why.IsZero() {
 		if err := noteFailure(ctx, tx, watch, why); err != nil {
 			return err
 		}
@@ -141,7 +142,7 @@ func (w *Workers) noteRun(ctx context.Context, tx store.Tx, watch *store.Watch, 
 	if err != nil {
 		return err
 	}
-	if !run.lacksRules && whyUnread(run.report).IsZero() {
+	if !run.lacksRules && why.IsZero() {
 		watch.RulesReadAt = watch.CheckedAt
 	}
 	// While a notice of maintenance stands in for its rules, a site looks better than it is.
@@ -154,7 +155,7 @@ func (w *Workers) noteRun(ctx context.Context, tx store.Tx, watch *store.Watch, 
 			return err
 		}
 	}
-	watch.Fail(whyUnread(run.report))
+	watch.Fail(why)
 	watch.IsClosed = isClosed(run.report)
 	// Only the first doubt brings a run forward, so that a shaky site is not read every minute.
 	soon := watch.CheckedAt.Add(confirmAfter)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/unscripted-project/unscripted/analyzer"
 	"github.com/unscripted-project/unscripted/analyzer/message"
+	"github.com/unscripted-project/unscripted/cmd/internal/ownsites"
 	"github.com/unscripted-project/unscripted/cmd/internal/store"
 )
 
@@ -127,11 +127,7 @@ func areTwins(a, b store.Watch) bool {
 	if a.Kind != b.Kind || !a.IsMonitor() {
 		return a.Kind == b.Kind && a.URL == b.URL
 	}
-	originOf := func(w store.Watch) string {
-		u, _ := url.Parse(w.URL) // it has been checked
-		return u.Scheme + "://" + u.Host
-	}
-	return originOf(a) == originOf(b) && analyzer.PageKey(a.URL) == analyzer.PageKey(b.URL)
+	return ownsites.SameOrigin(a.URL, b.URL) && analyzer.PageKey(a.URL) == analyzer.PageKey(b.URL)
 }
 
 // EditWatch changes a watch's settings. One that is to read something else starts afresh, but keeps its history.

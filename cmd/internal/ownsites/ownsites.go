@@ -33,6 +33,12 @@ func (l List) Has(address string) bool {
 	return err == nil && slices.Contains(l, origin)
 }
 
+// SameOrigin reports whether two addresses are on one origin.
+func SameOrigin(a, b string) bool {
+	origin, _, err := split(a)
+	return err == nil && List{origin}.Has(b)
+}
+
 func split(address string) (origin, rest string, _ error) {
 	located, _, err := analyzer.Locate(address)
 	if err != nil {

@@ -29,17 +29,18 @@ func pagesIn(language message.Language) *template.Template {
 // functionsFor has say for a template's own sentences, and tell for a message that was made in Go.
 func functionsFor(words message.Printer) template.FuncMap {
 	return template.FuncMap{
-		"say":      words.InTemplate,
-		"tell":     words.Say,
-		"lang":     words.Lang,
-		"when":     func(t time.Time) string { return words.Say(momentOf(t)) },
-		"sentence": words.Sentence,
-		"kinds":    func() []jobs.Kind { return jobs.Kinds },
-		"kind":     jobs.KindOf,
-		"result":   resultOf,
-		"readable": readableAddress, "addressOn": addressOn,
-		"picture": thumbnailURL,
-		"token":   rand.Text,
+		"say":       words.InTemplate,
+		"tell":      words.Say,
+		"lang":      words.Lang,
+		"when":      func(t time.Time) string { return words.Say(momentOf(t)) },
+		"sentence":  words.Sentence,
+		"kinds":     func() []jobs.Kind { return jobs.Kinds },
+		"kind":      jobs.KindOf,
+		"result":    resultOf,
+		"readable":  readableAddress,
+		"addressOn": addressOn,
+		"picture":   thumbnailURL,
+		"token":     rand.Text,
 	}
 }
 
